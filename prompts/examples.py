@@ -14,7 +14,7 @@ from prompts.signatures import Draft, Pick, PlannedQuestion
 from shoeleather.brief import Line
 from shoeleather.errors import UsageError
 from shoeleather.files import sha256
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 
 SHIPPED_EXAMPLES = Path(__file__).parent / "training"
 MAX_FILE_BYTES = 20_000_000

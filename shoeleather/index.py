@@ -16,8 +16,8 @@ from typing import Any
 import apsw
 
 from shoeleather.records import Origin, Source
-from shoeleather.sentences import Span, group_passages, split_sentences
-from shoeleather.terms import terms
+from shoeleather.text.sentences import Span, group_passages, split_sentences
+from shoeleather.text.terms import terms
 
 MAX_QUERY_TERMS = 100
 TITLE_WEIGHT = 2.0

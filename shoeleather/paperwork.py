@@ -3,8 +3,8 @@
 import re
 from calendar import monthrange
 
-from shoeleather.checks.dates import find_calendar_dates
-from shoeleather.sentences import is_record
+from shoeleather.text.dates import find_calendar_dates
+from shoeleather.text.sentences import is_record
 
 OPENING = 500  # characters
 

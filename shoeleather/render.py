@@ -12,7 +12,7 @@ from shoeleather.markdown import cell, escape, link, linked, quotation
 from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, Attempt, Report, last_lookups
 from shoeleather.report_view import ReportView
-from shoeleather.terms import has_legal_form
+from shoeleather.text.terms import has_legal_form
 
 
 def render(template: str, **values: Any) -> str:

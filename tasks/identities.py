@@ -1,12 +1,12 @@
 """Who each source is about. A namesake's sentences never enter the index, so no later step can state them."""
 
 from shoeleather.brief import Brief
-from shoeleather.checks.names import find_names
 from shoeleather.identity.records import Identity, Subject
 from shoeleather.identity.sorting import Sorter, Sorting
-from shoeleather.parties import is_party
 from shoeleather.records import Source
-from shoeleather.sentences import Span
+from shoeleather.text.names import find_names
+from shoeleather.text.parties import is_party
+from shoeleather.text.sentences import Span
 from tasks.ranking.evidence import Excerpt
 
 SHOWN_OF_A_SOURCE = 3

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from shoeleather.checks import unknown_figures
-from shoeleather.checks.names import find_names
 from shoeleather.records import Check
-from shoeleather.terms import terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import terms
 
 MAX_LABEL = 300
 

@@ -12,7 +12,7 @@ from pydantic import Field
 from connectors.archives._catalogue import MACHINE_READ, Period, together
 from connectors.errors import Blocked, ChangedShape, Unavailable
 from connectors.lookup import Connector, Family, Listing, Original, Record, Service, day_of, every, keywords, plain
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 
 _TYPES = {"all": None, "newspapers": 'dc.type all "fascicule"', "books": 'dc.type all "monographie"'}
 _MAX_PAGES_READ = 4  # Gallica refuses the fifth in a row, and may then block the address for hours

@@ -11,7 +11,7 @@ from connectors.archives import _wikimedia
 from connectors.archives._wikidata_statements import MAX_ROWS, QUERY, Row, statement_lines
 from connectors.errors import Unavailable
 from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, has_name
-from shoeleather.terms import without_legal_form
+from shoeleather.text.terms import without_legal_form
 
 
 class _Options(Options):

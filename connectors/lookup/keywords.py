@@ -4,7 +4,7 @@ import re
 import string
 
 from connectors.errors import Unavailable
-from shoeleather.terms import STOP_WORDS
+from shoeleather.text.terms import STOP_WORDS
 
 _OPERATORS = {"AND", "OR", "NOT", "ANDNOT"}
 _LEGAL_FORMS = {"ltd", "inc", "llc", "plc", "corp"}  # which articles leave out

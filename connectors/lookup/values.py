@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from shoeleather.terms import name_terms, terms
+from shoeleather.text.terms import name_terms, terms
 
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|tr|h[1-6]|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
 _CELL_TAG = re.compile(r"</?(?:td|th|dt|dd|sup|sub)\b[^<>]*>", re.IGNORECASE)  # or two figures would run together

@@ -15,7 +15,7 @@ from connectors.errors import Unavailable
 from connectors.models.pretrained import load_pretrained
 from shoeleather.databases import Cache
 from shoeleather.files import sha256
-from shoeleather.terms import is_latin
+from shoeleather.text.terms import is_latin
 
 MAX_TOKENS = 512
 BATCH = 8

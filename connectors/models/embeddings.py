@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from shoeleather.terms import is_latin
+from shoeleather.text.terms import is_latin
 from shoeleather.vectors import Vector, VectorStore
 
 Encoder = Callable[[Sequence[str]], NDArray[np.float32]]

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 from slugify import slugify
 
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 
 _MARKS_WITHIN_WORDS = re.compile(r"[.'’‘`ʼʻ]")
 _SHORT_FORMS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}

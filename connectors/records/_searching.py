@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from connectors.lookup import Service
 from shoeleather.errors import UsageError
-from shoeleather.terms import has_legal_form, without_legal_form, words
+from shoeleather.text.terms import has_legal_form, without_legal_form, words
 
 FoundT = TypeVar("FoundT")
 

@@ -21,7 +21,7 @@ from connectors.lookup import (
 )
 from connectors.records._lobbying import Contributions, Filing, Registrant
 from connectors.records._searching import bare_name, checked_name, in_turn
-from shoeleather.checks.names import find_names
+from shoeleather.text.names import find_names
 
 # It has no general search, so a name is tried in each role.
 _KINDS: dict[str, tuple[type[Filing | Registrant | Contributions], list[str]]] = {

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from connectors.errors import ChangedShape, Unavailable
 from connectors.lookup import Answer, Connector, Family, Listing, Options, Original, Record, Service, has_name, plain
 from connectors.records._us_dates import in_iso
-from shoeleather.terms import without_legal_form
+from shoeleather.text.terms import without_legal_form
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement

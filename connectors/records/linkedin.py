@@ -9,7 +9,7 @@ from urllib.parse import quote
 from pydantic import AliasChoices, AliasPath, Field
 
 from connectors.lookup import Connector, Family, Key, Options, Record, Service, Shape, every, has_name
-from shoeleather.terms import without_legal_form
+from shoeleather.text.terms import without_legal_form
 
 _PROFILE = re.compile(r"(?:https?://)?(?:\w+\.)?linkedin\.com/(in|company|school|showcase)/([^/?#\s]+)", re.IGNORECASE)
 

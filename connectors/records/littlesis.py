@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from pydantic import Field
 
 from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, has_name
-from shoeleather.terms import without_legal_form
+from shoeleather.text.terms import without_legal_form
 
 _T = TypeVar("_T")
 

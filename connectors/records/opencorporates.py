@@ -8,7 +8,7 @@ from pydantic import Field
 
 from connectors.lookup import Connector, Family, Key, Listing, Options, Record, Service, Shape, every
 from connectors.records._searching import bare_name
-from shoeleather.terms import name_terms
+from shoeleather.text.terms import name_terms
 
 _IN_FULL = 3  # a plan may allow only 200 requests a month
 

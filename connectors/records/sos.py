@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from connectors.lookup import Connector, Family, Key, Options, Record, Service, Shape, day_of, joined
-from shoeleather.terms import without_legal_form
+from shoeleather.text.terms import without_legal_form
 
 _FORM = "https://bizfileonline.sos.ca.gov/search/business"
 _MAX_RESULTS = 150

@@ -7,14 +7,14 @@ from functools import cached_property
 
 from shoeleather.calculations.arithmetic import as_decimal
 from shoeleather.checks.clauses import read_clauses
-from shoeleather.checks.figures import Figure
-from shoeleather.checks.lexicon import words
-from shoeleather.checks.lexicon.grammar import IRREGULAR_PLURALS
-from shoeleather.checks.lexicon.quantities import CHANGES, HEAD_COUNTS
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token
 from shoeleather.checks.wording import meaning
 from shoeleather.records import Operand
+from shoeleather.text.figures import Figure
+from shoeleather.text.lexicon import words
+from shoeleather.text.lexicon.grammar import IRREGULAR_PLURALS
+from shoeleather.text.lexicon.quantities import CHANGES, HEAD_COUNTS
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token
 
 _NO_AMOUNTS = words("identifier ordinal times am pm celsius fahrenheit degree")
 _RATE = re.compile(r"\s?(?:per\s|/|an?\s(?=hour|day|week|month|year|head|share|tonne))(\w+)|\s(each)\b")
@@ -26,7 +26,7 @@ _COMPARING = CHANGES | words("compared against versus")
 @dataclass(frozen=True, eq=False)
 class Amount:
     finding_id: str
-    passage: Passage
+    passage: ParsedText
     figure: Figure
     value: Fraction
 
@@ -109,7 +109,7 @@ class Amount:
 
 def find_amounts(finding_id: str, quote: str) -> list[Amount]:
     """Limits and ranges, such as "more than 500", have no one value and are left out."""
-    passage = Passage([quote])
+    passage = ParsedText([quote])
     return [
         Amount(finding_id, passage, figure, figure.number)
         for figure in passage.figures

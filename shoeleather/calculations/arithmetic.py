@@ -5,10 +5,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from fractions import Fraction
 
-from shoeleather.checks.figures import Figure
-from shoeleather.checks.lexicon.quantities import CURRENCIES_BEFORE, UNITS_AFTER
-from shoeleather.checks.passage import Passage
 from shoeleather.records import Calculation
+from shoeleather.text.figures import Figure
+from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE, UNITS_AFTER
+from shoeleather.text.parsed import ParsedText
 
 MAX_OPERANDS = 20
 
@@ -50,7 +50,7 @@ def shown(calculation: Calculation) -> str:
     spellings = [operand.spelling for operand in calculation.operands]
     try:
         kind, result = Kind(calculation.kind), Decimal(calculation.result)
-        figures = [figure for spelling in spellings for figure in Passage([spelling]).figures]
+        figures = [figure for spelling in spellings for figure in ParsedText([spelling]).figures]
         line = f"{_formula(kind, spellings)} = {spell_result(kind, result, figures)}"
     except (ValueError, ArithmeticError, IndexError):  # a later version's kind, or a damaged record
         given = [f"{operand.name} = {operand.spelling}" for operand in calculation.operands]

@@ -8,12 +8,12 @@ from itertools import permutations
 from shoeleather.calculations.amounts import Amount
 from shoeleather.calculations.arithmetic import MAX_OPERANDS, Kind, spell_result
 from shoeleather.calculations.fitness import misfits
-from shoeleather.checks.lexicon import words
-from shoeleather.checks.lexicon.quantities import CURRENCIES_BEFORE
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import blank
 from shoeleather.checks.wording import meaning
 from shoeleather.records import Calculation
+from shoeleather.text.lexicon import words
+from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import blank
 
 ASKS_TOTAL = re.compile(r"\b(?:total|altogether|combined|in all|sum)\b", re.IGNORECASE)
 ASKS_SHARE = re.compile(r"\b(?:(?:what|which) share|proportion|percentage|per ?cent|fraction)\b", re.IGNORECASE)
@@ -42,7 +42,7 @@ def obvious(question: str, quotes: Sequence[str], amounts: Sequence[Amount]) -> 
             found.append((Kind.SHARE, [one, other]))
     if ASKS_TOTAL.search(question) and (items := _items(question, amounts)) and set(items) <= set(plain):
         # A limit or a range is no amount, and a total without it would look complete.
-        is_whole = not any(figure.bound and figure.unit in CURRENCIES_BEFORE for figure in Passage(quotes).figures)
+        is_whole = not any(figure.bound and figure.unit in CURRENCIES_BEFORE for figure in ParsedText(quotes).figures)
         found += [(Kind.TOTAL, items)] * is_whole
     return ((kind, used) for kind, used in found if not any(misfits(kind, used)))
 
@@ -104,10 +104,10 @@ def _frame(amount: Amount) -> list[str]:
 
 def _items(question: str, amounts: Sequence[Amount]) -> list[Amount]:
     """Sums of money of one sort that the question names, each from a year of its own: all of them, or none."""
-    asked = set(map(meaning, Passage([ASKS_TOTAL.sub("", question)]).words))
+    asked = set(map(meaning, ParsedText([ASKS_TOTAL.sub("", question)]).words))
     items = [amount for amount in amounts if amount.figure.unit in CURRENCIES_BEFORE and amount.label & asked]
     years = {amount.year for amount in items}
-    if not 2 <= len(items) == len(years - {None}) <= MAX_OPERANDS or Passage([question]).dates:
+    if not 2 <= len(items) == len(years - {None}) <= MAX_OPERANDS or ParsedText([question]).dates:
         return []
     are_alike = all(_lead(amount) == _lead(items[0]) for amount in items) and not _lead(items[0]).isdisjoint(_PAYMENTS)
     are_running = any(_ALREADY_ADDED.search(a.passage.text) or a.word_before in ("to", "from", "at") for a in items)

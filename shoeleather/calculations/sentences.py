@@ -11,13 +11,13 @@ from shoeleather.calculations.arithmetic import Kind, exact, result_unit, spell_
 from shoeleather.checks import check_statement
 from shoeleather.checks.anchors import misplaced
 from shoeleather.checks.clauses import read_clauses
-from shoeleather.checks.figures import Figure
-from shoeleather.checks.lexicon import words
-from shoeleather.checks.passage import Passage
 from shoeleather.checks.statement import LONGEST_STATEMENT
-from shoeleather.checks.tokens import Span
 from shoeleather.checks.wording import meaning
 from shoeleather.records import Calculation, Check
+from shoeleather.text.figures import Figure
+from shoeleather.text.lexicon import words
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Spelled
 
 # "£1 million" is £1.4 million rounded, and still misleads.
 MAX_ROUNDING = Fraction(5, 100)
@@ -37,7 +37,7 @@ _KIND_WORDS = {
 
 class Sentence:
     def __init__(self, text: str, calculation: Calculation, amounts: Sequence[Amount]) -> None:
-        self._said = Passage([text[: LONGEST_STATEMENT + 1]])
+        self._said = ParsedText([text[: LONGEST_STATEMENT + 1]])
         self._kind = Kind(calculation.kind)
         self._amounts = amounts
         self._result = exact(self._kind, [amount.value for amount in amounts]) or Fraction(0)
@@ -100,12 +100,12 @@ class Sentence:
         if self._kind == Kind.GROWTH and unnamed and not meanings & self._amounts[0].label & self._amounts[1].label:
             return True
         used = {amount.figure.value for amount in self._amounts}
-        quoted = Passage(dict.fromkeys(amount.passage.text for amount in self._amounts))
+        quoted = ParsedText(dict.fromkeys(amount.passage.text for amount in self._amounts))
         alike = [figure for figure in quoted.figures if figure.unit == self._amounts[0].figure.unit]
         return bool(unnamed and misplaced([stated], self._said, alike, quoted, lambda one, _: one.value in used))
 
     def _rest(self) -> str:
-        hidden: list[Span] = [word for word in self._said.words if word.key in _KIND_WORDS[self._kind] - {"of"}]
+        hidden: list[Spelled] = [word for word in self._said.words if word.key in _KIND_WORDS[self._kind] - {"of"}]
         if self._stated:
             by = re.search(r"\bby \Z", self._said.text[: self._stated.start])
             hidden.append(replace(self._stated, start=by.start()) if by else self._stated)

@@ -8,7 +8,7 @@ from shoeleather.changes.alignment import units_of
 from shoeleather.changes.records import Place, Tracked
 from shoeleather.changes.snapshots import Snapshot
 from shoeleather.records import Quote
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 
 LIKELY_REPEAT = 0.4
 

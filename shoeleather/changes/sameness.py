@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 
 from shoeleather.checks import check_statement, unknown_figures
-from shoeleather.checks.dates import Date
-from shoeleather.checks.figures import Figure
-from shoeleather.checks.names import find_names
-from shoeleather.checks.passage import Passage
-from shoeleather.terms import name_terms, terms
+from shoeleather.text.dates import Date
+from shoeleather.text.figures import Figure
+from shoeleather.text.names import find_names
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.terms import name_terms, terms
 
 SAME_TOPIC = 0.65
 MAX_STAMP = 120
@@ -45,7 +45,7 @@ def say_the_same(first: str, second: str) -> bool:
 
 
 def _substance(text: str) -> list[object]:
-    passage, position = Passage([text]), 0
+    passage, position = ParsedText([text]), 0
     mentions: list[Figure | Date] = [*passage.figures, *passage.dates]
     parts: list[object] = []
     for mention in sorted(mentions, key=lambda mention: mention.start):
@@ -63,7 +63,7 @@ def disagree(first: str, second: str) -> bool:
         return False
     if not (_names_are_in(first, topics[1]) or _names_are_in(second, topics[0])):
         return False
-    ours, theirs = Passage([first]), Passage([second])
+    ours, theirs = ParsedText([first]), ParsedText([second])
     if _dates_differ(ours, theirs):  # with figures, these are two periods; without, two dates for one event
         return not ours.figures and not theirs.figures and said[0] == said[1]
     is_denied = any(check.name == "negation" and not check.passed for check in check_statement(second, [first]))
@@ -71,19 +71,19 @@ def disagree(first: str, second: str) -> bool:
 
 
 def _plain_words(text: str) -> set[str]:
-    return {word.key for word in Passage([text]).words} - _FILLERS
+    return {word.key for word in ParsedText([text]).words} - _FILLERS
 
 
 def _names_are_in(text: str, topic: set[str]) -> bool:
     return all(set(name_terms(name)) <= topic for name in find_names(text))
 
 
-def _dates_differ(first: Passage, second: Passage) -> bool:
+def _dates_differ(first: ParsedText, second: ParsedText) -> bool:
     dates = ["; ".join(date.spelling for date in passage.dates) for passage in (first, second)]
     return bool(unknown_figures(dates[0], dates[1:]) and unknown_figures(dates[1], dates[:1]))
 
 
-def _figures_differ(first: Passage, second: Passage) -> bool:
+def _figures_differ(first: ParsedText, second: ParsedText) -> bool:
     values: dict[object, tuple[set[object], set[object]]] = defaultdict(lambda: (set(), set()))
     for side, passage in enumerate((first, second)):
         for figure in passage.figures:

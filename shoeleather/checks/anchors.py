@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from shoeleather.checks.lexicon.grammar import CONTRASTS
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Span, Token
 from shoeleather.checks.wording import meaning
+from shoeleather.text.lexicon.grammar import CONTRASTS
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Spelled, Token
 
-Mention = TypeVar("Mention", bound=Span)
+Mention = TypeVar("Mention", bound=Spelled)
 
 _BREAKS = CONTRASTS | {",", ";", "and", "(", ")"}
 _REACH = 16  # tokens on each side
@@ -16,9 +16,9 @@ _REACH = 16  # tokens on each side
 
 def misplaced(
     said: Sequence[Mention],
-    text: Passage,
+    text: ParsedText,
     quoted: Sequence[Mention],
-    quotes: Passage,
+    quotes: ParsedText,
     supports: Callable[[Mention, Mention], bool],
 ) -> list[Mention]:
     """Those of `said` whose nearest telling word goes, in the quotes, only with another of `quoted`."""
@@ -44,11 +44,11 @@ def misplaced(
     return moved
 
 
-def _sentence(mention: Span, passage: Passage) -> int:
+def _sentence(mention: Spelled, passage: ParsedText) -> int:
     return passage.tokens[min(passage.place(mention.start), len(passage.tokens) - 1)].sentence
 
 
-def _anchors(mentions: Sequence[Mention], passage: Passage) -> list[tuple[Mention, tuple[list[str], list[str]]]]:
+def _anchors(mentions: Sequence[Mention], passage: ParsedText) -> list[tuple[Mention, tuple[list[str], list[str]]]]:
     """The words before each mention, nearest first, and those after it. Two neighbours part at the first break."""
     tokens = passage.tokens
     anchored: list[tuple[Mention, tuple[list[str], list[str]]]] = []
@@ -76,5 +76,5 @@ def _anchors(mentions: Sequence[Mention], passage: Passage) -> list[tuple[Mentio
     return anchored
 
 
-def _meanings(tokens: Sequence[Token], passage: Passage) -> list[str]:
+def _meanings(tokens: Sequence[Token], passage: ParsedText) -> list[str]:
     return [meaning(token) for token in tokens if token.is_content and passage.is_prose(token)]

@@ -6,11 +6,11 @@ It may stand for "she" or "the firm", but not for another name, nor for "manager
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from shoeleather.checks.names import Name, is_possessive, spell
-from shoeleather.checks.passage import Passage
 from shoeleather.checks.roles import before_helpers, party, same_party, subjects_of_verbs
-from shoeleather.checks.tokens import Token
 from shoeleather.checks.wording import meaning
+from shoeleather.text.names import Name, is_possessive, spell
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token
 
 _REACH = 5  # tokens
 _INDEFINITE_AFTER = frozenset(("a", "an", "some", "that", "other", "another"))
@@ -19,7 +19,7 @@ _Side = tuple[int, tuple[str, ...]]
 """A direction from a name, and the words that way up to the first telling one."""
 
 
-def borrowed_names(text: Passage, quotes: Passage) -> Iterator[str]:
+def borrowed_names(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     uses = Counter(map(meaning, quotes.tokens))
     holders: dict[_Side, list[Name]] = defaultdict(list)
     for name in quotes.names:
@@ -44,7 +44,7 @@ def borrowed_names(text: Passage, quotes: Passage) -> Iterator[str]:
             yield f'"{spell(name, text.text)}" stands where the quotes have "{nouns[0].spelling}"'
 
 
-def _sides(name: Name, passage: Passage) -> Iterator[_Side]:
+def _sides(name: Name, passage: ParsedText) -> Iterator[_Side]:
     start = passage.place(name[0].start)
     end = start + len(name)
     before, after = passage.tokens[max(0, start - _REACH) : start], passage.tokens[end : end + _REACH]
@@ -55,7 +55,7 @@ def _sides(name: Name, passage: Passage) -> Iterator[_Side]:
                 break
 
 
-def _indefinite_subjects(passage: Passage) -> dict[str, list[Token]]:
+def _indefinite_subjects(passage: ParsedText) -> dict[str, list[Token]]:
     """By verb, each noun before it that no "the" or "its" points at someone known."""
     tokens, nouns = passage.tokens, defaultdict(list)
     for verb in dict.fromkeys(verb for verb, _, _ in subjects_of_verbs(passage)):

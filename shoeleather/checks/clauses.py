@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from shoeleather.checks.lexicon.grammar import AUXILIARIES, CONTRASTS, PRONOUNS, RELATIVES
-from shoeleather.checks.lexicon.stances import (
+from shoeleather.checks.wording import meaning
+from shoeleather.text.lexicon.grammar import AUXILIARIES, CONTRASTS, PRONOUNS, RELATIVES
+from shoeleather.text.lexicon.stances import (
     ALLEGATION,
     ATTRIBUTION,
     CONDITION,
@@ -13,9 +14,8 @@ from shoeleather.checks.lexicon.stances import (
     NOT_NEGATIONS,
     NOUN_NEGATORS,
 )
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token, fold
-from shoeleather.checks.wording import meaning
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token, fold
 
 NEGATION = "negation"
 _QUESTION = "question"
@@ -59,7 +59,7 @@ class Word:
             self.under.append(marker)
 
 
-def read_clauses(passage: Passage) -> list[Clause]:
+def read_clauses(passage: ParsedText) -> list[Clause]:
     tokens = passage.tokens
     clauses: list[Clause] = []
     main: Clause | None = None

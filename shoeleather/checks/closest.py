@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from shoeleather.sentences import split_sentences
-from shoeleather.terms import terms
+from shoeleather.text.sentences import split_sentences
+from shoeleather.text.terms import terms
 
 MOST_SENTENCES = 4
 MOST_CHARACTERS = 1200

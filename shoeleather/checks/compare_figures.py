@@ -9,12 +9,12 @@ from fractions import Fraction
 from itertools import groupby
 
 from shoeleather.checks.anchors import misplaced
-from shoeleather.checks.dates import Date
-from shoeleather.checks.figures import Figure
-from shoeleather.checks.lexicon.grammar import IRREGULAR_PLURALS
-from shoeleather.checks.lexicon.quantities import CHANGES, HEAD_COUNTS
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token
+from shoeleather.text.dates import Date
+from shoeleather.text.figures import Figure
+from shoeleather.text.lexicon.grammar import IRREGULAR_PLURALS
+from shoeleather.text.lexicon.quantities import CHANGES, HEAD_COUNTS
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token
 
 # Each is weighed against every figure of the quotes, so their number is limited.
 _MOST_FIGURES = 50
@@ -22,7 +22,7 @@ _MOST_FIGURES = 50
 
 def unknown_figures(text: str, known: Iterable[str]) -> list[str]:
     """Figures and dates of `text`, as spelled there, that are in none of the `known` texts."""
-    passage, values = Passage([text]), _supported_values(Passage(known))
+    passage, values = ParsedText([text]), _supported_values(ParsedText(known))
     mentions: list[Figure | Date] = [*passage.figures, *passage.dates]
     mentions.sort(key=lambda mention: mention.start)
     return list(dict.fromkeys(mention.spelling for mention in mentions if not _is_among(mention, values)))
@@ -33,7 +33,7 @@ def omitted_figures(text: str, quote: str) -> list[str]:
     return unknown_figures(quote, [text])
 
 
-def number_faults(text: Passage, quotes: Passage) -> Iterator[str]:
+def number_faults(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     if len(text.figures) > _MOST_FIGURES:
         yield f"more than {_MOST_FIGURES} figures"
         return
@@ -63,7 +63,7 @@ def number_faults(text: Passage, quotes: Passage) -> Iterator[str]:
             yield f'"{figure.spelling}" belongs to something else in the quotes'
 
 
-def date_faults(text: Passage, quotes: Passage) -> Iterator[str]:
+def date_faults(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     if len(text.dates) > _MOST_FIGURES:
         yield f"more than {_MOST_FIGURES} dates"
         return
@@ -82,7 +82,7 @@ def date_faults(text: Passage, quotes: Passage) -> Iterator[str]:
         yield f'"{date.spelling}" dates something else in the quotes'
 
 
-def _with_years(quotes: Passage) -> list[Date]:
+def _with_years(quotes: ParsedText) -> list[Date]:
     """A day takes its paragraph's only year, if the paragraph gives that year with a day of a month nearby."""
     breaks = [match.start() for match in re.finditer("\n\n", quotes.text)]
     completed = []
@@ -100,7 +100,7 @@ def _supports(quoted: Date, date: Date) -> bool:
     return date.value in quoted.coarser_values()
 
 
-def _supported_values(passage: Passage) -> set[Hashable]:
+def _supported_values(passage: ParsedText) -> set[Hashable]:
     values: set[Hashable] = {figure.value for figure in passage.figures}
     for date in passage.dates:
         values |= date.coarser_values() | _as_count(date)
@@ -115,7 +115,7 @@ def _is_among(mention: Figure | Date, values: set[Hashable]) -> bool:
     return mention.value in values or (isinstance(mention, Date) and not values.isdisjoint(_as_count(mention)))
 
 
-def _part_in_change(figure: Figure, passage: Passage) -> str:
+def _part_in_change(figure: Figure, passage: ParsedText) -> str:
     """Whether something moved from, to or by the figure. A bare "rose 5%" means by."""
     at = passage.place(figure.start)
     if at == 0 or "range" in figure.bound:
@@ -126,7 +126,7 @@ def _part_in_change(figure: Figure, passage: Passage) -> str:
     return "by" if before.key in CHANGES else ""
 
 
-def _counts_the_same(figure: Figure, text: Passage, quoted: Figure, quotes: Passage) -> bool:
+def _counts_the_same(figure: Figure, text: ParsedText, quoted: Figure, quotes: ParsedText) -> bool:
     said, counted = _words_after(figure, text), _words_after(quoted, quotes)
     if not (said and counted):
         return True
@@ -143,7 +143,7 @@ def _counts_the_same(figure: Figure, text: Passage, quoted: Figure, quotes: Pass
     )
 
 
-def _words_after(figure: Figure, passage: Passage) -> list[Token]:
+def _words_after(figure: Figure, passage: ParsedText) -> list[Token]:
     at = passage.place(figure.end)
     words: list[Token] = []
     for token in passage.tokens[at : at + 5]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from shoeleather.checks.borrowing import borrowed_names
-from shoeleather.checks.lexicon.capitals import DISTINGUISHING, INSTITUTIONS, TITLES
-from shoeleather.checks.names import Name, name_keys, spell
-from shoeleather.checks.passage import Passage
 from shoeleather.checks.roles import role_faults
+from shoeleather.text.lexicon.capitals import DISTINGUISHING, INSTITUTIONS, TITLES
+from shoeleather.text.names import Name, name_keys, spell
+from shoeleather.text.parsed import ParsedText
 
 
-def name_faults(text: Passage, quotes: Passage, titles: Passage) -> Iterator[str]:
+def name_faults(text: ParsedText, quotes: ParsedText, titles: ParsedText) -> Iterator[str]:
     references = {reference.spelling.lower() for passage in (quotes, titles) for reference in passage.references}
     for reference in text.references:
         if reference.spelling.lower() not in references:
@@ -24,7 +24,7 @@ def name_faults(text: Passage, quotes: Passage, titles: Passage) -> Iterator[str
 
 
 class _KnownNames:
-    def __init__(self, passages: Sequence[Passage]) -> None:
+    def __init__(self, passages: Sequence[ParsedText]) -> None:
         self._names = {tuple(name_keys(name)) for passage in passages for name in passage.names}
         # In any case, because headlines and transcripts have their own. Marks are kept: "Lin, Jo" is no "Lin Jo".
         self._running_text = " | ".join(

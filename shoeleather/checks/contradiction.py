@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from shoeleather.checks.closest import closest_sentences
 from shoeleather.checks.compare_figures import unknown_figures
-from shoeleather.checks.passage import Passage
 from shoeleather.checks.stance import Restatement
 from shoeleather.checks.statement import LONGEST_STATEMENT
 from shoeleather.checks.wording import meaning, reversals
+from shoeleather.text.parsed import ParsedText
 
 # Of a statement's words, in one quoted sentence. Below it, the two may be about different things.
 RESTATED_SHARE = 0.75
@@ -15,7 +15,7 @@ RESTATED_SHARE = 0.75
 
 def shared_words(text: str, quote: str) -> float:
     """The share of the text's words, apart from figures and dates, that the quote has."""
-    said, quoted = ({meaning(word) for word in Passage([one]).words if word.is_content} for one in (text, quote))
+    said, quoted = ({meaning(word) for word in ParsedText([one]).words if word.is_content} for one in (text, quote))
     return len(said & quoted) / max(len(said), 1)
 
 
@@ -24,7 +24,7 @@ def contradicts(text: str, quotes: Sequence[str]) -> bool:
     closest = closest_sentences(text, quotes, limit=1) if len(text) <= LONGEST_STATEMENT else []
     if not closest or shared_words(text, closest[0]) < RESTATED_SHARE:
         return False
-    said, quoted = Passage([text]), Passage(closest)
+    said, quoted = ParsedText([text]), ParsedText(closest)
     if any(Restatement(said, quoted, paraphrase=True).negation_faults()) or any(reversals(said, quoted)):
         return True
     unknown = set(unknown_figures(text, quotes))
@@ -33,7 +33,7 @@ def contradicts(text: str, quotes: Sequence[str]) -> bool:
     )
 
 
-def _other_figure(said: Passage, quoted: Passage) -> bool:
+def _other_figure(said: ParsedText, quoted: ParsedText) -> bool:
     """A figure with a bound ("over 40") may be true beside a different one."""
     ours, theirs = ({figure.value for figure in passage.figures} for passage in (said, quoted))
     new, lost = (
@@ -43,10 +43,10 @@ def _other_figure(said: Passage, quoted: Passage) -> bool:
     return bool(new & lost)
 
 
-def _other_date(said: Passage, quoted: Passage) -> bool:
+def _other_date(said: ParsedText, quoted: ParsedText) -> bool:
     """A date that is only more or less precise is not another."""
 
-    def unmatched(passage: Passage, other: Passage) -> list[tuple[int | None, ...]]:
+    def unmatched(passage: ParsedText, other: ParsedText) -> list[tuple[int | None, ...]]:
         return [
             date.value[:3]
             for date in passage.dates

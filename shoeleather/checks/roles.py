@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shoeleather.checks.lexicon.capitals import INSTITUTIONS
-from shoeleather.checks.lexicon.grammar import BE, FUNCTION_WORDS, IRREGULAR_VERBS, MUTUAL_VERBS, PREPOSITIONS
-from shoeleather.checks.names import Name, is_possessive, name_keys, spell
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token
 from shoeleather.checks.wording import meaning
+from shoeleather.text.lexicon.capitals import INSTITUTIONS
+from shoeleather.text.lexicon.grammar import BE, FUNCTION_WORDS, IRREGULAR_VERBS, MUTUAL_VERBS, PREPOSITIONS
+from shoeleather.text.names import Name, is_possessive, name_keys, spell
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token
 
 _REACH = 14  # tokens between two names that one verb can join
 _Party = frozenset[str]
@@ -21,13 +21,13 @@ class _Act:
     patient: _Party
 
 
-def role_faults(text: Passage, quotes: Passage) -> Iterator[str]:
+def role_faults(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     yield from _swapped_parties(text, quotes)
     yield from _wrong_subjects(text, quotes)
     yield from _stand_ins(text, quotes)
 
 
-def _swapped_parties(text: Passage, quotes: Passage) -> Iterator[str]:
+def _swapped_parties(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     quoted_acts: dict[str, set[_Act]] = {}
     for act, _ in _acts(quotes):
         quoted_acts.setdefault(act.verb, set()).add(act)
@@ -40,7 +40,7 @@ def _swapped_parties(text: Passage, quotes: Passage) -> Iterator[str]:
             yield f'the names on either side of "{verb.spelling}" have the opposite roles in the quotes'
 
 
-def _wrong_subjects(text: Passage, quotes: Passage) -> Iterator[str]:
+def _wrong_subjects(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     quoted_subjects: dict[tuple[str, bool], list[list[Name]]] = {}
     for verb, passive, subjects in subjects_of_verbs(quotes):
         quoted_subjects.setdefault((meaning(verb), passive), []).append(subjects)
@@ -53,7 +53,7 @@ def _wrong_subjects(text: Passage, quotes: Passage) -> Iterator[str]:
                     yield f'the quotes say "{verb.spelling}" of someone other than "{spell(name, text.text)}"'
 
 
-def _stand_ins(text: Passage, quotes: Passage) -> Iterator[str]:
+def _stand_ins(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     """Names set among the very words that surround another name in the quotes."""
     holders: dict[tuple[str, ...], list[Name]] = {}
     for name in quotes.names:
@@ -64,7 +64,7 @@ def _stand_ins(text: Passage, quotes: Passage) -> Iterator[str]:
             yield f'"{spell(name, text.text)}" stands where the quotes have "{spell(others[0], quotes.text)}"'
 
 
-def _setting(name: Name, passage: Passage) -> tuple[str, ...]:
+def _setting(name: Name, passage: ParsedText) -> tuple[str, ...]:
     start = passage.place(name[0].start)
     around = passage.tokens[max(0, start - 3) : start + len(name) + 3]
     return tuple(token.key for token in around if token not in name and token.sentence == name[0].sentence)
@@ -84,7 +84,7 @@ def _is_verb(token: Token) -> bool:
     return inflected and token.is_content and token.spelling.islower() and token.key not in MUTUAL_VERBS
 
 
-def _acts(passage: Passage) -> Iterator[tuple[_Act, Token]]:
+def _acts(passage: ParsedText) -> Iterator[tuple[_Act, Token]]:
     """Each verb between two names, with passives turned round. "The owner of" counts as a verb."""
     names, tokens = passage.names, passage.tokens
     for at, first in enumerate(names):
@@ -105,7 +105,7 @@ def _is_passive(rest: list[str]) -> bool:
     return any(key == "by" and not "".join(rest[at + 1 : at + 2])[:1].isdigit() for at, key in enumerate(rest))
 
 
-def subjects_of_verbs(passage: Passage) -> Iterator[tuple[Token, bool, list[Name]]]:
+def subjects_of_verbs(passage: ParsedText) -> Iterator[tuple[Token, bool, list[Name]]]:
     """Each verb, whether it is passive, and the names next to it. An object counts as the subject of a passive."""
     tokens = passage.tokens
     starting_at = {passage.place(name[0].start): name for name in passage.names}

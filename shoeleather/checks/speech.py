@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token
 
 _SPEECH = re.compile(r"""(?<!\w)(?:"[^"\s][^"]*"|[“„][^“”„]+[”“]|«[^«»]+»|['‘]\w(?:[^'‘’]|['’](?=\w))*+['’](?!\w))""")
 # An editor's cut, or an insertion in brackets.
 _EDIT = re.compile(r"\.\s?\.\s?\.|…|\w*\[[^\[\]]*\]\w*")
 
 
-def speech_faults(text: Passage, sources: Sequence[Passage]) -> Iterator[str]:
+def speech_faults(text: ParsedText, sources: Sequence[ParsedText]) -> Iterator[str]:
     """Figures and dates may be respelled, and are left to their own checks."""
     known = " | ".join(_spelled(source.words) for source in sources)
     for speech in _SPEECH.finditer(text.text):

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from shoeleather.checks.clauses import NEGATION, Clause, Marker, Word, read_clauses
-from shoeleather.checks.lexicon.stances import ALLEGATION, ATTRIBUTION, FUTURE, NEUTRAL, POSSIBILITY, PROSPECT
-from shoeleather.checks.passage import Passage
+from shoeleather.text.lexicon.stances import ALLEGATION, ATTRIBUTION, FUTURE, NEUTRAL, POSSIBILITY, PROSPECT
+from shoeleather.text.parsed import ParsedText
 
 # How many places are weighed for one word; the limit keeps the work linear.
 _MOST_PLACES = 60
@@ -18,7 +18,7 @@ class Restatement:
     and a "may" of the text's own is left to the entailment model.
     """
 
-    def __init__(self, text: Passage, quotes: Passage, paraphrase: bool = False) -> None:
+    def __init__(self, text: ParsedText, quotes: ParsedText, paraphrase: bool = False) -> None:
         self._clauses = read_clauses(text)
         quoted = read_clauses(quotes)
         self._text = text

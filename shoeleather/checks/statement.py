@@ -7,11 +7,11 @@ from itertools import chain
 from shoeleather.checks.closest import closest_sentences
 from shoeleather.checks.compare_figures import date_faults, number_faults
 from shoeleather.checks.compare_names import name_faults
-from shoeleather.checks.passage import Passage
 from shoeleather.checks.speech import speech_faults
 from shoeleather.checks.stance import Restatement
 from shoeleather.checks.wording import reversals, wording_faults
 from shoeleather.records import Check
+from shoeleather.text.parsed import ParsedText
 
 CHECK_NAMES = ("numbers", "dates", "names", "negation", "hedges", "wording")
 # Several times any real statement. With the text bounded, the work is linear in the quotes.
@@ -34,10 +34,10 @@ def check_statement(text: str, quotes: Sequence[str], known_names: str = "", par
     if len(text) > LONGEST_STATEMENT:
         return [_verdict(name, [f"longer than {LONGEST_STATEMENT} characters"]) for name in CHECK_NAMES]
 
-    said, quoted, titles = Passage([text]), Passage(quotes), Passage(known_names.splitlines())
+    said, quoted, titles = ParsedText([text]), ParsedText(quotes), ParsedText(known_names.splitlines())
     # In another language, any new word might be a number or a negation.
     paraphrase = paraphrase and quoted.is_english
-    drawn_on = Passage(closest_sentences(text, quotes)) if paraphrase else quoted
+    drawn_on = ParsedText(closest_sentences(text, quotes)) if paraphrase else quoted
     restatement = Restatement(said, drawn_on, paraphrase)
     faults = (
         number_faults(said, quoted),
@@ -61,7 +61,7 @@ def is_copy(text: str, quotes: Sequence[str]) -> bool:
 
 def has_same_words(text: str, quotes: Sequence[str]) -> bool:
     """As one of the quotes, apart from its figures and dates."""
-    said, *quoted = ([word.key for word in Passage([one]).words] for one in (text, *quotes))
+    said, *quoted = ([word.key for word in ParsedText([one]).words] for one in (text, *quotes))
     return said in quoted
 
 

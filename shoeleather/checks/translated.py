@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from shoeleather.checks.compare_figures import unknown_figures
-from shoeleather.checks.passage import Passage
+from shoeleather.text.parsed import ParsedText
 
 # Other languages' words for small numbers are not known here, so "two" cannot be checked.
 LARGEST_UNCHECKED_WORD = 12
@@ -26,7 +26,7 @@ def figures_not_in(english: str, quote: str) -> list[str]:
     quote = "".join(str(unicodedata.decimal(char, char)) for char in quote).replace("٫", ".").replace("٬", ",")
     values = {value for match in _NUMBER.finditer(quote) for value in _values(match[0], quote[match.end() :])}
     digit_runs = {int(run) for run in re.findall(r"\d{1,20}", quote)}
-    passage = Passage([english])
+    passage = ParsedText([english])
     wrong = [date.spelling for date in passage.dates if not {date.year, date.day} - {None} <= digit_runs]
     for figure in passage.figures:
         is_worded = not any(map(str.isdigit, figure.spelling))

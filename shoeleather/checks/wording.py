@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import groupby, pairwise, takewhile
 
-from shoeleather.checks.lexicon.capitals import HONORIFICS, SAME_NAME, TITLES
-from shoeleather.checks.lexicon.grammar import CONTRASTS, DETERMINERS, PREPOSITIONS, RELATIVES
-from shoeleather.checks.lexicon.stances import (
+from shoeleather.text.lexicon.capitals import HONORIFICS, SAME_NAME, TITLES
+from shoeleather.text.lexicon.grammar import CONTRASTS, DETERMINERS, PREPOSITIONS, RELATIVES
+from shoeleather.text.lexicon.stances import (
     HEDGES,
     LOADED,
     NEGATING_PREFIXES,
@@ -17,8 +17,8 @@ from shoeleather.checks.lexicon.stances import (
     SWEEPING,
     SYNONYMS,
 )
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token, stem
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token, stem
 
 _WORDS_PER_NEW_WORD = 5
 _MOST_NEW_WORDS = 3
@@ -33,7 +33,7 @@ def meaning(token: Token) -> str:
     return _synonyms().get(token.stem, token.stem)
 
 
-def reversals(text: Passage, quotes: Passage) -> Iterator[str]:
+def reversals(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     yield from _opposites(text, quotes)
     yield from _reversing_prefixes(text, quotes)
     yield from _turned_links(text, quotes)
@@ -41,7 +41,7 @@ def reversals(text: Passage, quotes: Passage) -> Iterator[str]:
         yield 'the quotes say "not only"'
 
 
-def wording_faults(text: Passage, quotes: Passage, paraphrase: bool = False) -> Iterator[str]:
+def wording_faults(text: ParsedText, quotes: ParsedText, paraphrase: bool = False) -> Iterator[str]:
     """A `paraphrase` may have any number of new words, unless one is loaded."""
     quoted = {meaning(token) for token in quotes.tokens if token.is_word}
     for word in text.words:
@@ -61,7 +61,7 @@ def wording_faults(text: Passage, quotes: Passage, paraphrase: bool = False) -> 
         yield "nothing in the statement comes from the quotes"
 
 
-def _is_free(word: Token, text: Passage) -> bool:
+def _is_free(word: Token, text: ParsedText) -> bool:
     """Whether the word asserts nothing, or is one that another check judges."""
     at = text.place(word.start)
     phrase = " ".join(token.key for token in text.tokens[at : at + 2])
@@ -69,7 +69,7 @@ def _is_free(word: Token, text: Passage) -> bool:
     return judged or word.key in HONORIFICS or word.stem in _stems(NEUTRAL)
 
 
-def _may_add(new: list[Token], content: list[Token], text: Passage, quotes: Passage) -> bool:
+def _may_add(new: list[Token], content: list[Token], text: ParsedText, quotes: ParsedText) -> bool:
     """Scattered new words are a paraphrase; two together, or a phrase made of them, are a new assertion."""
     # In another language, or another alphabet, any new word might be a number or a negation.
     if not (text.is_english or quotes.is_english) or not all(word.spelling.isascii() for word in new):
@@ -86,12 +86,12 @@ def _may_add(new: list[Token], content: list[Token], text: Passage, quotes: Pass
     return True
 
 
-def _limiters(passage: Passage) -> set[str]:
+def _limiters(passage: ParsedText) -> set[str]:
     pairs = pairwise(["", *(word.key for word in passage.words)])
     return {"not only" if before == "not" else "only" for before, word in pairs if word in ("only", "just")}
 
 
-def _opposites(text: Passage, quotes: Passage) -> Iterator[str]:
+def _opposites(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     quoted_sides: dict[tuple[int, int], Token] = {}
     quoted_company: dict[tuple[int, int], set[tuple[int, str]]] = {}
     for word, side, company in _sided_words(quotes):
@@ -109,7 +109,7 @@ def _opposites(text: Passage, quotes: Passage) -> Iterator[str]:
                     yield f'"{word.spelling}" where the quotes say "{opposite.spelling}"'
 
 
-def _reversing_prefixes(text: Passage, quotes: Passage) -> Iterator[str]:
+def _reversing_prefixes(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     quoted, said = ({word.stem for word in passage.words} for passage in (quotes, text))
     unprefixed = {
         stem(word.key.removeprefix(prefix)): word
@@ -124,7 +124,7 @@ def _reversing_prefixes(text: Passage, quotes: Passage) -> Iterator[str]:
                 yield f'"{word.spelling}" reverses a word of the quotes'
 
 
-def _turned_links(text: Passage, quotes: Passage) -> Iterator[str]:
+def _turned_links(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     """Between the same two words, as in "voted for the closure" and "a loan from Acme"."""
     quoted = set(_links(quotes))
     for before, link, after in _links(text):
@@ -133,14 +133,14 @@ def _turned_links(text: Passage, quotes: Passage) -> Iterator[str]:
                 yield f'"{link}" where the quotes say "{other}"'
 
 
-def _links(passage: Passage) -> Iterator[tuple[str, str, str]]:
+def _links(passage: ParsedText) -> Iterator[tuple[str, str, str]]:
     tokens = [token for token in passage.tokens if token.key not in DETERMINERS]
     for before, link, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         if link.key in PREPOSITIONS and after.is_word and passage.is_prose(after):
             yield meaning(before), link.key, meaning(after)
 
 
-def _sided_words(passage: Passage) -> Iterator[tuple[Token, tuple[int, int], set[tuple[int, str]]]]:
+def _sided_words(passage: ParsedText) -> Iterator[tuple[Token, tuple[int, int], set[tuple[int, str]]]]:
     """Each word that has an opposite, with its row and side, the content word on either side of it, and its figure."""
     sides = _sides()
     words = [word for word in passage.words if word.is_content or word.stem in sides]
@@ -151,7 +151,7 @@ def _sided_words(passage: Passage) -> Iterator[tuple[Token, tuple[int, int], set
             yield word, side, company | {(0, figure) for figure in _figure_of(word, passage)}
 
 
-def _figure_of(word: Token, passage: Passage) -> Iterator[str]:
+def _figure_of(word: Token, passage: ParsedText) -> Iterator[str]:
     """The next in its phrase, if there is one: "a loss before tax of £2m"."""
     start = passage.place(word.start)
     for token in takewhile(lambda token: token.key not in _BREAKS, passage.tokens[start : start + _FIGURE_REACH]):

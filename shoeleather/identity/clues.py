@@ -7,12 +7,12 @@ from functools import cache
 
 from babel import Locale
 
-from shoeleather.checks.passage import Passage
 from shoeleather.identity.identifiers import Day, birth_date, compact
 from shoeleather.identity.naming import Mention
 from shoeleather.identity.records import Identity, IdentityStatus
 from shoeleather.markdown import plain
-from shoeleather.terms import terms
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.terms import terms
 from shoeleather.us_states import STATE_CODES
 
 # People move, and many share an age. A number is one company's alone.
@@ -90,7 +90,7 @@ def holds_code(text: str, value: str) -> bool:
 
 def _birth(text: str, mention: Mention, born: Day, written: Written) -> Iterator[Clue]:
     for found in _BORN.finditer(text):
-        if day := next((date for date in Passage([found[0]]).dates if date.year), None):
+        if day := next((date for date in ParsedText([found[0]]).dates if date.year), None):
             fits = all(a == b for a, b in zip(born, (day.year, day.month, day.day), strict=True) if a and b)
             yield Clue(STRONG, fits, f"it gives a birth in {day.spelling}")
     if aged := _AGE_AFTER.search(text) or _AGE_BEFORE.search(mention.before):

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from stdnum.util import clean
 
-from shoeleather.checks.dates import find_calendar_dates
+from shoeleather.text.dates import find_calendar_dates
 
 Day = tuple[int, int | None, int | None]
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import nameparser
 
-from shoeleather.checks.names import find_names
 from shoeleather.identity.records import Subject
-from shoeleather.sentences import is_record
-from shoeleather.terms import has_legal_form, without_legal_form
+from shoeleather.text.names import find_names
+from shoeleather.text.sentences import is_record
+from shoeleather.text.terms import has_legal_form, without_legal_form
 
 _CAPITALISED = r"(?-i:[A-Z])[\w'’-]*"
 _TITLE = re.compile(r"(?:\A|[^\w.\s] *|\n|\. +|\b(?:[a-z]\w*|M[rs]s?|Miss|Dr|Sir|Dame|Judge|But|And|When)\.? )\Z")

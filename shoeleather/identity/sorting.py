@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from shoeleather.checks.dates import find_calendar_dates
 from shoeleather.identity.clues import Written, clues_in, holds_code, is_code, weigh
 from shoeleather.identity.naming import Mention, Namer, own_words
 from shoeleather.identity.records import Identity, IdentityStatus, Subject
 from shoeleather.records import Source
-from shoeleather.sentences import Span, split_sentences, starts_paragraph
-from shoeleather.terms import mentions, name_terms, terms
+from shoeleather.text.dates import find_calendar_dates
+from shoeleather.text.sentences import Span, split_sentences, starts_paragraph
+from shoeleather.text.terms import mentions, name_terms, terms
 
 OPENING = 700  # characters
 YEARS_AHEAD = 5  # that a document may speak of

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations
 
 from shoeleather.checks.clauses import read_clauses
-from shoeleather.checks.passage import Passage
 from shoeleather.identity.records import IdentityStatus
 from shoeleather.markdown import plain
-from shoeleather.parties import party_names_in
 from shoeleather.records import Finding, Report, Section
-from shoeleather.sentences import is_record
-from shoeleather.terms import has_legal_form, without_legal_form, words
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.parties import party_names_in
+from shoeleather.text.sentences import is_record
+from shoeleather.text.terms import has_legal_form, without_legal_form, words
 
 MENTIONED, MENTIONED_WITH, IS_A, CONTRADICTS, ABOUT = "mentioned", "mentioned_with", "is_a", "contradicts", "about"
 NAME, CLASS, CLAIM = "name", "class", "claim"
@@ -119,7 +119,7 @@ def _in_form(quote: str, about: str, others: list[str]) -> Iterator[tuple[str, s
 
 
 def _in_prose(text: str, about: str | None, names: list[str], others: list[str]) -> Iterator[tuple[str, str, Entity]]:
-    if any(clause.markers for clause in read_clauses(Passage([text]))):
+    if any(clause.markers for clause in read_clauses(ParsedText([text]))):
         return  # what is denied, alleged or only planned is no relation
     placed = sorted((text.find(name), name) for name in names if name in text)
     for at, name in placed:

@@ -5,11 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from shoeleather.checks.dates import Date
-from shoeleather.checks.lexicon.grammar import AUXILIARIES, BE, CONTRASTS, DETERMINERS, PREPOSITIONS
-from shoeleather.checks.names import is_possessive
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token, plain
 from shoeleather.reasoning.actors import (
     Actor,
     Units,
@@ -34,6 +29,11 @@ from shoeleather.reasoning.legal_lexicon import (
     UNREAL,
     WRONGS,
 )
+from shoeleather.text.dates import Date
+from shoeleather.text.lexicon.grammar import AUXILIARIES, BE, CONTRASTS, DETERMINERS, PREPOSITIONS
+from shoeleather.text.names import is_possessive
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token, plain
 
 _DONE_BY_THE_ACCUSED = ("pleaded", "pled", "pleads", "plead", "face", "faces", "facing")
 _TAKES_A_CLAUSE = ("allege", "alleged", "alleges", "alleging", "claim", "claims", "claimed")
@@ -69,7 +69,7 @@ def read_accusations(text: str) -> list[Accusation]:
     return found
 
 
-def matches(passage: Passage, sentence: Tokens, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
+def matches(passage: ParsedText, sentence: Tokens, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
     """With the place in the sentence of each one's "verb". A question asserts nothing."""
     text = plain(passage.text[sentence[0].start : sentence[-1].end]).replace("\n", " ")
     for match in pattern.finditer(text) if len(sentence) <= _LONGEST_SENTENCE and not text.endswith("?") else ():
@@ -77,7 +77,7 @@ def matches(passage: Passage, sentence: Tokens, pattern: re.Pattern[str]) -> Ite
         yield from ((at, match) for at, token in enumerate(sentence) if token.start == start)
 
 
-def _cues(passage: Passage, sentence: Tokens) -> Iterator[tuple[int, str]]:
+def _cues(passage: ParsedText, sentence: Tokens) -> Iterator[tuple[int, str]]:
     for status, patterns in CUES.items():
         for at, match in (found for pattern in patterns for found in matches(passage, sentence, pattern)):
             before = match.string[: match.start("verb")]
@@ -98,7 +98,7 @@ def _has_happened(sentence: Tokens, at: int) -> bool:
     return True
 
 
-def _date(passage: Passage, sentence: Tokens, at: int, cues: list[int]) -> Date | None:
+def _date(passage: ParsedText, sentence: Tokens, at: int, cues: list[int]) -> Date | None:
     """A date of the step itself, and not of the deed: "charged in May with taking bribes in 2019"."""
     verb = sentence[at]
     following = min((sentence[place].start for place in cues if place > at), default=sentence[-1].end)
@@ -123,7 +123,7 @@ def _opens_deed(token: Token) -> bool:
     return is_deed or token.key in ("that", "after", "which", "who", "over", "committed", "when", ";", "but")
 
 
-def _cast(passage: Passage, units: Units, at: int, status: str) -> _Cast | None:
+def _cast(passage: ParsedText, units: Units, at: int, status: str) -> _Cast | None:
     """None where the word reports no step of a case, as in "people convicted of fraud" or "the accused"."""
     verb, after, subject = units[at].key, units[at + 1 :], subject_of(units, at)
     keys = [unit.key for unit in units]
@@ -168,7 +168,7 @@ def _agent(after: Units) -> Units:
     return []
 
 
-def _bearer(passage: Passage, units: Units, at: int) -> Actor:
+def _bearer(passage: ParsedText, units: Units, at: int) -> Actor:
     """Whom a case is against. "Acme's conviction" says so too, but "Acme's claim" does not."""
     nouns = [p for p, unit in enumerate(units) if unit.key in STAGES]
     noun = min(nouns, key=lambda p: abs(p - at), default=at)
@@ -188,7 +188,7 @@ def _bearer(passage: Passage, units: Units, at: int) -> Actor:
     return Actor("pronoun", start=units[noun].tokens[0].start) if is_known else Actor()
 
 
-def _doer(passage: Passage, clause: Units) -> Actor:
+def _doer(passage: ParsedText, clause: Units) -> Actor:
     """In "alleged that Lin stole", but not in "alleged that Lin suffered abuse"."""
     clause = clause[1:] if clause and clause[0].key == "that" else clause
     verb = next((at for at, unit in enumerate(clause) if unit.key in DEEDS | AUXILIARIES or unit.is_past), 0)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal
 
-from shoeleather.checks.lexicon.capitals import INSTITUTIONS, TITLES, WEEKDAYS
-from shoeleather.checks.lexicon.grammar import (
+from shoeleather.reasoning.clauses import Tokens
+from shoeleather.reasoning.legal_lexicon import ADVERBS, AUTHORITIES, REPRESENTATIVES, ROLES
+from shoeleather.reasoning.lexicon import REPORTING
+from shoeleather.text.lexicon.capitals import INSTITUTIONS, TITLES, WEEKDAYS
+from shoeleather.text.lexicon.grammar import (
     AUXILIARIES,
     BE,
     CONTRASTS,
@@ -15,12 +18,9 @@ from shoeleather.checks.lexicon.grammar import (
     PRONOUNS,
     RELATIVES,
 )
-from shoeleather.checks.names import find_names, is_possessive
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token
-from shoeleather.reasoning.clauses import Tokens
-from shoeleather.reasoning.legal_lexicon import ADVERBS, AUTHORITIES, REPRESENTATIVES, ROLES
-from shoeleather.reasoning.lexicon import REPORTING
+from shoeleather.text.names import find_names, is_possessive
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token
 
 Kind = Literal["name", "date", "figure", "word"]
 
@@ -65,7 +65,7 @@ class Subject:
     auxiliaries: frozenset[str]  # of its verb, or of the verb that it is joined to
 
 
-def units_of(passage: Passage, sentence: Tokens) -> list[Unit]:
+def units_of(passage: ParsedText, sentence: Tokens) -> list[Unit]:
     spans: dict[int, tuple[Kind, int]] = {name[0].start: ("name", name[-1].end) for name in passage.names}
     spans |= {figure.start: ("figure", figure.end) for figure in passage.figures}
     spans |= {date.start: ("date", date.end) for date in passage.dates}
@@ -186,7 +186,7 @@ def object_of(after: Units) -> Units:
     return after
 
 
-def actor_of(passage: Passage, phrase: Units) -> Actor:
+def actor_of(passage: ParsedText, phrase: Units) -> Actor:
     keys = [unit.key for unit in phrase]
     if len(keys) == 1 and keys[0] in (*_BACK, "we"):
         return Actor("we" if keys[0] == "we" else "pronoun", whole=keys[0], start=phrase[0].tokens[0].start)
@@ -200,7 +200,7 @@ def actor_of(passage: Passage, phrase: Units) -> Actor:
     return Actor("named", tuple(names), " ".join(whole.split()))
 
 
-def _name(passage: Passage, part: Units) -> str:
+def _name(passage: ParsedText, part: Units) -> str:
     """The name that ends a phrase, after nothing but a role: not the employer in "a director of Acme"."""
     *modifiers, last = part
     keys = [unit.key for unit in modifiers]
@@ -219,7 +219,7 @@ def _name(passage: Passage, part: Units) -> str:
     return "" if is_ordinary else " ".join(spelled.split())
 
 
-def represented(passage: Passage, phrase: Units) -> Actor:
+def represented(passage: ParsedText, phrase: Units) -> Actor:
     """Whoever speaks, or is spoken for: "a lawyer for Acme", "the company's spokesman"."""
     at = next((at for at, unit in enumerate(phrase) if unit.key in REPRESENTATIVES), None)
     if at is None:
@@ -234,12 +234,12 @@ def represented(passage: Passage, phrase: Units) -> Actor:
     return Actor("definite", whole=noun, start=phrase[0].tokens[0].start) if noun else Actor()
 
 
-def owner_of(passage: Passage, name: Unit) -> Actor:
+def owner_of(passage: ParsedText, name: Unit) -> Actor:
     spelled = passage.text[name.tokens[0].start : name.tokens[-1].end - 2 * is_possessive(name.tokens[-1])]
     return Actor("named", (" ".join(spelled.split()),))
 
 
-def spelled(passage: Passage, phrase: Units) -> str:
+def spelled(passage: ParsedText, phrase: Units) -> str:
     """A noun phrase as the quote has it, or nothing if it may be more than that."""
     if len(phrase) > 2 and phrase[-2].key in ("on", "in") and _is_a_day(phrase[-1]):
         phrase = phrase[:-2]

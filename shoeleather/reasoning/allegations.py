@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from shoeleather.checks.names import find_names
 from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.claims import passage_of
 from shoeleather.reasoning.legal_lexicon import OFFENCES, RESPONSES, STAGES
@@ -15,6 +14,7 @@ from shoeleather.reasoning.mentions import Mention, accusations_in, matter_words
 from shoeleather.reasoning.parties import is_named, is_same_name, party_named
 from shoeleather.reasoning.periods import published_period
 from shoeleather.reasoning.said import Said, as_written
+from shoeleather.text.names import find_names
 
 _USUAL_ORDER = ("alleged", "charged", "penalised", "convicted", "dismissed")
 _VERDICTS = ("penalised", "convicted")

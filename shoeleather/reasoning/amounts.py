@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from math import inf
 
-from shoeleather.checks.figures import Figure
+from shoeleather.text.figures import Figure
 
 ABOUT = 0.15
 # 340 is no rounding of 300, though its last digits allow it.

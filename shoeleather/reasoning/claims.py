@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
-from shoeleather.checks.dates import Date
-from shoeleather.checks.figures import Figure
-from shoeleather.checks.lexicon import any_of
-from shoeleather.checks.lexicon.grammar import PREPOSITIONS, RELATIVES
-from shoeleather.checks.lexicon.stances import ALLEGATION, ATTRIBUTION, DENIALS, HEDGES, NEGATORS, NOT_NEGATIONS
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token, stem
 from shoeleather.reasoning import lexicon
 from shoeleather.reasoning.clauses import Tokens, sentences_of, split_attribution, split_clauses, without_brackets
 from shoeleather.reasoning.parties import Party, Setting, party_of, setting_of
 from shoeleather.reasoning.referents import company_meant
 from shoeleather.reasoning.said import Said
-from shoeleather.sentences import is_record
+from shoeleather.text.dates import Date
+from shoeleather.text.figures import Figure
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.grammar import PREPOSITIONS, RELATIVES
+from shoeleather.text.lexicon.stances import ALLEGATION, ATTRIBUTION, DENIALS, HEDGES, NEGATORS, NOT_NEGATIONS
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.sentences import is_record
+from shoeleather.text.tokens import Token, stem
 
 # Several times any real quote or clause; the limits keep the work linear.
 LONGEST_QUOTE = 3000
@@ -69,8 +69,8 @@ def concept(word: str) -> str:
 
 
 @lru_cache(maxsize=2000)
-def passage_of(text: str) -> Passage:
-    return Passage([text[:LONGEST_QUOTE]])
+def passage_of(text: str) -> ParsedText:
+    return ParsedText([text[:LONGEST_QUOTE]])
 
 
 @lru_cache(maxsize=2000)
@@ -123,7 +123,7 @@ def _read_prose(said: Said, text: str, setting: Setting) -> Iterator[Claim]:
 _NOTHING = (0, Item("", "", ""))
 
 
-def _items_by_start(passage: Passage) -> dict[int, tuple[int, Item]]:
+def _items_by_start(passage: ParsedText) -> dict[int, tuple[int, Item]]:
     """Each name, figure and date, with the offset at which it ends."""
     found = {}
     for name in passage.names:

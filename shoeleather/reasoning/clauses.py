@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from shoeleather.checks.lexicon.grammar import AUXILIARIES, CONTRASTS, PRONOUNS, RELATIVES
-from shoeleather.checks.passage import Passage
-from shoeleather.checks.tokens import Token
 from shoeleather.reasoning.lexicon import REPORTING, REPORTING_WITH_THAT
+from shoeleather.text.lexicon.grammar import AUXILIARIES, CONTRASTS, PRONOUNS, RELATIVES
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.tokens import Token
 
 Tokens = Sequence[Token]
 
 _LONGEST_TAG = 10  # tokens in ", a spokesman for the company said"
 
 
-def sentences_of(passage: Passage) -> list[list[Token]]:
+def sentences_of(passage: ParsedText) -> list[list[Token]]:
     return [list(tokens) for _, tokens in groupby(passage.tokens, key=lambda token: token.sentence)]
 
 

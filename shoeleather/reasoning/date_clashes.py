@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shoeleather.checks.dates import Date
-from shoeleather.checks.figures import Figure
 from shoeleather.reasoning import lexicon
 from shoeleather.reasoning.amounts import can_agree, is_amount
 from shoeleather.reasoning.claims import Claim, passage_of
 from shoeleather.reasoning.periods import dates_differ, period_of
 from shoeleather.reasoning.topics import Overlap, Topic, overlap, topic_of
 from shoeleather.reasoning.verdicts import Verdict, by_publication
+from shoeleather.text.dates import Date
+from shoeleather.text.figures import Figure
 
 NEARLY_THE_DAY = 14
 # A firm may open a depot in one year and a depot in another.

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from shoeleather.checks.figures import Figure
-from shoeleather.checks.lexicon.quantities import CHANGES, CURRENCIES_BEFORE
 from shoeleather.reasoning import lexicon
 from shoeleather.reasoning.amounts import can_agree, is_amount
 from shoeleather.reasoning.claims import Claim, Item, passage_of
 from shoeleather.reasoning.periods import YEAR, Period, dates_differ, period_of, published_period
 from shoeleather.reasoning.topics import Overlap, Topic, is_label, overlap, topic_of
 from shoeleather.reasoning.verdicts import Verdict, by_publication
+from shoeleather.text.figures import Figure
+from shoeleather.text.lexicon.quantities import CHANGES, CURRENCIES_BEFORE
 
 _CHANGING = lexicon.LEVELS.keys() | lexicon.FLOWS.keys()
 _MEASURES = _CHANGING | lexicon.SIZED_EVENTS.keys()

@@ -7,7 +7,7 @@ from itertools import combinations
 from urllib.parse import urlsplit
 
 from shoeleather.records import Quote, Source
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 
 SAME_DOCUMENT = 0.5
 SHINGLE_WORDS = 5

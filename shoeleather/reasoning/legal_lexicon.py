@@ -2,7 +2,7 @@
 
 import re
 
-from shoeleather.checks.lexicon import any_of, labelled, words
+from shoeleather.text.lexicon import any_of, labelled, words
 
 # Words for one kind of wrongdoing count as one word.
 OFFENCES = labelled(

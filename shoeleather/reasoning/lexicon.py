@@ -1,6 +1,6 @@
 """English words that say what a figure measures and what a date dates."""
 
-from shoeleather.checks.lexicon import labelled, words
+from shoeleather.text.lexicon import labelled, words
 
 # Quantities that hold at a moment, and change.
 LEVELS = {

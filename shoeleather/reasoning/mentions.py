@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from shoeleather.checks.dates import Date
-from shoeleather.checks.names import find_names
-from shoeleather.checks.tokens import tidy
 from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.claims import concept, passage_of
@@ -18,6 +15,9 @@ from shoeleather.reasoning.periods import Period, period_of
 from shoeleather.reasoning.referents import names_of
 from shoeleather.reasoning.responses import read_responses
 from shoeleather.reasoning.said import Said
+from shoeleather.text.dates import Date
+from shoeleather.text.names import find_names
+from shoeleather.text.tokens import tidy
 
 KINDS = frozenset(OFFENCES.values())
 _DATELINE = re.compile(r"\A[A-Z]{3}[^—–]{0,40}\s[—–]\s")

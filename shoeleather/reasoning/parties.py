@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shoeleather.checks.lexicon.capitals import DISTINGUISHING, LEGAL_FORMS, PARTICLES
-from shoeleather.checks.names import find_names, name_keys, name_runs
-from shoeleather.checks.tokens import Token, tidy, tokenise
-from shoeleather.terms import has_legal_form
+from shoeleather.text.lexicon.capitals import DISTINGUISHING, LEGAL_FORMS, PARTICLES
+from shoeleather.text.names import find_names, name_keys, name_runs
+from shoeleather.text.terms import has_legal_form
+from shoeleather.text.tokens import Token, tidy, tokenise
 
 Party = tuple[str, ...]  # the words of a name
 

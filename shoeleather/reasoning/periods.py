@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from shoeleather.checks.dates import Date
-from shoeleather.checks.lexicon.capitals import WEEKDAYS
+from shoeleather.text.dates import Date
+from shoeleather.text.lexicon.capitals import WEEKDAYS
 
 _ISO = re.compile(r"\s*(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 _MONTH = 31

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from shoeleather.checks.lexicon.grammar import BE
-from shoeleather.checks.tokens import tokenise
 from shoeleather.reasoning.amounts import is_amount
 from shoeleather.reasoning.claims import CORE, Claim, concept, read_claims
 from shoeleather.reasoning.conflicts import find_clashes
@@ -15,6 +13,8 @@ from shoeleather.reasoning.mentions import Mention, accusations_in
 from shoeleather.reasoning.parties import is_among, is_same_name
 from shoeleather.reasoning.said import Said
 from shoeleather.reasoning.topics import Topic, overlap
+from shoeleather.text.lexicon.grammar import BE
+from shoeleather.text.tokens import tokenise
 
 # "A loss before tax" is a loss.
 _OF_THE_SAME_KIND = {"pretax", "net", concept("operating")}

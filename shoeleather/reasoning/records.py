@@ -5,7 +5,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from shoeleather.record import Record
-from shoeleather.terms import has_legal_form
+from shoeleather.text.terms import has_legal_form
 
 
 class Confidence(StrEnum):

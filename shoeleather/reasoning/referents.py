@@ -3,15 +3,15 @@
 import re
 from functools import lru_cache
 
-from shoeleather.checks.lexicon import any_of
-from shoeleather.checks.lexicon.capitals import TITLES
-from shoeleather.checks.names import find_names
 from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.legal_lexicon import AUTHORITIES, COMPANY_NOUNS, PUBLICATIONS, ROLES
 from shoeleather.reasoning.parties import is_named, is_same_name, party_named
 from shoeleather.reasoning.said import Said
-from shoeleather.sentences import is_heading, split_sentences
-from shoeleather.terms import has_legal_form
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.capitals import TITLES
+from shoeleather.text.names import find_names
+from shoeleather.text.sentences import is_heading, split_sentences
+from shoeleather.text.terms import has_legal_form
 
 _ANOTHER = re.compile(
     rf"\b(?:an?|another|its|rival)\s(?:[\w-]+\s){{0,2}}?(?:{any_of(COMPANY_NOUNS)}|contractor|supplier|subsidiary|parent)\b",

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shoeleather.checks.lexicon.grammar import BE
-from shoeleather.checks.passage import Passage
 from shoeleather.reasoning.accusations import matches
 from shoeleather.reasoning.actors import Actor, Units, place_of, represented, subject_of, units_of
 from shoeleather.reasoning.claims import passage_of
 from shoeleather.reasoning.clauses import Tokens, sentences_of
 from shoeleather.reasoning.legal_lexicon import AUTHORITIES, RESPONSES
 from shoeleather.reasoning.lexicon import REPORTING
+from shoeleather.text.lexicon.grammar import BE
+from shoeleather.text.parsed import ParsedText
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def read_responses(text: str) -> list[Response]:
     return found
 
 
-def _responder(passage: Passage, units: Units, at: int) -> Actor | None:
+def _responder(passage: ParsedText, units: Units, at: int) -> Actor | None:
     """None for "was denied a visa", "did not deny" and "the judge denied the motion"."""
     subject, verb = subject_of(units, at), units[at].key
     is_negated = any(unit.key in ("not", "never", "nor") for unit in units[max(0, at - 2) : at])

@@ -3,9 +3,9 @@
 import re
 from calendar import monthrange
 
-from shoeleather.checks.dates import Date
 from shoeleather.reasoning.claims import passage_of
-from shoeleather.sentences import is_record
+from shoeleather.text.dates import Date
+from shoeleather.text.sentences import is_record
 
 _COMPARISON = re.compile(
     r"(?:\b(?:compared|than|versus|vs|unlike|(?:up|down)\s(?:\S+\s)?(?:from|on)|from\s\S*\d\S*|against\s\S*\d\S*)\s"

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from shoeleather.checks.dates import Date
 from shoeleather.reasoning import lexicon
 from shoeleather.reasoning.amounts import is_amount
 from shoeleather.reasoning.claims import CORE, Claim, Item, concept
 from shoeleather.reasoning.parties import Party, is_among
+from shoeleather.text.dates import Date
 
 # Shared words that identify a thing when no name does.
 WORDS_FOR_A_NAME = 4

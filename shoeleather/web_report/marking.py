@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 from shoeleather.web_report.receipts import Box
 
 SAME_PASSAGE = 92  # of 100; OCR does not read a page twice alike

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from shoeleather.checks.names import find_names
 from shoeleather.records import QuestionStatus
-from shoeleather.terms import name_terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import name_terms
 from tasks.agent_led.state import Claim, State
 from tasks.gather.ranking import rank_batch, ranking_batches
 from tasks.intake.planning import Inquiry

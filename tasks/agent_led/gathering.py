@@ -12,7 +12,7 @@ from shoeleather.index import Passage
 from shoeleather.plurals import counted
 from shoeleather.reasoning.records import Looked
 from shoeleather.records import Attempt, Outcome
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 from tasks.agent_led.casework import CYCLE, read_on, reopened
 from tasks.agent_led.passages import index_of
 from tasks.agent_led.state import Purpose, Step, revising, store_state

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from prompts.optimizing import Mark
 from prompts.signatures import Draft, Pick
 from shoeleather.checks import check_statement, omitted_figures
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 from tasks.synthesis.writing import KEPT_WORDS
 from tasks.vetting import Rejection, failures, one_line, vet_label
 

@@ -9,7 +9,7 @@ from shoeleather.index import Index
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.records import Scores
 from shoeleather.records import QuestionStatus, Report, Section
-from shoeleather.terms import STOP_WORDS
+from shoeleather.text.terms import STOP_WORDS
 from tasks.gather.leads import new_names
 from tasks.intake.planning import GENERAL_PERSPECTIVES, Inquiry, Plan
 from tasks.ranking.evidence import Evidence

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
 from config.settings import Depth
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 from tasks.gather.searching import Search
 from tasks.lookups.lookup import Lookup
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pydantic import BaseModel
 
 from prompts.assistant import Assistant
-from shoeleather.checks.names import find_names
 from shoeleather.records import QuestionStatus
-from shoeleather.terms import STOP_WORDS, terms, words
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import STOP_WORDS, terms, words
 from tasks.intake.planning import Inquiry
 from tasks.ranking.evidence import Evidence, Excerpt, party_names
 from tasks.vetting import Rejection, is_instruction, one_line, vet_label

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from prompts.assistant import Assistant
 from shoeleather.checks import omitted_figures
 from shoeleather.records import Check
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 from tasks.checking import Checker
 from tasks.ranking.evidence import Evidence
 from tasks.vetting import Rejection, failures, is_instruction, one_line

@@ -7,8 +7,8 @@ from statistics import mean
 from config.playbooks import NO_PLAYBOOK, SHIPPED_PLAYBOOKS, Playbook, load_playbook
 from connectors.models.embeddings import Embeddings
 from shoeleather.brief import Brief
-from shoeleather.checks.names import find_names
-from shoeleather.terms import STOP_WORDS, has_legal_form, name_terms, terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import STOP_WORDS, has_legal_form, name_terms, terms
 
 MAX_SUBJECT_WORDS = 6
 

@@ -11,9 +11,9 @@ from connectors.models.embeddings import Embeddings
 from prompts import investigating
 from prompts.assistant import Assistant
 from shoeleather.brief import Brief
-from shoeleather.checks.names import find_names
 from shoeleather.reasoning.records import Hypothesis
-from shoeleather.terms import terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import terms
 from tasks.intake.goals import choose_for, goal_parts, naming
 from tasks.lookups.lookup import Lookup
 from tasks.tables.parts import asks_for_a_list, list_parts

@@ -6,10 +6,10 @@ from contextlib import nullcontext
 
 from connectors.models.gate import ModelFailed
 from shoeleather.brief import Brief
-from shoeleather.checks.names import find_names
 from shoeleather.errors import BudgetSpent
 from shoeleather.plurals import counted
 from shoeleather.render import render
+from shoeleather.text.names import find_names
 from tasks.caching import cached_task, uncached_task
 from tasks.intake.corpus import FILES_PER_BATCH, CorpusFile, read_file
 from tasks.intake.goals import naming

@@ -9,7 +9,7 @@ from prompts import investigating
 from prompts.assistant import Assistant
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 from tasks.intake.planning import Inquiry, Plan
 from tasks.lookups.cueing import calls_for, lookups_about
 from tasks.lookups.lookup import Lookup

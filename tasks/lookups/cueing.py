@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from config.playbooks import as_typed
 from connectors.lookup import Connector, has_name
-from shoeleather.checks.names import find_names
-from shoeleather.terms import STOP_WORDS, terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import STOP_WORDS, terms
 from shoeleather.us_states import STATE_CODES
 from tasks.lookups.lookup import Lookup
 

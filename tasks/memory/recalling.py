@@ -6,7 +6,6 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from connectors.search import is_excluded
-from shoeleather.checks.names import find_names
 from shoeleather.errors import ShoeleatherError
 from shoeleather.files import read_bytes, read_record, sha256, write_atomically, write_record
 from shoeleather.folder import JobFolder
@@ -15,6 +14,7 @@ from shoeleather.memory.store import Memory, Receipt
 from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, EarlierJob, Origin
 from shoeleather.render import render
+from shoeleather.text.names import find_names
 from tasks.memory.keeping import with_memory
 from tasks.reading import Item, Reading
 from tasks.vetting import is_instruction

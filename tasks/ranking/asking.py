@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from config.synonyms import load_synonyms
-from shoeleather.checks.names import find_names
-from shoeleather.terms import name_terms, terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import name_terms, terms
 from tasks.ranking.library import Keywords, Library
 
 SYNONYM_CREDIT = 0.8

@@ -1,7 +1,7 @@
 """The quotes that a sentence of the user's own may rest on."""
 
-from shoeleather.checks.names import find_names
-from shoeleather.terms import terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import terms
 from tasks.ranking.evidence import Excerpt
 from tasks.ranking.excerpts import cut
 from tasks.ranking.library import Keywords, Library

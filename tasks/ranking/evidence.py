@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from shoeleather.parties import party_names_in
 from shoeleather.records import Check, QuestionStatus
-from shoeleather.terms import has_legal_form
+from shoeleather.text.parties import party_names_in
+from shoeleather.text.terms import has_legal_form
 
 Key = tuple[str, int, int]
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shoeleather.records import QuestionStatus
-from shoeleather.terms import name_terms
+from shoeleather.text.terms import name_terms
 from tasks.ranking.asking import Asked, asked_apart_from, synonyms
 from tasks.ranking.evidence import Evidence, Excerpt, party_names
 from tasks.ranking.excerpts import cut, without_overlaps

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from connectors.models.cross_encoders import Reranker
 from connectors.models.embeddings import Embeddings
 from shoeleather.index import Index, Passage
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from shoeleather.checks.names import find_names
 from shoeleather.index import Passage
-from shoeleather.terms import mentions, terms
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import mentions, terms
 from tasks.ranking.library import Keywords, Library
 
 CANDIDATES = 30

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from shoeleather.checks.names import find_names
 from shoeleather.index import Passage
-from shoeleather.sentences import is_heading, starts_paragraph
-from shoeleather.terms import has_legal_form, name_terms, terms
+from shoeleather.text.names import find_names
+from shoeleather.text.sentences import is_heading, starts_paragraph
+from shoeleather.text.terms import has_legal_form, name_terms, terms
 
 
 @dataclass

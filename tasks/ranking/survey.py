@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from config.playbooks import Playbook, Topic
 from shoeleather.paperwork import is_formality
-from shoeleather.parties import place_names
 from shoeleather.records import QuestionStatus
+from shoeleather.text.parties import place_names
 from tasks.ranking.evidence import Evidence, Excerpt, party_names
 from tasks.ranking.excerpts import cut, without_overlaps
 from tasks.ranking.library import Library

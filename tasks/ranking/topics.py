@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from config.playbooks import Topic
-from shoeleather.checks.names import find_names
+from shoeleather.text.names import find_names
 from tasks.ranking.library import Library
 from tasks.ranking.subjects import Sentence
 

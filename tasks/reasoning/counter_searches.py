@@ -2,7 +2,7 @@
 
 from shoeleather.reasoning.records import CounterSearch, Looked
 from shoeleather.records import Outcome
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 from tasks.casebook import Casebook
 
 STORED = "sources already read"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shoeleather.reasoning.records import Allegation, FollowUp
 from shoeleather.records import QuestionStatus, Report
-from shoeleather.terms import name_terms
+from shoeleather.text.terms import name_terms
 from tasks.intake.planning import Plan
 
 _WHY = {QuestionStatus.UNANSWERED: "Nothing that was read answers", QuestionStatus.PARTIAL: "Only partly answered"}

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from shoeleather.checks.names import find_names
 from shoeleather.index import Index
 from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.allegations import Case, find_allegations
 from shoeleather.reasoning.parties import is_named
 from shoeleather.reasoning.said import LEAD_UP, Said
 from shoeleather.records import Quote
-from shoeleather.terms import has_legal_form
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import has_legal_form
 from tasks.intake.planning import Inquiry, Plan
 from tasks.ranking.evidence import Evidence, Excerpt, Key
 

@@ -1,7 +1,7 @@
 """The tasks of reasoning that the flows call."""
 
-from shoeleather.checks.names import find_names
 from shoeleather.reasoning.records import Hypothesis
+from shoeleather.text.names import find_names
 from tasks.caching import uncached_task
 from tasks.reasoning.conclusions import Conclusion
 from tasks.reasoning.countering import Countered, counter

@@ -9,7 +9,7 @@ from shoeleather.folder import JobFolder
 from shoeleather.markdown import plain
 from shoeleather.records import Finding, Origin, ReviewStatus
 from shoeleather.signoff.applying import unreviewed_report
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 from tasks.reflection.tally import decided_findings
 
 MOST_SENTENCES = 12

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from shoeleather.checks import check_statement, omitted_figures
-from shoeleather.checks.passage import Passage
 from shoeleather.records import Finding
-from shoeleather.terms import terms, words
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.terms import terms, words
 
 SAME_WORDING = 0.8
 
@@ -56,4 +56,4 @@ def _terms(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=2000)
 def _numbers(text: str) -> frozenset[object]:
-    return frozenset(figure.number for figure in Passage([text]).figures)
+    return frozenset(figure.number for figure in ParsedText([text]).figures)

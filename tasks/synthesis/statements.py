@@ -3,7 +3,7 @@
 from shoeleather.identity.records import IdentityStatus
 from shoeleather.reasoning.confidence import DISPUTED, confidence
 from shoeleather.records import Calculation, Section, Statement
-from shoeleather.terms import has_legal_form
+from shoeleather.text.terms import has_legal_form
 from tasks.casebook import Casebook
 from tasks.reasoning.analysis import Analysis
 from tasks.reasoning.conclusions import main_conclusions

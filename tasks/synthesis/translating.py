@@ -6,7 +6,7 @@ from typing import Any
 from prompts.assistant import Assistant
 from shoeleather.checks.translated import figures_not_in
 from shoeleather.records import Translation
-from shoeleather.terms import is_latin
+from shoeleather.text.terms import is_latin
 from tasks.vetting import Rejection, holds_link_or_marker, one_line
 
 # Below this, a short line of names and figures is taken to be English.

@@ -8,7 +8,7 @@ from prompts import investigating
 from prompts.assistant import Assistant
 from shoeleather.checks import check_statement, omitted_figures
 from shoeleather.records import Check, Finding
-from shoeleather.terms import terms
+from shoeleather.text.terms import terms
 from tasks.checking import Checker
 from tasks.vetting import Rejection, failures, is_instruction, one_line
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from config.columns import Kind, Wording, load_wordings
 from shoeleather.markdown import plain
-from shoeleather.terms import STOP_WORDS, terms, words
+from shoeleather.text.terms import STOP_WORDS, terms, words
 from tasks.tables.values import Value, fields_in, values_in
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")

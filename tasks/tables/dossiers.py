@@ -2,8 +2,8 @@
 
 from shoeleather.paperwork import is_formality
 from shoeleather.records import QuestionStatus
-from shoeleather.sentences import is_heading
-from shoeleather.terms import terms
+from shoeleather.text.sentences import is_heading
+from shoeleather.text.terms import terms
 from tasks.ranking.evidence import Evidence
 from tasks.ranking.excerpts import cut, without_overlaps
 from tasks.ranking.library import Library

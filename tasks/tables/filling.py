@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from shoeleather.checks.names import find_names
 from shoeleather.index import Passage
 from shoeleather.markdown import plain
 from shoeleather.records import QuestionStatus
-from shoeleather.sentences import is_heading, is_record
 from shoeleather.tables.records import UserTable
-from shoeleather.terms import has_legal_form, name_terms, terms, without_legal_form, words
+from shoeleather.text.names import find_names
+from shoeleather.text.sentences import is_heading, is_record
+from shoeleather.text.terms import has_legal_form, name_terms, terms, without_legal_form, words
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.ranking.library import Library
 from tasks.tables.columns import Column

@@ -9,7 +9,7 @@ from slugify import slugify
 
 from shoeleather.records import CORPUS, Attempt, Outcome, QuestionStatus, last_lookups, unanswered_queries
 from shoeleather.tables.records import Cell, Part, PartStatus, Table, TableKind
-from shoeleather.terms import mentions, name_terms, terms
+from shoeleather.text.terms import mentions, name_terms, terms
 from tasks.intake.planning import Inquiry
 from tasks.tables.listing import MAX_ROWS, MAX_SOURCES
 from tasks.tables.questions import MAX_DOSSIERS

@@ -14,7 +14,7 @@ from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.files import sha256
 from shoeleather.tables.records import UserTable
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 
 MAX_BYTES = 20_000_000
 MAX_ROWS = 10_000

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from config.columns import Kind
 from connectors.readers.headers import kind_of
 from shoeleather.checks.clauses import read_clauses
-from shoeleather.checks.lexicon.stances import ATTRIBUTION
-from shoeleather.checks.names import find_names
-from shoeleather.checks.passage import Passage
 from shoeleather.markdown import plain
-from shoeleather.parties import is_party, place_names
-from shoeleather.sentences import is_record
-from shoeleather.terms import without_legal_form, words
+from shoeleather.text.lexicon.stances import ATTRIBUTION
+from shoeleather.text.names import find_names
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.parties import is_party, place_names
+from shoeleather.text.sentences import is_record
+from shoeleather.text.terms import without_legal_form, words
 
 _FIELD = re.compile(r"[-*• ]*([^\W\d_][^:]{0,60}?)\**:\**\s+(.+)")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+\w|(?:https?://|www\.)\S*[\w/]")
@@ -30,7 +30,7 @@ class Value:
 def values_in(sentence: str) -> list[Value]:
     """In order. Offsets are into `plain(sentence)`."""
     text = plain(sentence)
-    passage, found = Passage([text]), list[tuple[Kind, int, int]]()
+    passage, found = ParsedText([text]), list[tuple[Kind, int, int]]()
     if passage.text != text:  # it holds invisible characters
         return []
     found += [("address", *match.span()) for match in _ADDRESS.finditer(text)]
@@ -69,7 +69,7 @@ def notable_values(sentence: str) -> list[tuple[str, str]]:
 
 def doubts_in(sentence: str) -> set[str]:
     """The kinds of its negations and hedges. Who said it casts no doubt."""
-    return {marker.kind for clause in read_clauses(Passage([sentence])) for marker in clause.markers} - {ATTRIBUTION}
+    return {marker.kind for clause in read_clauses(ParsedText([sentence])) for marker in clause.markers} - {ATTRIBUTION}
 
 
 def is_same_party(first: str, second: str) -> bool:
@@ -84,7 +84,7 @@ def is_same_party(first: str, second: str) -> bool:
 
 
 def is_same_value(first: str, second: str) -> bool:
-    a, b = Passage([first]), Passage([second])
+    a, b = ParsedText([first]), ParsedText([second])
     if len(a.dates) == len(b.dates) == 1 and not a.figures + b.figures:
         return a.dates[0].value in b.dates[0].coarser_values() or b.dates[0].value in a.dates[0].coarser_values()
     if len(a.figures) == len(b.figures) == 1 and not a.dates + b.dates and not (a.names and b.names):

@@ -17,8 +17,8 @@ from statement_checks import MONTH, change_date, change_negation, edit_one
 from shoeleather.reasoning.allegations import find_allegations
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.said import LEAD_UP, Said
-from shoeleather.sentences import split_sentences
-from shoeleather.terms import STOP_WORDS, words
+from shoeleather.text.sentences import split_sentences
+from shoeleather.text.terms import STOP_WORDS, words
 
 BEST = 12
 PER_KIND = 300

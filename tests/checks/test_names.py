@@ -1,6 +1,6 @@
 import pytest
 
-from shoeleather.checks.names import find_names
+from shoeleather.text.names import find_names
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from connectors.records._names import alike, is_same, sound_of
 from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
-from shoeleather.terms import words
+from shoeleather.text.terms import words
 from tests.loopback import Reply
 from tests.records.replay import cases_of
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from shoeleather.checks.lexicon import any_of, labelled
-from shoeleather.checks.lexicon.capitals import ENGLISH_MONTHS, MONTHS, WEEKDAYS
-from shoeleather.checks.lexicon.grammar import FUNCTION_WORDS, IRREGULAR_PLURALS
-from shoeleather.checks.lexicon.quantities import CURRENCIES_BEFORE, ORDINALS, SCALES, UNITS_AFTER
-from shoeleather.checks.tokens import UNSPACED, Span, blank, fold, plain
+from shoeleather.text.lexicon import any_of, labelled
+from shoeleather.text.lexicon.capitals import ENGLISH_MONTHS, MONTHS, WEEKDAYS
+from shoeleather.text.lexicon.grammar import FUNCTION_WORDS, IRREGULAR_PLURALS
+from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE, ORDINALS, SCALES, UNITS_AFTER
+from shoeleather.text.tokens import UNSPACED, Spelled, blank, fold, plain
 
 # These scripts have no case, and folding it for each of their characters makes compiling slow.
 _OPEN = rf"(?-i:(?<![^\W{UNSPACED}]))(?<!\d[.,/:])"
@@ -75,7 +75,7 @@ _FITS_A_RANGE = {"", "since", "until", "range"}
 
 
 @dataclass(frozen=True, slots=True)
-class Date(Span):
+class Date(Spelled):
     year: int | None = None
     month: int | None = None
     day: int | None = None

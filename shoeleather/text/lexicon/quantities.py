@@ -1,6 +1,6 @@
 """Words for numbers, units and bounds. Scales, currencies and percentages cover several languages."""
 
-from shoeleather.checks.lexicon import labelled, words
+from shoeleather.text.lexicon import labelled, words
 
 
 def _counted(listing: str, first: int, step: int = 1) -> dict[str, int]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from shoeleather.checks.lexicon.grammar import ABBREVIATIONS, FUNCTION_WORDS, IRREGULAR_VERBS
+from shoeleather.text.lexicon.grammar import ABBREVIATIONS, FUNCTION_WORDS, IRREGULAR_VERBS
 
 # Scripts written without spaces are compared character by character.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -21,14 +21,14 @@ _LONGEST_WORD = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class Spelled:
     start: int
     end: int
     spelling: str
 
 
 @dataclass(frozen=True, slots=True)
-class Token(Span):
+class Token(Spelled):
     key: str
     sentence: int
 
@@ -57,7 +57,7 @@ def plain(text: str) -> str:
     return text.translate(_PUNCTUATION)
 
 
-def blank(text: str, spans: Iterable[Span]) -> str:
+def blank(text: str, spans: Iterable[Spelled]) -> str:
     """Hide spans from later patterns, at unchanged offsets."""
     characters = list(text)
     for span in spans:

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
-from shoeleather.checks.dates import Date, find_calendar_dates, find_years
-from shoeleather.checks.figures import Figure, find_amounts, find_identifiers, find_other_numerals
-from shoeleather.checks.lexicon.grammar import PLAINLY_ENGLISH
-from shoeleather.checks.names import Name, name_runs
-from shoeleather.checks.tokens import Span, Token, blank, tidy, tokenise
+from shoeleather.text.dates import Date, find_calendar_dates, find_years
+from shoeleather.text.figures import Figure, find_amounts, find_identifiers, find_other_numerals
+from shoeleather.text.lexicon.grammar import PLAINLY_ENGLISH
+from shoeleather.text.names import Name, name_runs
+from shoeleather.text.tokens import Spelled, Token, blank, tidy, tokenise
 
 _REFERENCE = re.compile(
     r"""(?:\b[a-z]{3,8}://|\bwww\.|\bdoi:|\bmailto:)[^\s<>"]*[^\s<>".,;:!?)\]']"""
@@ -19,12 +19,12 @@ _REFERENCE = re.compile(
 )
 
 
-class Passage:
+class ParsedText:
     """A statement, or all of its quotes. No figure, name or clause runs from one quote into the next."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self.text = "\n\n".join(map(tidy, texts))
-        self.references = [Span(*match.span(), match[0]) for match in _REFERENCE.finditer(self.text)]
+        self.references = [Spelled(*match.span(), match[0]) for match in _REFERENCE.finditer(self.text)]
 
         # Each reader sees only what those before it left, so the 5 of "5 January" supports no "5 deaths".
         rest = blank(self.text, self.references)

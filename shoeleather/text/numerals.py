@@ -4,9 +4,9 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from shoeleather.checks.lexicon import any_of
-from shoeleather.checks.lexicon.quantities import DENOMINATORS, ONES, ORDINALS, SCALES, TEENS, TENS
-from shoeleather.checks.tokens import fold
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.quantities import DENOMINATORS, ONES, ORDINALS, SCALES, TEENS, TENS
+from shoeleather.text.tokens import fold
 
 _CARDINALS = ONES | TEENS | TENS
 _SMALL = rf"(?:{any_of(TENS)}(?:[\s-]{any_of(ONES)}\b)?|{any_of(TEENS)}|{any_of(ONES)})"

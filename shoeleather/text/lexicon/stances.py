@@ -1,6 +1,6 @@
 """Words that negate, hedge, accuse or reverse what a sentence says."""
 
-from shoeleather.checks.lexicon import labelled, words
+from shoeleather.text.lexicon import labelled, words
 
 DENIALS = words("deny denies denied denying")
 # The last line holds the commonest negators of other languages.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from shoeleather.checks.names import find_names
-from shoeleather.sentences import is_record
-from shoeleather.terms import has_legal_form, name_terms
+from shoeleather.text.names import find_names
+from shoeleather.text.sentences import is_record
+from shoeleather.text.terms import has_legal_form, name_terms
 
 _BEFORE_A_PLACE = re.compile(
     r"(?:\b(?:in|near|office|address|residence):?|(?<![\w,.])\d{1,3}[A-Za-z]?,?)[ \t]+(?:the\s+)?\Z", re.I

@@ -1,6 +1,6 @@
 """Words that hold a sentence together."""
 
-from shoeleather.checks.lexicon import words
+from shoeleather.text.lexicon import words
 
 BE = words("am is are was were be been being")
 AUXILIARIES = BE | words("has have had having do does did will would shall should can could may might must")

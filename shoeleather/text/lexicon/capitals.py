@@ -1,6 +1,6 @@
 """What tells a name from other capitalised words."""
 
-from shoeleather.checks.lexicon import labelled, words
+from shoeleather.text.lexicon import labelled, words
 
 MONTHS = {
     name: number

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from shoeleather.checks.lexicon.capitals import (
+from shoeleather.text.lexicon.capitals import (
     ENGLISH_MONTHS,
     INITIALISMS,
     INSTITUTIONS,
@@ -14,9 +14,9 @@ from shoeleather.checks.lexicon.capitals import (
     TITLES,
     WEEKDAYS,
 )
-from shoeleather.checks.lexicon.grammar import ABBREVIATIONS, FUNCTION_WORDS
-from shoeleather.checks.lexicon.quantities import CURRENCIES_BEFORE, ONES, ORDINALS, TEENS, TENS, UNITS_AFTER
-from shoeleather.checks.tokens import Token, plain, tidy, tokenise
+from shoeleather.text.lexicon.grammar import ABBREVIATIONS, FUNCTION_WORDS
+from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE, ONES, ORDINALS, TEENS, TENS, UNITS_AFTER
+from shoeleather.text.tokens import Token, plain, tidy, tokenise
 
 Name = Sequence[Token]
 

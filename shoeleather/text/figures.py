@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from shoeleather.checks.lexicon import any_of
-from shoeleather.checks.lexicon.quantities import (
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.quantities import (
     BOUNDS_AFTER,
     BOUNDS_BEFORE,
     CURRENCIES_BEFORE,
@@ -17,8 +17,8 @@ from shoeleather.checks.lexicon.quantities import (
     UNITS_AFTER,
     VAGUE_AMOUNTS,
 )
-from shoeleather.checks.numerals import DIGITS, FRACTION, ORDINAL, WORDS, phrase, read_number
-from shoeleather.checks.tokens import UNSPACED, Span, fold, plain
+from shoeleather.text.numerals import DIGITS, FRACTION, ORDINAL, WORDS, phrase, read_number
+from shoeleather.text.tokens import UNSPACED, Spelled, fold, plain
 
 _ALNUM = rf"(?-i:[^\W_{UNSPACED}])"  # folding case for every one of those makes compiling slow
 _LETTER = rf"(?-i:[^\W\d_{UNSPACED}])"
@@ -64,7 +64,7 @@ _LONGEST_QUANTITY = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Figure(Span):
+class Figure(Spelled):
     number: Fraction | str  # a string where only the same spelling supports it
     unit: str = ""
     bound: str = ""

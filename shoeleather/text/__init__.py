@@ -1,0 +1,1 @@
+"""Documents with their structure, and the names, dates and figures in them."""
