@@ -85,7 +85,8 @@ class Job:
 
 
 class Research:
-    def __init__(self, home, folder):
+    def __init__(self, home, folder, programs=PROGRAMS):
+        self.programs = programs
         self.home = home
         self.folder = folder
         self.environment = {
@@ -104,7 +105,7 @@ class Research:
 
     def start(self, *arguments, program="research", **variables):
         return subprocess.Popen(
-            [PROGRAMS / program, *map(str, arguments)],
+            [self.programs / program, *map(str, arguments)],
             env=clean_environment() | self.environment | variables,
             cwd=self.folder,
             stdin=subprocess.DEVNULL,

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.harness import Job, Research
+from tests.harness import PROGRAMS, Job, Research
 
 
 @dataclass
@@ -23,9 +23,9 @@ class Timed:
 
 
 @contextmanager
-def new_home():
+def new_home(programs=PROGRAMS):
     with tempfile.TemporaryDirectory() as scratch:
-        research = Research(Path(scratch, "home"), Path(scratch))
+        research = Research(Path(scratch, "home"), Path(scratch), programs)
         try:
             yield research
         finally:

@@ -1,9 +1,5 @@
-"""How many known phrases are in the stored text of their page, ignoring case and punctuation.
+"""How many known phrases are in the stored text of their page, ignoring case and punctuation."""
 
-python -m tests.benchmarks.documents DATA_FOLDER
-"""
-
-import argparse
 import json
 import re
 import time
@@ -26,12 +22,13 @@ def page_text(document, page):
     return document.text[start:end]
 
 
-def measure(data, cache):
+def measure(data):
+    data = data / "documents"
     rows = [json.loads(line) for line in (data / "expected.jsonl").read_text(encoding="utf-8").splitlines()]
     found = 0
     for file, group in groupby(sorted(rows, key=lambda row: row["file"]), key=lambda row: row["file"]):
         expected = list(group)
-        aids = Aids(pdf_passwords=[row["password"] for row in expected if "password" in row], ocr_cache=cache)
+        aids = Aids(pdf_passwords=[row["password"] for row in expected if "password" in row])
         started = time.monotonic()
         try:
             document = read_document((data / file).read_bytes(), Path(file).name, aids=aids)
@@ -47,12 +44,3 @@ def measure(data, cache):
         for row in missed:
             print(f"  missed on page {row['page']}: {row['phrase']}")
     print(f"{found} of {len(rows)} phrases are on the right page")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with expected.jsonl, or the one above it")
-    parser.add_argument("--ocr-cache", type=Path, help="keep readings here; without it every scan is read afresh")
-    arguments = parser.parse_args()
-    nested = arguments.data / "documents"
-    measure(nested if nested.is_dir() else arguments.data, arguments.ocr_cache)

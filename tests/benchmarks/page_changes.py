@@ -1,12 +1,6 @@
-"""`research compare` on pairs of real snapshots of one page, each read by a whole job from the same address.
+"""`research compare` on pairs of real snapshots of one page, each read by a whole job from the same address."""
 
-python -m tests.benchmarks.page_changes DATA_FOLDER
-"""
-
-import argparse
-from pathlib import Path
-
-from tests.benchmarks.bench import new_home, rows, squeezed
+from tests.benchmarks.bench import rows, squeezed
 from tests.loopback import Reply, serve
 
 GOAL = "What do these terms say about personal data, fees and liability?"
@@ -20,7 +14,8 @@ def is_found(pair, source):
     )
 
 
-def measure(data, research):
+def measure(data, runner):
+    data, research = data / "changes", runner.research
     pairs = {f"/{pair['id']}": pair for pair in rows(data / "pairs.jsonl")}
     jobs, sides = [], ("before", "after")
 
@@ -41,15 +36,3 @@ def measure(data, research):
     alerts = {path: path in reported for path, pair in pairs.items() if not pair["substantive"]}
     print(f"substantive changes found: {sum(real.values())} of {len(real)}", *(p for p in real if not real[p]))
     print(f"false alerts: {sum(alerts.values())} of {len(alerts)}", *filter(alerts.get, alerts))
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data / "changes"
-    with new_home() as research:
-        measure(data, research)
-
-
-if __name__ == "__main__":
-    main()

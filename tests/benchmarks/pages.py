@@ -1,13 +1,8 @@
-"""The main text of real pages against the text that people marked, and how many of them are refused or rendered.
+"""The main text of real pages against the text that people marked, and how many of them are refused or rendered."""
 
-python -m tests.benchmarks.pages DATA_FOLDER
-"""
-
-import argparse
 import json
 import re
 from collections import Counter
-from pathlib import Path
 from statistics import mean
 
 from connectors.errors import ConnectorError
@@ -48,7 +43,8 @@ def read_all(files):
     return documents
 
 
-def measure(folder):
+def measure(data):
+    folder = data / "pages"
     rows = [json.loads(line) for line in (folder / "gold.jsonl").read_bytes().splitlines()]
     documents = read_all({folder / row["file"]: row["url"] for row in rows})
     texts = [(row, getattr(documents.get(folder / row["file"]), "text", "")) for row in rows]
@@ -59,16 +55,5 @@ def measure(folder):
         print(f"{kind} snippets present: {sum(found)} of {len(found)}")
     for field in ("author", "published", "language"):
         print(f"{field} declared: {sum(bool(getattr(each, field)) for each in documents.values())} of {len(rows)}")
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
-    measure(data / "pages")
     print("\nsnapshots of terms and policies")
     read_all(dict.fromkeys(sorted((data / "changes" / "html").iterdir()), "https://site.example/"))
-
-
-if __name__ == "__main__":
-    main()
