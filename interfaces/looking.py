@@ -75,7 +75,7 @@ def search_one(
         within = searcher().within if spec.tested == "site_search" else None
         result = look_up(client, settings, spec, query, options, limit=limit, ledger=ledger, search_web=within)
     found = [
-        Found(title=r.document.title, url=r.url, text=r.document.text, document_url=r.document_url)
+        Found(title=r.document.card.title, url=r.url, text=r.document.text, document_url=r.document_url)
         for r in result.records
     ]
     return Answer(

@@ -13,7 +13,7 @@ from shoeleather.files import read_record, sha256
 from shoeleather.folder import JobFolder
 from shoeleather.index import MAX_QUERY_TERMS
 from shoeleather.records import Finding, Quote, Source
-from shoeleather.text.sentences import group_passages, split_sentences
+from shoeleather.text.flat import group_passages, split_sentences
 from shoeleather.text.terms import terms
 from shoeleather.vectors import Vector
 

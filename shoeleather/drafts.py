@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shoeleather.text.sentences import split_sentences
+from shoeleather.text.flat import split_sentences
 
 # Words in a line that is not marked as a heading. A longer one is checked.
 LONGEST_HEADLINE = 12

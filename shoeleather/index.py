@@ -16,7 +16,7 @@ from typing import Any
 import apsw
 
 from shoeleather.records import Origin, Source
-from shoeleather.text.sentences import Span, group_passages, split_sentences
+from shoeleather.text.flat import Span, group_passages, split_sentences
 from shoeleather.text.terms import terms
 
 MAX_QUERY_TERMS = 100

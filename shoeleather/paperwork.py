@@ -4,7 +4,7 @@ import re
 from calendar import monthrange
 
 from shoeleather.text.dates import find_calendar_dates
-from shoeleather.text.sentences import is_record
+from shoeleather.text.flat import is_record
 
 OPENING = 500  # characters
 

@@ -10,11 +10,11 @@ from connectors.browser import Browser
 from connectors.errors import ConnectorError, Unreadable
 from connectors.http import HttpClient, Page
 from connectors.readers import is_container
-from connectors.readers.document import Document
 from connectors.readers.obstacles import is_shell, markup_of, refuse_challenge, refuse_obstacle
 from connectors.wayback import Capture
 from shoeleather.files import DamagedFile, read_bytes, read_record, sha256, write_record
 from shoeleather.records import GONE, ArchiveStatus, Outcome
+from shoeleather.text.document import Document
 from tasks.archiving import Archive
 from tasks.reading import Item, Reader, Reading, host_of
 

@@ -4,9 +4,9 @@ from shoeleather.brief import Brief
 from shoeleather.identity.records import Identity, Subject
 from shoeleather.identity.sorting import Sorter, Sorting
 from shoeleather.records import Source
+from shoeleather.text.flat import Span
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
-from shoeleather.text.sentences import Span
 from tasks.ranking.evidence import Excerpt
 
 SHOWN_OF_A_SOURCE = 3

@@ -9,12 +9,13 @@ from pydantic import BaseModel
 
 from connectors.errors import ConnectorError, Unreadable
 from connectors.readers import is_container, members_of, read_document
-from connectors.readers.document import Aids, Document, Member
+from connectors.readers.document import Aids, Member
 from shoeleather.errors import Aborted
 from shoeleather.files import sha256
 from shoeleather.folder import JobFolder
 from shoeleather.paperwork import own_date
 from shoeleather.records import CORPUS, Attempt, Origin, Outcome, Source
+from shoeleather.text.document import Document
 
 MAX_LINKS = 500
 
@@ -133,9 +134,10 @@ def with_members(readings: Iterable[Reading]) -> list[Reading]:
 
 def facts_of(document: Document) -> dict[str, Any]:
     """The fields of a source's record that extraction gives."""
-    names = "extractor", "title", "extension", "page_starts", "places", "ocr_pages", "shortfalls"
-    facts = {name: getattr(document, name) for name in (*names, "author", "language")}
-    return facts | {"text_sha256": sha256(document.text), "published": document.published or own_date(document.text)}
+    names = "extractor", "extension", "page_starts", "places", "ocr_pages", "shortfalls", "language"
+    card = document.card
+    described = {"title": card.title, "author": card.author, "published": card.date or own_date(document.text)}
+    return {name: getattr(document, name) for name in names} | described | {"text_sha256": sha256(document.text)}
 
 
 def links_of(document: Document) -> dict[str, str]:

@@ -5,11 +5,12 @@ from functools import partial
 
 from connectors.readers import read_document
 from connectors.readers.decoding import decode
-from connectors.readers.document import NO_AIDS, Aids, Document, clean
+from connectors.readers.document import NO_AIDS, Aids, clean
 from shoeleather.changes.versions import Readers
 from shoeleather.files import read_bytes
 from shoeleather.folder import JobFolder
 from shoeleather.records import Origin, Source
+from shoeleather.text.document import Document
 from tasks.reading import facts_of, links_of, name_of_page
 
 

@@ -10,7 +10,11 @@ from textwrap import shorten
 from connectors.errors import ChangedShape
 from connectors.lookup.answers import Original
 from connectors.readers.composing import Composer
-from connectors.readers.document import CELL_SEPARATOR, Document, clean, one_line
+from connectors.readers.document import clean, one_line
+from shoeleather.text.blocks import CELL_SEPARATOR, Kind
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
 
 EXTRACTOR = "record 1"
 _MAX_SUBJECT = 120
@@ -54,20 +58,22 @@ class Record:
     def document(self) -> Document:
         composer, title = Composer(), one_line(self.title)
         subject = shorten(_written(self.subject or title), _MAX_SUBJECT, placeholder="…")
-        composer.add(f"# {title}")
+        composer.add(f"# {title}", kind=Kind.HEADING, level=1)
         for line in self.facts:
             if cells := [f"{label}: {written}" for label, value in line.items() if (written := _written(value))]:
                 composer.add_record([subject, *cells], "", subject)
         for paragraph in re.split(r"\n\s*\n", clean(self.text)):
             composer.add(paragraph)
-        return Document(
-            text=composer.text,
-            title=title,
+        return compose(
+            composer.blocks,
+            card=Card(
+                title=title,
+                author=one_line(self.author),
+                date=f"{self.published.isoformat():.10}" if self.published else "",
+            ),
             extractor=EXTRACTOR,
             extension=self.original.extension,
             shortfalls=[self.shortfall] if self.shortfall else [],
-            author=one_line(self.author),
-            published=f"{self.published.isoformat():.10}" if self.published else "",
         )
 
 

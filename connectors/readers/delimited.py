@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from connectors.readers.composing import Composer
-from connectors.readers.document import Document
 from connectors.readers.headers import first_header
 from connectors.readers.tables import add_table, rows_of
 from connectors.readers.titles import choose_title
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
 
 # A tie goes to the earlier: commas also occur in names and decimals.
 _DELIMITERS = "\t;,|"
@@ -44,12 +46,11 @@ def read_delimited(text: str, name: str, content_type: str) -> Document | None:
     composer = Composer()
     add_table(composer, rows, "row ", header_is_usual=True)
     has_title = len(rows) > 1 and len(rows[0].cells) == 1 and delimiter != _ONE_COLUMN
-    return Document(
-        text=composer.text,
-        title=choose_title(list(rows[0].cells.values()) if has_title else [], "", name),
+    return compose(
+        composer.blocks,
+        card=Card(title=choose_title(list(rows[0].cells.values()) if has_title else [], "", name)),
         extractor="csv 1",
         extension="tsv" if delimiter == "\t" else "csv",
-        places=composer.places,
     )
 
 

@@ -6,7 +6,7 @@ import warnings
 from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
 from connectors.readers.delimited import read_delimited
-from connectors.readers.document import NO_AIDS, Aids, Document, clean
+from connectors.readers.document import NO_AIDS, Aids, clean
 from connectors.readers.json_records import read_json
 from connectors.readers.mail import read_mail
 from connectors.readers.mail_parts import is_mail, is_mailbox
@@ -14,6 +14,7 @@ from connectors.readers.members import MAX_DOCUMENT_BYTES
 from connectors.readers.office import OLD_OFFICE_HEADER, read_office, read_old_office
 from connectors.readers.plain import read_plain
 from connectors.readers.zips import is_zip
+from shoeleather.text.document import Document
 
 # Servers and mail programs sometimes put a few bytes before a PDF's header; prose may merely mention it.
 _PDF_HEADER = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-|%PDF-\d\.\d\s+(?:%[\x80-\xff]|\d+ \d+ obj)")

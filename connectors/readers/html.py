@@ -9,12 +9,16 @@ from lxml.etree import _Element
 from lxml.html import HtmlElement
 
 from connectors.errors import Unreadable
-from connectors.readers.document import Document, Link, clean, one_line
+from connectors.readers.document import clean, one_line
 from connectors.readers.html_furniture import without_furniture
 from connectors.readers.html_layout import lay_out
 from connectors.readers.html_metadata import Metadata
 from connectors.readers.html_parsing import parse
 from connectors.readers.titles import choose_title
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document, Link
+from shoeleather.text.plain import plain_blocks
 
 # Trafilatura looks for an article. On a page with less text than this it drops facts or flattens their layout.
 _SHORT_PAGE = 1000
@@ -33,14 +37,12 @@ def read_html(markup: str, name: str, base_url: str | None) -> Document:
     if not text.strip():
         raise Unreadable("the page has no text; it may need JavaScript")
     titles = [page.findtext("head/title") or "", *(lay_out(heading) for heading in body.iter("h1"))]
-    return Document(
-        text=text,
-        title=choose_title(titles, text, name),
+    return compose(
+        plain_blocks(text),
+        card=Card(title=choose_title(titles, text, name), author=metadata.author, date=metadata.published),
         extractor=f"html 1 (trafilatura {trafilatura.__version__})",
         extension="html",
         links=_links(parts, _base(page, base_url or "")),
-        author=metadata.author,
-        published=metadata.published,
         language=metadata.language,
     )
 

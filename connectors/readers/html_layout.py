@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element
 
-from connectors.readers.document import CELL_SEPARATOR, one_line
+from connectors.readers.document import one_line
+from shoeleather.text.blocks import CELL_SEPARATOR
 
 _BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dt"),

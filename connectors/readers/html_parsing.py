@@ -7,8 +7,9 @@ from lxml.etree import ErrorLevels, ParserError, strip_elements
 from lxml.html import HtmlElement
 
 from connectors.errors import Unreadable
-from connectors.readers.document import clean, raise_digits
+from connectors.readers.document import clean
 from connectors.readers.html_layout import lay_out
+from shoeleather.text.marks import raise_digits
 
 
 def parse(markup: str) -> HtmlElement:

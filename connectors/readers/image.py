@@ -12,10 +12,11 @@ from PIL import Image, ImageOps
 
 from connectors.errors import Unreadable
 from connectors.readers import ocr
-from connectors.readers.document import NO_AIDS, Aids, Document
+from connectors.readers.document import NO_AIDS, Aids
 from connectors.readers.ocr_document import Layer, Page, assemble, read_pages
 from connectors.readers.ocr_engine import OcrFailed
 from connectors.readers.ocr_picture import MAX_STORED_PIXELS, scaled
+from shoeleather.text.document import Document
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
 _PILLOW_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, IndexError, struct.error)

@@ -4,9 +4,12 @@ import json
 import re
 
 from connectors.readers.composing import Composer
-from connectors.readers.document import Document, one_line
+from connectors.readers.document import one_line
 from connectors.readers.tables import add_table, rows_of
 from connectors.readers.titles import choose_title
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
 
 _OPENING = re.compile(r"\s*[{\[]")
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
@@ -36,12 +39,11 @@ def read_json(text: str, name: str) -> Document | None:
     except RecursionError:
         return None
     titles = [value for key, value in whole if key == "title"] if isinstance(whole, _Object) else []
-    return Document(
-        text=composer.text,
-        title=choose_title([title for title in titles if isinstance(title, str)], "", name),
+    return compose(
+        composer.blocks,
+        card=Card(title=choose_title([title for title in titles if isinstance(title, str)], "", name)),
         extractor="json 1",
         extension="jsonl" if whole is None else "json",
-        places=composer.places,
     )
 
 

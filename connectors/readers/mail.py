@@ -10,9 +10,14 @@ from typing import cast
 from connectors.errors import Unreadable
 from connectors.readers.composing import Composer
 from connectors.readers.decoding import decode
-from connectors.readers.document import Document, clean, one_line
+from connectors.readers.document import clean, one_line
 from connectors.readers.mail_parts import MALFORMED, attachment_name, content_of, is_body, leaves, parse_mail
 from connectors.readers.titles import choose_title
+from shoeleather.text.blocks import Kind, Role
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
+from shoeleather.text.plain import plain_blocks
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
 _SEALED = {"application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
@@ -27,24 +32,30 @@ def read_mail(data: bytes, name: str) -> Document:
         headers = {header: value for header in _SHOWN_HEADERS if (value := _header(message, header))}
         parts = list(leaves(message))
         headers["Attachments"] = ", ".join(one_line(attachment_name(part)) for part in parts if not is_body(part))
-        composer.add("\n".join(f"{header}: {value}" for header, value in headers.items() if value), "headers")
+        composer.add(
+            "\n".join(f"{header}: {value}" for header, value in headers.items() if value),
+            "headers",
+            Kind.FIELDS,
+            role=Role.ENVELOPE,
+        )
         for body in _bodies(message, shortfalls):
-            composer.add(body)
+            composer.blocks += plain_blocks(body.strip() + "\n\n")
     except MALFORMED as error:
         raise Unreadable("it is too malformed to read as mail; export it again") from error
     if any(part.get_content_type() in _SEALED for part in parts):
         shortfalls.append("The body is encrypted or sealed and was not read: open it in a mail program and save it.")
     if any(type(flaw).__name__ == "CloseBoundaryNotFoundDefect" for flaw in message.defects):
         shortfalls.append("The message is cut short, so its end or an attachment may be missing: export it again.")
-    return Document(
-        text=composer.text,
-        title=choose_title([headers.get("Subject", "")], "", name),
+    return compose(
+        composer.blocks,
+        card=Card(
+            title=choose_title([headers.get("Subject", "")], "", name),
+            author=headers.get("From", ""),
+            date=_day(headers.get("Date", "")),
+        ),
         extractor="mail 1",
         extension="eml",
-        places=composer.places,
         shortfalls=shortfalls,
-        author=headers.get("From", ""),
-        published=_day(headers.get("Date", "")),
     )
 
 

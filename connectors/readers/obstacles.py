@@ -9,12 +9,13 @@ from lxml.html import HtmlElement
 from connectors.errors import Blocked, Unavailable, Unreadable
 from connectors.http import Page
 from connectors.readers.decoding import decode
-from connectors.readers.document import Document, clean
+from connectors.readers.document import clean
 from connectors.readers.html_furniture import without_furniture
 from connectors.readers.html_layout import lay_out
 from connectors.readers.html_parsing import parse
 from connectors.readers.html_shell import MAX_CHARACTERS_WITH_MENUS, awaits_scripts
 from connectors.readers.html_walls import is_walled
+from shoeleather.text.document import Document
 
 # An article may be about captchas or outages, but a page that is one says little else.
 MAX_CHARACTERS = 1500
@@ -84,7 +85,7 @@ _TITLE_PARTS = re.compile(r"\s[|–—·»-]\s")
 def refuse_obstacle(document: Document, host: str, markup: str = "") -> None:
     """Raises if the page is a challenge, a wall or an error page. None is evidence, nor a new version of anything."""
     refuse_challenge(document, host, markup)
-    tree, title, text = _tree(markup), document.title, document.text
+    tree, title, text = _tree(markup), document.card.title, document.text
     if _is_not_found(tree, title, text):
         raise Unavailable(f"{host} answered that the page was not found.")
     if len(text) <= MAX_ERROR_CHARACTERS and _OUTAGE.search(f"{title}\n{text}"):
@@ -98,7 +99,7 @@ def refuse_challenge(document: Document | None, host: str, markup: str = "") -> 
     if document and len(document.text) > MAX_CHARACTERS:
         return
     tree = _tree(markup)
-    title, text = (document.title, document.text) if document else _title_and_text(tree)
+    title, text = (document.card.title, document.text) if document else _title_and_text(tree)
     if len(text) > MAX_CHARACTERS:
         return
     if (

@@ -3,18 +3,21 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from connectors.errors import Unreadable
 from connectors.readers import ocr_picture
-from connectors.readers.document import Aids, Document, clean
+from connectors.readers.document import Aids, clean
 from connectors.readers.ocr import Scan, read_scans
 from connectors.readers.ocr_cache import Reading
 from connectors.readers.ocr_engine import OcrFailed
 from connectors.readers.pdf_layout import mend_hyphens
 from connectors.readers.pdf_quality import contradicts, share_found
-from connectors.readers.pdf_tables import table_places
 from connectors.readers.titles import choose_title
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
+from shoeleather.text.plain import plain_blocks
 
 HIDDEN_LAYER = "the file's own OCR layer"
 
@@ -107,17 +110,19 @@ def assemble(pages: list[Page], *, title: str, name: str, extractor: str, extens
     if not any(texts):
         reasons = " ".join(shortfalls).removesuffix(".")
         raise Unreadable(reasons[:1].lower() + reasons[1:] or "it has no text")
-    starts = list(accumulate((len(text) + len(_PAGE_BREAK) for text in texts[:-1]), initial=0))
-    return Document(
-        text=_PAGE_BREAK.join(texts),
-        title=choose_title([title], texts[0], name),
+    return compose(
+        (
+            replace(block, page=number)
+            for number, text in enumerate(texts, 1)
+            for block in plain_blocks(text + _PAGE_BREAK * (number < len(texts)))
+        ),
+        page_count=len(texts),
+        card=Card(title=choose_title([title], texts[0], name)),
         extractor=extractor,
         extension=extension,
-        page_starts=starts,
         unread_pages=[number for number, page in enumerate(pages, 1) if page.loss == _UNREAD],
         shortfalls=shortfalls,
         ocr_pages={number: page.read_by for number, page in enumerate(pages, 1) if page.read_by and page.text},
-        places=table_places(texts, starts),
     )
 
 

@@ -5,8 +5,9 @@ import zlib
 from zipfile import BadZipFile
 
 from connectors.errors import Unreadable
-from connectors.readers.document import Aids, Document
+from connectors.readers.document import Aids
 from connectors.readers.zips import MAX_OFFICE_BYTES, allowance, check_expansion, office_kind, open_zip
+from shoeleather.text.document import Document
 
 OLD_OFFICE_HEADER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 LOCKED = "it is locked with a password; open it, remove the password and save it"

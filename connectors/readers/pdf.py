@@ -13,9 +13,10 @@ from PIL import Image
 
 from connectors.errors import Unreadable
 from connectors.readers import ocr, pdf_page
-from connectors.readers.document import NO_AIDS, Aids, Document, one_line
+from connectors.readers.document import NO_AIDS, Aids, one_line
 from connectors.readers.ocr_document import HIDDEN_LAYER, Layer, Page, assemble, read_pages, unread
 from connectors.readers.ocr_engine import OcrFailed
+from shoeleather.text.document import Document
 
 MUPDF = threading.Lock()  # PyMuPDF is not thread-safe
 MUPDF_ERRORS = (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import mean
 
-from connectors.readers.document import CELL_SEPARATOR
 from connectors.readers.pdf_lines import UNSPACED, Line, columns_in_turn, is_level
 from connectors.readers.pdf_tables import is_figure
+from shoeleather.text.blocks import CELL_SEPARATOR
 
 # Distances are in multiples of the font size.
 _WORD_GAP = 1.0

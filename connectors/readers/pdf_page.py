@@ -9,7 +9,7 @@ from typing import Any
 import pymupdf
 from PIL import Image
 
-from connectors.readers.document import one_line, raise_digits
+from connectors.readers.document import one_line
 from connectors.readers.ocr_document import Layer
 from connectors.readers.ocr_engine import OcrFailed
 from connectors.readers.ocr_picture import MAX_OCR_PIXELS, MAX_OCR_SIDE, MAX_STORED_PIXELS
@@ -17,6 +17,7 @@ from connectors.readers.pdf_forms import with_fields
 from connectors.readers.pdf_layout import lay_out
 from connectors.readers.pdf_lines import Line, without_line_numbers
 from connectors.readers.pdf_quality import oddness, unknown_share
+from shoeleather.text.marks import raise_digits
 
 # Courts and archives stamp a typed header on their scans. This little text beside this much picture is one.
 _STAMP_CHARACTERS = 400

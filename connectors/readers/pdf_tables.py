@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from connectors.readers.document import CELL_SEPARATOR
+from shoeleather.text.blocks import CELL_SEPARATOR
 
 _MAX_INTERRUPTION = 4  # lines between two rows of a table: a wrapped cell, or a page's footer and header
 _MAX_HEADER_ROWS = 3

@@ -6,8 +6,11 @@ from pathlib import PurePosixPath
 import chardet
 import yaml
 
-from connectors.readers.document import Document
 from connectors.readers.titles import choose_title
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
+from shoeleather.text.plain import plain_blocks
 
 _KEPT_EXTENSIONS = {"md", "markdown", "csv", "tsv", "json", "jsonl", "xml", "rst", "log", "yaml", "yml"}
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -26,9 +29,9 @@ def read_plain(text: str, name: str) -> Document:
         heading = _TOP_HEADING.search(body.partition("```")[0])  # in code, # starts a comment
     if heading:
         titles.append(re.sub(r" #+$", "", heading[1].strip()).strip("*"))
-    return Document(
-        text=text,
-        title=choose_title(titles, body, name),
+    return compose(
+        plain_blocks(text),
+        card=Card(title=choose_title(titles, body, name)),
         extractor=f"text 1 (chardet {chardet.__version__})",
         extension=suffix if suffix in _KEPT_EXTENSIONS else "txt",
     )

@@ -10,7 +10,7 @@ from python_calamine import SheetVisibleEnum as Visibility
 
 from connectors.errors import Unreadable
 from connectors.readers.composing import Composer, counted
-from connectors.readers.document import Aids, Document, one_line
+from connectors.readers.document import Aids, one_line
 from connectors.readers.drawings import unread_sentence
 from connectors.readers.headers import Row, kind_of
 from connectors.readers.number_formats import shown
@@ -20,6 +20,10 @@ from connectors.readers.tables import add_table
 from connectors.readers.titles import choose_title
 from connectors.readers.xlsx_details import SheetDetails, WorkbookDetails
 from connectors.readers.zips import open_zip
+from shoeleather.text.blocks import Kind
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
 
 # Calamine holds every cell between the first and the last in memory, empty or not.
 MAX_EMPTY_CELLS = 20_000_000
@@ -48,10 +52,10 @@ def read_sheets(data: bytes, name: str, kind: str, aids: Aids) -> Document:
                 )
                 continue
             if rows := _rows(workbook.get_sheet_by_name(sheet.name), details):
-                composer.add(f"Sheet: {sheet.name}", place)
+                composer.add(f"Sheet: {sheet.name}", place, Kind.HEADING, level=1)
                 add_table(composer, rows, f"{place}, row ")
             for where, note in details.notes:
-                composer.add(note, f"{place}, {where}")
+                composer.add(note, f"{place}, {where}", Kind.NOTE)
             shortfalls += _shortfalls(details, place)
         properties = workbook.workbook_properties
     except PasswordError as error:
@@ -62,16 +66,14 @@ def read_sheets(data: bytes, name: str, kind: str, aids: Aids) -> Document:
         if type(error).__name__ != "PanicException":  # Rust's, which has no module to import it from
             raise
         raise Unreadable(CORRUPT) from error
-    if shortfalls and not composer.length:
+    if shortfalls and not composer.blocks:
         raise Unreadable(shortfalls[0][0].lower() + " ".join(shortfalls)[1:-1])
-    return Document(
-        text=composer.text,
-        title=choose_title([properties.title or ""], "", name),
+    return compose(
+        composer.blocks,
+        card=Card(title=choose_title([properties.title or ""], "", name), author=one_line(properties.creator or "")),
         extractor=f"sheets 1 (python-calamine {version('python-calamine')})",
         extension=kind,
-        places=composer.places,
         shortfalls=shortfalls,
-        author=one_line(properties.creator or ""),
     )
 
 

@@ -12,7 +12,7 @@ from pptx.slide import Slide
 
 from connectors.errors import Unreadable
 from connectors.readers.composing import Composer
-from connectors.readers.document import Aids, Document, one_line, raise_digits
+from connectors.readers.document import Aids, one_line
 from connectors.readers.drawings import (
     attribute,
     chart_records,
@@ -24,45 +24,50 @@ from connectors.readers.drawings import (
 )
 from connectors.readers.tables import add_table, rows_of
 from connectors.readers.titles import choose_title
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
+from shoeleather.text.marks import raise_digits
 
 
 def read_slides(data: bytes, name: str, aids: Aids) -> Document:
     # pptx.Presentation refuses shows and templates.
     deck: Presentation = Package.open(io.BytesIO(data)).main_document_part.presentation
     composer = Composer()
-    page_starts, unread_pages, pictured = [], [], []
+    unread_pages, pictured = [], []
     unread: Counter[str] = Counter()
     for number, slide in enumerate(deck.slides, 1):
         aids.checkpoint()
-        page_starts.append(composer.length)
+        composer.page, before = number, len(composer.blocks)
         place = f"slide {number} (hidden)" if slide.element.get("show") in ("0", "false") else f"slide {number}"
         missed = Counter(_add_shapes(composer, slide, slide.element, place))
         if missed:
             unread += missed
             pictured.append(number)
-            if composer.length == page_starts[-1]:
+            if len(composer.blocks) == before:
                 unread_pages.append(number)
         _add_remarks(composer, slide, place)
-    if not composer.length and unread:
+    if not composer.blocks and unread:
         raise Unreadable("its slides hold only pictures or embedded files; save it as PDF, whose scans are read")
     where = f" on slide{'s' if len(pictured) > 1 else ''} {', '.join(map(str, pictured))}"
-    heading = deck.slides[0].shapes.title if page_starts else None
+    heading = deck.slides[0].shapes.title if composer.page else None
     titles = [
         heading.text_frame.text.strip().replace("\v", " ").partition("\n")[0]
         if heading and heading.has_text_frame
         else ""
     ]
     has_properties = any(link.reltype.endswith("/core-properties") for link in deck.part.package._rels.values())
-    return Document(
-        text=composer.text,
-        title=choose_title([*titles, deck.core_properties.title], composer.text, name),
+    return compose(
+        composer.blocks,
+        page_count=composer.page,
+        card=Card(
+            title=choose_title([*titles, deck.core_properties.title], "", name),
+            author=one_line(deck.core_properties.author) if has_properties else "",
+        ),
         extractor=f"pptx 1 (python-pptx {pptx.__version__})",
         extension="pptx",
-        page_starts=page_starts,
         unread_pages=unread_pages,
-        places=composer.places,
         shortfalls=[unread_sentence(unread, where)] if unread else [],
-        author=one_line(deck.core_properties.author) if has_properties else "",
     )
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from connectors.readers.composing import Composer
+from connectors.readers.composing import Composer, Entry
 from connectors.readers.document import one_line
 from connectors.readers.headers import LOOKAHEAD, Row, first_header, has_second_line, kind_of, starts_new_table
+from shoeleather.text.blocks import Role, Table
 
 _MAX_TITLE_ROWS = 6
 
@@ -27,17 +28,20 @@ def add_table(
     headers = _headers(rows, header)
     titles = {index for start in headers for index in _titles_above(rows, start)}
     labels: dict[int, str] = {}
-    second_line = None
+    table, second_line = Table(labels_cells=True), None
     for index, row in enumerate(rows):
-        cells = list(row.cells.values())
         if index in headers:
             labels = {column: cell.rstrip(": ") for column, cell in row.cells.items()}
             if has_second_line(row, rows[index + 1 : index + LOOKAHEAD]):
                 labels, second_line = _joined(row, rows[index + 1]), index + 1
-        elif not (index == second_line or index in titles or _is_caption(row, labels)):
-            cells = [f"{label}: {cell}" if (label := labels.get(at)) else cell for at, cell in row.cells.items()]
-        key = next((cell for cell, value in zip(cells, row.cells.values(), strict=True) if _is_name(value)), cells[0])
-        composer.add_record(cells, f"{place}{row.number}", key)
+            table = Table(tuple(labels.get(column, "") for column in range(max(labels) + 1)), labels_cells=True)
+        is_head = index in headers or index == second_line
+        shown = {} if is_head or index in titles or _is_caption(row, labels) else labels
+        entries = [Entry(column, cell, shown.get(column, "")) for column, cell in row.cells.items()]
+        key = next((entry for entry in entries if _is_name(entry.value)), entries[0])
+        composer.add_row(
+            entries, f"{place}{row.number}", key, table=table, role=Role.COLUMN_HEADS if is_head else Role.BODY
+        )
 
 
 def _headers(rows: Sequence[Row], first: int | None) -> set[int]:

@@ -11,7 +11,7 @@ from lxml.etree import _Element, strip_elements
 
 from connectors.errors import Unreadable
 from connectors.readers.composing import Composer, counted
-from connectors.readers.document import Document, one_line, raise_digits
+from connectors.readers.document import one_line
 from connectors.readers.drawings import (
     attribute,
     chart_records,
@@ -23,6 +23,10 @@ from connectors.readers.drawings import (
 )
 from connectors.readers.tables import add_table, rows_of
 from connectors.readers.titles import choose_title
+from shoeleather.text.card import Card
+from shoeleather.text.composing import compose
+from shoeleather.text.document import Document
+from shoeleather.text.marks import raise_digits
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = {"footnotes": "footnote", "endnotes": "endnote", "comments": "comment"}
@@ -32,7 +36,7 @@ _OFF = ("0", "false", "off")
 def read_word(data: bytes, name: str) -> Document:
     package = Package.open(io.BytesIO(data))  # docx.Document refuses templates and files with macros
     reading = _Reading(package.main_document_part)
-    text = reading.composer.text
+    text = "\n\n".join(block.text for block in reading.composer.blocks[:2])
     if not text and reading.unread:
         raise Unreadable("it holds only pictures or embedded files; save it as PDF, whose scans are read")
     shortfalls = [unread_sentence(reading.unread)] if reading.unread else []
@@ -43,14 +47,15 @@ def read_word(data: bytes, name: str) -> Document:
         )
     has_properties = any(link.reltype.endswith("/core-properties") for link in package.rels.values())
     properties = package.core_properties if has_properties else None  # or python-docx makes some up
-    return Document(
-        text=text,
-        title=choose_title([properties.title] if properties else [], text, name),
+    return compose(
+        reading.composer.blocks,
+        card=Card(
+            title=choose_title([properties.title] if properties else [], text, name),
+            author=one_line(properties.author) if properties else "",
+        ),
         extractor=f"docx 1 (python-docx {docx.__version__})",
         extension="docx",
-        places=reading.composer.places,
         shortfalls=shortfalls,
-        author=one_line(properties.author) if properties else "",
     )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from shoeleather.text.sentences import Span, is_heading, is_record, split_sentences
+from shoeleather.text.flat import Span, is_heading, is_record, split_sentences
 from shoeleather.text.terms import terms
 
 # A line shorter than this, such as a price, takes its meaning from the heading above it.

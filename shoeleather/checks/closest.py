@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from shoeleather.text.sentences import split_sentences
+from shoeleather.text.flat import split_sentences
 from shoeleather.text.terms import terms
 
 MOST_SENTENCES = 4

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import nameparser
 
 from shoeleather.identity.records import Subject
+from shoeleather.text.flat import is_record
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import is_record
 from shoeleather.text.terms import has_legal_form, without_legal_form
 
 _CAPITALISED = r"(?-i:[A-Z])[\w'’-]*"

@@ -9,7 +9,7 @@ from shoeleather.identity.naming import Mention, Namer, own_words
 from shoeleather.identity.records import Identity, IdentityStatus, Subject
 from shoeleather.records import Source
 from shoeleather.text.dates import find_calendar_dates
-from shoeleather.text.sentences import Span, split_sentences, starts_paragraph
+from shoeleather.text.flat import Span, split_sentences, starts_paragraph
 from shoeleather.text.terms import mentions, name_terms, terms
 
 OPENING = 700  # characters

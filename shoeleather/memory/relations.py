@@ -9,9 +9,9 @@ from shoeleather.checks.clauses import read_clauses
 from shoeleather.identity.records import IdentityStatus
 from shoeleather.markdown import plain
 from shoeleather.records import Finding, Report, Section
+from shoeleather.text.flat import is_record
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import party_names_in
-from shoeleather.text.sentences import is_record
 from shoeleather.text.terms import has_legal_form, without_legal_form, words
 
 MENTIONED, MENTIONED_WITH, IS_A, CONTRADICTS, ABOUT = "mentioned", "mentioned_with", "is_a", "contradicts", "about"

@@ -13,11 +13,11 @@ from shoeleather.reasoning.referents import company_meant
 from shoeleather.reasoning.said import Said
 from shoeleather.text.dates import Date
 from shoeleather.text.figures import Figure
+from shoeleather.text.flat import is_record
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.grammar import PREPOSITIONS, RELATIVES
 from shoeleather.text.lexicon.stances import ALLEGATION, ATTRIBUTION, DENIALS, HEDGES, NEGATORS, NOT_NEGATIONS
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.sentences import is_record
 from shoeleather.text.tokens import Token, stem
 
 # Several times any real quote or clause; the limits keep the work linear.

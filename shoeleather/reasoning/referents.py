@@ -7,10 +7,10 @@ from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.legal_lexicon import AUTHORITIES, COMPANY_NOUNS, PUBLICATIONS, ROLES
 from shoeleather.reasoning.parties import is_named, is_same_name, party_named
 from shoeleather.reasoning.said import Said
+from shoeleather.text.flat import is_heading, split_sentences
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import TITLES
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import is_heading, split_sentences
 from shoeleather.text.terms import has_legal_form
 
 _ANOTHER = re.compile(

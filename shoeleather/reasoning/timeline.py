@@ -5,7 +5,7 @@ from calendar import monthrange
 
 from shoeleather.reasoning.claims import passage_of
 from shoeleather.text.dates import Date
-from shoeleather.text.sentences import is_record
+from shoeleather.text.flat import is_record
 
 _COMPARISON = re.compile(
     r"(?:\b(?:compared|than|versus|vs|unlike|(?:up|down)\s(?:\S+\s)?(?:from|on)|from\s\S*\d\S*|against\s\S*\d\S*)\s"

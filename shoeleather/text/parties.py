@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from shoeleather.text.flat import is_record
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import is_record
 from shoeleather.text.terms import has_legal_form, name_terms
 
 _BEFORE_A_PLACE = re.compile(

@@ -1,30 +1,32 @@
-"""Splitting a source's text into sentences and passages, as offsets in code points."""
+"""Sentences, which are what can be quoted alone, and the passages that they are searched in."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import sentencex
+
+from shoeleather.text.blocks import Block, Kind, Role
+from shoeleather.text.card import Card
+from shoeleather.text.dates import Date
+from shoeleather.text.figures import Figure
+from shoeleather.text.marks import STRUCK_OUT, WRAPPED
+from shoeleather.text.names import find_names
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.terms import terms
 
 LONG_SENTENCE = 600
 MAX_SENTENCE = 1200
 MAX_RECORD = 400
 MAX_PASSAGE = 1200
-# Editors and mail programs wrap lines at widths in this range.
-WRAP_WIDTHS = range(50, 121)
 
+LIST_MARK = re.compile(r"(?:#{1,6}|[-*+•·]|\(?\d{1,3}[.)]|\d{1,2}\.\d{1,2}|\([a-z]\))\s+")
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_ITEM = re.compile(r"(?:#{1,6}|[-*+•·]|\(?\d{1,3}[.)]|\d{1,2}\.\d{1,2}|\([a-z]\))\s+")
-_FIELD = re.compile(r"(?:[-*•] |\d{1,2}[.)] )?\**[^\W\d_][^:\n.,]{0,45}:\**(?:\s|$)|.{1,60}(?:\t| {3}| \| )|\|")
-_SENTENCE_END = re.compile(r"[.!?。！？؟۔।][\"'”’)\]*_]*$")
 _CLEAN_BREAK = re.compile(r"\n(?=[A-Z\d])|(?<=;) ")
 _CYRILLIC = re.compile("[а-я]{3}")
 _SPACE = re.compile(r"\s+")
-_PARAGRAPH_START = re.compile(rf"\n[^\S\n]*\n\s*(?:{_ITEM.pattern})?\Z|\n\s*{_ITEM.pattern}\Z")
-_DATE = r"(?:\d{1,2} [A-Z][a-z]{2,8} \d{4}|[A-Z][a-z]{2,8} \d{1,2}, \d{4}|\d{1,2}[./]\d{1,2}[./]\d{4}|\d{4}-\d\d-\d\d)"
-# A register's line states a fact with no full stop: "Jo Lin, appointed 2 May 2016", "9 July 2024 Change of name".
-_DATED_ENTRY = re.compile(rf"{_DATE}\W+[A-Z]\w* \w+ \w|[A-Z].*, (?!dated|updated|published)[a-z]+ed (?:on )?{_DATE}$")
-_RULE = re.compile(r"[-=_*|:~+\s]+")
 
 
 class Span(NamedTuple):
@@ -39,103 +41,131 @@ class Span(NamedTuple):
         return self.end - self.start
 
 
-def split_sentences(text: str) -> list[Span]:
-    """Sentences in order. A run of field or table lines is one, as its lines mean little apart."""
-    sentences: list[Span] = []
-    record_is_open = False
-    for line in _unwrapped_lines(text):
-        if is_record(line.of(text)):
-            joins = record_is_open and _adjacent(text, sentences[-1], line)
-            if joins and line.end - sentences[-1].start <= MAX_RECORD:
-                sentences[-1] = Span(sentences[-1].start, line.end)
-            else:
-                sentences.append(line)
-            record_is_open = True
-        else:
-            sentences.extend(piece for span in _sentences_of(text, line) for piece in _bounded(text, span))
-            record_is_open = False
-    return sentences
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence, a heading, a table's row, a few lines of a form, or a question with its answer."""
+
+    start: int
+    text: str
+    block: Block = field(compare=False, repr=False)
+    card: Card = field(compare=False, repr=False)
+    opens_block: bool = field(compare=False, repr=False)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.block.kind == Kind.HEADING
+
+    @property
+    def is_record(self) -> bool:
+        return self.block.is_record
+
+    @cached_property
+    def is_statement(self) -> bool:
+        """Whether it says something of the world, unlike a heading, paperwork, or words that were struck out."""
+        is_body = self.block.role == Role.BODY and not self.is_heading
+        return is_body and any(map(str.isalnum, STRUCK_OUT.sub("", self.text)))
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return terms(self.text)
+
+    @cached_property
+    def names(self) -> list[str]:
+        # Prose is wrapped in the middle of names, while each line of a record stands alone.
+        return find_names(self.text if self.is_record else self.text.replace("\n", " "))
+
+    @property
+    def dates(self) -> list[Date]:
+        return self._parsed.dates
+
+    @property
+    def figures(self) -> list[Figure]:
+        return self._parsed.figures
+
+    @cached_property
+    def _parsed(self) -> ParsedText:
+        return ParsedText([self.text])
 
 
-def group_passages(text: str, sentences: Sequence[Span]) -> list[Sequence[Span]]:
-    """Runs of sentences of about equal length, short enough to embed, that end with a paragraph where they can."""
+def sentences_of(text: str, blocks: Sequence[Block], card: Card) -> Iterator[Sentence]:
+    asked: list[Span] = []
+    for at, block in enumerate(blocks):
+        spans = _spans_of(text, block)
+        if block.kind == Kind.QUESTION and at + 1 < len(blocks) and blocks[at + 1].kind == Kind.TURN:
+            asked = spans
+            continue
+        for place, span in enumerate(_exchange(asked, spans)):
+            yield Sentence(span.start, span.of(text), block, card, opens_block=not place)
+        asked = []
+
+
+def split_prose(text: str, within: Span) -> list[Span]:
+    """Splits one paragraph, less its list mark."""
+    mark = LIST_MARK.match(text, *within)
+    start = mark.end() if mark else within.start
+    flat = WRAPPED.sub(_as_one_word, text[start : within.end].replace("\n", " "))
+    boundaries = sentencex.get_sentence_boundaries("ru" if _CYRILLIC.search(flat) else "en", flat)
+    found = (_LINE.search(flat, boundary["start_index"], boundary["end_index"]) for boundary in boundaries)
+    return [piece for one in found if one for piece in _bounded(text, Span(start + one.start(), start + one.end()))]
+
+
+def group_passages(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
+    """Makes runs of about equal length, short enough to embed, that end with a paragraph where they can."""
     if not sentences:
         return []
     length = sentences[-1].end - sentences[0].start
     target = length / -(-length // MAX_PASSAGE)
-    passages: list[list[Span]] = [[sentences[0]]]
+    passages: list[list[Sentence]] = [[sentences[0]]]
     for sentence in sentences[1:]:
         reached = (sentence.start + sentence.end) / 2 - passages[-1][0].start
-        if reached > (0.7 * target if length > MAX_PASSAGE and starts_paragraph(text, sentence) else 1.15 * target):
+        may_end = length > MAX_PASSAGE and sentence.opens_block and not sentence.block.table
+        if reached > (0.7 if may_end else 1.15) * target or sentence.block.story != passages[-1][0].block.story:
             passages.append([])
         passages[-1].append(sentence)
     return list(passages)
 
 
-def starts_paragraph(text: str, sentence: Span) -> bool:
-    return bool(_PARAGRAPH_START.search(text, max(sentence.start - 20, 0), sentence.start))
+def _spans_of(text: str, block: Block) -> list[Span]:
+    whole = Span(block.start, block.end)
+    if block.kind == Kind.FIELDS:
+        return [piece for span in _runs_of_lines(text, whole) for piece in _bounded(text, span)]
+    if block.kind == Kind.ROW:
+        return list(_bounded(text, whole))
+    spans = split_prose(text, whole)
+    is_kept_whole = block.kind == Kind.HEADING or (block.kind == Kind.TURN and whole.length <= MAX_RECORD)
+    return list(_bounded(text, Span(spans[0].start, spans[-1].end))) if spans and is_kept_whole else spans
 
 
-def is_heading(sentence: str) -> bool:
-    """A label, such as a title or a menu entry, that states nothing."""
-    if is_record(sentence) or "\n" in sentence or len(sentence) > 110 or _DATED_ENTRY.match(sentence):
-        return False
-    return not _SENTENCE_END.search(sentence) or (sentence.isascii() and len(sentence.split()) <= 2)
+def _runs_of_lines(text: str, within: Span) -> list[Span]:
+    """A form's lines mean little apart."""
+    runs: list[Span] = []
+    for line in _LINE.finditer(text, *within):
+        joins = runs and line.end() - runs[-1].start <= MAX_RECORD
+        runs.append(Span(runs.pop().start if joins else line.start(), line.end()))
+    return runs
 
 
-def is_entry(sentence: str) -> bool:
-    """One line of a ledger or a register, each of which may be about someone else."""
-    return bool(_DATED_ENTRY.match(sentence)) or sum(": " in cell for cell in sentence.split(" | ")) > 2
+def _exchange(asked: list[Span], answered: list[Span]) -> list[Span]:
+    """A question states nothing without its answer, nor "No" without its question. What does not fit is left out."""
+    if not asked or not answered:
+        return answered
+    start = next((span.start for span in asked if answered[0].end - span.start <= MAX_SENTENCE), asked[-1].start)
+    taken = max(1, sum(span.end - start <= LONG_SENTENCE for span in answered))
+    return [Span(start, answered[taken - 1].end), *answered[taken:]]
 
 
-def is_record(text: str) -> bool:
-    """Field or table lines, judged by the first."""
-    line = text.partition("\n")[0]
-    if " | " in line and len(line) <= LONG_SENTENCE:  # a table's row, however wordy its cells
-        return True
-    is_prose = len(line) > 160 or (len(line) > 90 and _SENTENCE_END.search(line))
-    return not is_prose and bool(_FIELD.match(line))
-
-
-def _adjacent(text: str, first: Span, second: Span) -> bool:
-    between = text[first.end : second.start]
-    return not re.search(r"\n[^\S\n]*\n", between)
-
-
-def _unwrapped_lines(text: str) -> Iterator[Span]:
-    current: Span | None = None
-    last_line = ""
-    for match in _LINE.finditer(text):
-        line, span = match.group(), Span(*match.span())
-        if _RULE.fullmatch(line):
-            continue
-        if current and text.count("\n", current.end, span.start) == 1 and _continues(last_line, line):
-            current = Span(current.start, span.end)
-        else:
-            if current:
-                yield current
-            current = span
-        last_line = line
-    if current:
-        yield current
-
-
-def _continues(line: str, following: str) -> bool:
-    if line.startswith("#") or _ITEM.match(following) or all(map(_DATED_ENTRY.match, (line, following))):
-        return False
-    if following[0].islower() and not _FIELD.match(following):
-        return True
-    was_wrapped = len(line) + len(following.split(maxsplit=1)[0]) >= WRAP_WIDTHS.start and len(line) < WRAP_WIDTHS.stop
-    return was_wrapped and not is_record(following) and not line.isupper()
-
-
-def _sentences_of(text: str, line: Span) -> Iterator[Span]:
-    marker = _ITEM.match(text, line.start, line.end)
-    start = marker.end() if marker else line.start
-    flat = text[start : line.end].replace("\n", " ")
-    for boundary in sentencex.get_sentence_boundaries("ru" if _CYRILLIC.search(flat) else "en", flat):
-        if match := _LINE.search(flat, boundary["start_index"], boundary["end_index"]):
-            yield Span(start + match.start(), start + match.end())
+def _as_one_word(mark: re.Match[str]) -> str:
+    """No sentence ends inside a mark, but one may end with it."""
+    last = mark[0][-2] if mark[0][-2] in ".!?" else "x"
+    return "X" + "x" * (len(mark[0]) - 2) + last
 
 
 def _bounded(text: str, sentence: Span) -> Iterator[Span]:

@@ -76,7 +76,7 @@ class Clerk:
             facts.names = list(dict.fromkeys(new))[: self.depth.hits]
             return Looked(attempt=attempt)
         wanted = [record for record in result.records if not is_excluded(record.url, self.brief.exclude_domains)]
-        facts.near_matches = {record.url: record.document.title for record in wanted if record.is_near_match}
+        facts.near_matches = {record.url: record.document.card.title for record in wanted if record.is_near_match}
         return Looked(attempt=attempt, records=[self._keep(spec, record, attempt) for record in wanted])
 
     def _note_pages(self, attempt: Attempt, result: Result) -> None:
@@ -89,7 +89,7 @@ class Clerk:
     def _keep(self, spec: Connector, record: Record, lookup: Attempt) -> Reading:
         # The page at the record's URL is another source, which the job may read too.
         address = record.url if "#" in record.url else f"{record.url}#record"
-        place = {"where": spec.name, "what": record.document.title, "url": address, "inside": lookup.address}
+        place = {"where": spec.name, "what": record.document.card.title, "url": address, "inside": lookup.address}
         attempt = Attempt.model_validate({"action": "read", "outcome": Outcome.FOUND, "cycle": lookup.cycle, **place})
         facts = {"connector": spec.name, "is_near_match": record.is_near_match}
         facts |= {"origin": Origin.LOCAL} if spec.is_private else {}

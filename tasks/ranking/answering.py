@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shoeleather.records import QuestionStatus
+from shoeleather.text.flat import is_heading, is_record
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import is_heading, is_record
 from shoeleather.text.terms import mentions, name_terms, terms
 from tasks.ranking.asking import LONG_QUESTION_TERMS, Asked, asked_apart_from, is_unknown, subject_of
 from tasks.ranking.evidence import Evidence, Excerpt

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from shoeleather.index import Passage
-from shoeleather.text.sentences import Span, is_heading, starts_paragraph
+from shoeleather.text.flat import Span, is_heading, starts_paragraph
 from tasks.ranking.evidence import Excerpt
 
 MAX_WITH_CONTEXT = 600

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
+from shoeleather.text.flat import is_entry, is_heading, is_record
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
-from shoeleather.text.sentences import is_entry, is_heading, is_record
 from shoeleather.text.terms import has_legal_form, terms
 from tasks.ranking.library import Library
 from tasks.ranking.subjects import Sentence, Subject, sentences_of

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from shoeleather.index import Passage
+from shoeleather.text.flat import is_heading, starts_paragraph
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import is_heading, starts_paragraph
 from shoeleather.text.terms import has_legal_form, name_terms, terms
 
 

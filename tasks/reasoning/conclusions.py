@@ -9,7 +9,7 @@ from shoeleather.reasoning.mentions import accusations_in
 from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.responses import read_responses
 from shoeleather.reasoning.said import Said
-from shoeleather.text.sentences import is_record
+from shoeleather.text.flat import is_record
 from tasks.intake.planning import Inquiry, Plan
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.reasoning.matters import as_said, cases_in, matters, subjects_of

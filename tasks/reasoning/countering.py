@@ -9,8 +9,8 @@ from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.allegations import accused, find_allegations, outcome_query
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.legal_lexicon import OUTCOME_WORDS
+from shoeleather.text.flat import is_heading
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import is_heading
 from shoeleather.text.terms import STOP_WORDS, name_terms, terms, words
 from tasks.intake.planning import Inquiry, Plan
 from tasks.ranking.evidence import Evidence, Excerpt, Key

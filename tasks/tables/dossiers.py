@@ -2,7 +2,7 @@
 
 from shoeleather.paperwork import is_formality
 from shoeleather.records import QuestionStatus
-from shoeleather.text.sentences import is_heading
+from shoeleather.text.flat import is_heading
 from shoeleather.text.terms import terms
 from tasks.ranking.evidence import Evidence
 from tasks.ranking.excerpts import cut, without_overlaps

@@ -8,8 +8,8 @@ from shoeleather.index import Passage
 from shoeleather.markdown import plain
 from shoeleather.records import QuestionStatus
 from shoeleather.tables.records import UserTable
+from shoeleather.text.flat import is_heading, is_record
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import is_heading, is_record
 from shoeleather.text.terms import has_legal_form, name_terms, terms, without_legal_form, words
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.ranking.library import Library

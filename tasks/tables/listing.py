@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from shoeleather.checks.clauses import NEGATION
 from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
+from shoeleather.text.flat import Span, is_heading, is_record
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import Span, is_heading, is_record
 from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
 from shoeleather.us_states import STATE_CODES
 from tasks.ranking.asking import Asked, asked_apart_from, synonyms

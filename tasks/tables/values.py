@@ -7,11 +7,11 @@ from config.columns import Kind
 from connectors.readers.headers import kind_of
 from shoeleather.checks.clauses import read_clauses
 from shoeleather.markdown import plain
+from shoeleather.text.flat import is_record
 from shoeleather.text.lexicon.stances import ATTRIBUTION
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party, place_names
-from shoeleather.text.sentences import is_record
 from shoeleather.text.terms import without_legal_form, words
 
 _FIELD = re.compile(r"[-*• ]*([^\W\d_][^:]{0,60}?)\**:\**\s+(.+)")

@@ -17,7 +17,7 @@ from statement_checks import MONTH, change_date, change_negation, edit_one
 from shoeleather.reasoning.allegations import find_allegations
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.said import LEAD_UP, Said
-from shoeleather.text.sentences import split_sentences
+from shoeleather.text.flat import split_sentences
 from shoeleather.text.terms import STOP_WORDS, words
 
 BEST = 12

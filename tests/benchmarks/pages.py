@@ -53,7 +53,7 @@ def measure(data):
     for kind in ("must_contain", "must_not_contain"):
         found = [holds(text, snippet) for row, text in texts for snippet in row.get(kind) or []]
         print(f"{kind} snippets present: {sum(found)} of {len(found)}")
-    for field in ("author", "published", "language"):
-        print(f"{field} declared: {sum(bool(getattr(each, field)) for each in documents.values())} of {len(rows)}")
+    for field in ("author", "date"):
+        print(f"{field} declared: {sum(bool(getattr(each.card, field)) for each in documents.values())} of {len(rows)}")
     print("\nsnapshots of terms and policies")
     read_all(dict.fromkeys(sorted((data / "changes" / "html").iterdir()), "https://site.example/"))

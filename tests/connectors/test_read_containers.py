@@ -105,7 +105,11 @@ def test_mail_is_known_by_its_content(charset):
     mail = message("Цена 5 руб.\n", [("a.pdf", b"%PDF-1.7")], charset=charset, cte="base64")
     document = read_document(bytes(mail), "saved.txt")
     assert document.text.endswith("Subject: Fee £5\nAttachments: a.pdf\n\nЦена 5 руб.\n\n")
-    assert (document.title, document.author, document.published) == ("Fee £5", "Renée <r@example.org>", "2023-03-30")
+    assert (document.card.title, document.card.author, document.card.date) == (
+        "Fee £5",
+        "Renée <r@example.org>",
+        "2023-03-30",
+    )
 
 
 @pytest.mark.parametrize("plain", ["See the HTML.", "The council paid Acme 4,300 in March."])

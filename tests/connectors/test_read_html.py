@@ -45,7 +45,7 @@ def test_an_article_loses_its_furniture_and_keeps_its_links():
     document = read(page(f"<article>{ARTICLE}{links}</article>"))
     closing = "The council's own officers objected in the audit, which a reader sent to us, as we said above."
     assert document.text == "\n\n".join([*PARAGRAPHS, closing])
-    assert (document.title, document.extension) == ("Harbour", "html")
+    assert (document.card.title, document.extension) == ("Harbour", "html")
     assert document.links == [Link("the audit", "https://news.test/audit.pdf")]
 
 
@@ -73,7 +73,7 @@ def test_links_honour_the_base_element():
 
 def test_an_error_page_named_pdf_is_html():
     document = read("<html><title>Untitled Document</title><h1>Not found</h1>", "report.pdf")
-    assert (document.extension, document.title) == ("html", "Not found")
+    assert (document.extension, document.card.title) == ("html", "Not found")
 
 
 @pytest.mark.parametrize(
@@ -112,11 +112,11 @@ STORY = {"@type": "NewsArticle", "author": [{"@id": "#a"}, "Li Na"], "datePublis
 )
 def test_metadata_is_what_the_page_declares_and_is_never_guessed(head, expected):
     document = read(f"<html><head>{head}</head><article><p>Posted on 3 May 2021.</p>{ARTICLE}</article>")
-    assert (document.author, document.published, document.language) == expected
+    assert (document.card.author, document.card.date, document.language) == expected
 
 
 @pytest.mark.parametrize(("days", "published"), [(["2024-05-01"], "2024-05-01"), (["2024-05-01", "2023-01-09"], "")])
 def test_a_date_in_the_body_counts_only_if_it_is_the_only_one(days, published):
     times = "".join(f'<time itemprop="datePublished" datetime="{day}">then</time>' for day in days)
     document = read(f'<html lang="de-AT"><article>{times}{ARTICLE}</article>')
-    assert (document.published, document.language) == (published, "de")
+    assert (document.card.date, document.language) == (published, "de")

@@ -130,7 +130,7 @@ def test_slides_are_pages():
         "slide 3, chart": "Chart series: Sales | East: 1.5 | West: 2",
     }
     assert document.page_starts == [0, *[document.text.index("Name | Fee")] * 2]
-    assert (document.title, document.unread_pages) == ("Fees", [2]) and "on slide 2" in document.shortfalls[0]
+    assert (document.card.title, document.unread_pages) == ("Fees", [2]) and "on slide 2" in document.shortfalls[0]
 
 
 def test_sheets_read_as_the_user_sees_them():

@@ -85,7 +85,7 @@ def test_a_table_row_is_one_line_in_whatever_order_it_was_drawn(order):
     ("declared", "title"), [("Audit", "Audit"), ("Microsoft Word - x.doc", "a"), ("untitled", "a")]
 )
 def test_junk_titles_are_passed_over(declared, title):
-    assert read_document(pdf(typed(PARAGRAPH), title=declared), "a.pdf").title == title
+    assert read_document(pdf(typed(PARAGRAPH), title=declared), "a.pdf").card.title == title
 
 
 def test_what_cannot_be_read_says_why_and_prints_nothing(capfd):

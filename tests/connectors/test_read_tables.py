@@ -3,7 +3,7 @@ import json
 import pytest
 
 from connectors.readers import read_document
-from shoeleather.text.sentences import split_sentences
+from shoeleather.text.flat import split_sentences
 
 ROWS = ["Name: Acme | City: Zürich | Sales: 4300", "Name: Bolt | City: Leeds | Sales: 12"]
 CLEAN = "Name,City,Sales\nAcme,Zürich,4300\nBolt,Leeds,12\n"

@@ -53,7 +53,7 @@ def test_stray_control_codes_are_dropped():
 def test_markdown_is_kept_as_written():
     text = '<div align="center">x</div>\n\n# Budget\n\n*  a_b  \\*\n\n\nThe header is %PDF-1.7.\n'
     document = read_document(text.encode(), "README.MD")
-    assert (document.text, document.title, document.extension, document.page_starts) == (text, "Budget", "md", [])
+    assert (document.text, document.card.title, document.extension, document.page_starts) == (text, "Budget", "md", [])
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_markdown_is_kept_as_written():
     ],
 )
 def test_titles(text, title):
-    assert read_document(text.encode(), "files/notes.md").title == title
+    assert read_document(text.encode(), "files/notes.md").card.title == title
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shoeleather.text.sentences import MAX_SENTENCE, group_passages, is_heading, split_sentences
+from shoeleather.text.flat import MAX_SENTENCE, group_passages, is_heading, split_sentences
 
 PIECES = [
     "Dr. ",

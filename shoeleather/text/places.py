@@ -1,0 +1,60 @@
+"""What a citation shows of where a quote stands: its row, its speaker, its story or its table's header."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind, Role
+
+_LONGEST_HEADER = 300
+_LONGEST_TITLE = 80
+
+
+def places_of(blocks: Sequence[Block]) -> list[tuple[int, str]]:
+    """An empty name ends the place before it."""
+    places: list[tuple[int, str]] = []
+    for block, voice in zip(blocks, _voices(blocks), strict=True):
+        details = [detail for detail in (_story(block), voice, _header(block)) if detail]
+        for turned, offset in enumerate((0, *block.page_breaks)):
+            # A citation with no place shows the page, so a place has to name it.
+            where = block.place or (f"p. {block.page + turned}" if block.page and details else "")
+            name = ", ".join([where, *details] if where else details)
+            if name != (places[-1][1] if places else ""):
+                places.append((block.start + offset, name))
+    return places
+
+
+def spelled_day(day: str) -> str:
+    """Turns 2025-03-05 into 5 March 2025."""
+    try:
+        parsed = date.fromisoformat(day)
+    except ValueError:
+        return day
+    return f"{parsed.day} {parsed:%B %Y}"
+
+
+def _voices(blocks: Sequence[Block]) -> list[str]:
+    """A question and its answer are quoted together, so they share a name."""
+    speakers = [block.speaker for block in blocks]
+    for at, block in enumerate(blocks[:-1]):
+        if block.kind == Kind.QUESTION and (answer := blocks[at + 1]).kind == Kind.TURN:
+            asked = f"question by {block.speaker}" if block.speaker else "question"
+            speakers[at] = speakers[at + 1] = f"{asked} and answer{answer.speaker and ' by '}{answer.speaker}"
+    days = (block.date and spelled_day(block.date) for block in blocks)
+    return [", ".join(filter(None, pair)) for pair in zip(speakers, days, strict=True)]
+
+
+def _story(block: Block) -> str:
+    if not (story := block.story):
+        return ""
+    title = story.title and f"“{_shortened(story.title, _LONGEST_TITLE)}”"
+    return ", ".join(filter(None, (title, story.publisher, spelled_day(story.date))))
+
+
+def _header(block: Block) -> str:
+    if not block.table or block.table.labels_cells or block.role != Role.BODY or not any(block.table.columns):
+        return ""
+    return f"table headed “{_shortened(CELL_SEPARATOR.join(block.table.columns).strip(), _LONGEST_HEADER)}”"
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"

@@ -1,0 +1,93 @@
+"""Finds the blocks of text that has no markup. Only here is structure guessed from the look of lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind
+from shoeleather.text.sentences import LIST_MARK, LONG_SENTENCE, Span
+
+# Editors and mail programs wrap lines at widths in this range.
+WRAP_WIDTHS = range(50, 121)
+LONGEST_HEADING = 110
+
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_FIELD = re.compile(r"(?:[-*•] |\d{1,2}[.)] )?\**[^\W\d_][^:\n.,]{0,45}:\**(?:\s|$)|.{1,60}(?:\t| {3}| \| )|\|")
+_SENTENCE_END = re.compile(r"[.!?。！？؟۔।][\"'”’)\]*_]*$")
+_DATE = r"(?:\d{1,2} [A-Z][a-z]{2,8} \d{4}|[A-Z][a-z]{2,8} \d{1,2}, \d{4}|\d{1,2}[./]\d{1,2}[./]\d{4}|\d{4}-\d\d-\d\d)"
+# A register's line states a fact with no full stop: "Jo Lin, appointed 2 May 2016", "9 July 2024 Change of name".
+_DATED_ENTRY = re.compile(rf"{_DATE}\W+[A-Z]\w* \w+ \w|[A-Z].*, (?!dated|updated|published)[a-z]+ed (?:on )?{_DATE}$")
+_RULE = re.compile(r"[-=_*|:~+\s]+")
+_MARKDOWN_HEADING = re.compile(r"(#{1,6})\s")
+
+
+def plain_blocks(text: str) -> list[Block]:
+    """Laid end to end, the blocks give the text again, from the first one's `start`."""
+    spans: list[tuple[Span, Kind]] = []
+    for line in _unwrapped_lines(text):
+        kind = kind_of_line(line.of(text))
+        if (
+            kind == Kind.FIELDS
+            and spans
+            and spans[-1][1] == kind
+            and text.count("\n", spans[-1][0].end, line.start) < 2
+        ):
+            line = Span(spans.pop()[0].start, line.end)
+        spans.append((line, kind))
+    ends = [*(span.start for span, _ in spans[1:]), len(text)]
+    blocks = (
+        Block(kind, span.of(text), after=text[span.end : end], start=span.start)
+        for (span, kind), end in zip(spans, ends, strict=False)
+    )
+    return [replace(b, level=len(hashes[1])) if (hashes := _MARKDOWN_HEADING.match(b.text)) else b for b in blocks]
+
+
+def kind_of_line(line: str) -> Kind:
+    """Judges a line, with those that it wraps onto, by its words alone. It is for formats that say no more."""
+    if _MARKDOWN_HEADING.match(line):
+        return Kind.HEADING
+    if is_record(line):
+        return Kind.ROW if CELL_SEPARATOR in line else Kind.FIELDS
+    if _DATED_ENTRY.match(line) and not _SENTENCE_END.search(line):
+        return Kind.ITEM
+    mark = LIST_MARK.match(line)
+    is_label = "\n" not in line and len(line) <= LONGEST_HEADING and not _SENTENCE_END.search(line)
+    if is_label and not (mark and mark[0][0] in "-*+•·"):
+        return Kind.HEADING
+    return Kind.ITEM if mark else Kind.PARAGRAPH
+
+
+def is_record(text: str) -> bool:
+    """Whether these are field or table lines, judged by the first."""
+    line = text.partition("\n")[0]
+    if CELL_SEPARATOR in line and len(line) <= LONG_SENTENCE:  # a table's row, however wordy its cells
+        return True
+    is_prose = len(line) > 160 or (len(line) > 90 and _SENTENCE_END.search(line))
+    return not is_prose and bool(_FIELD.match(line))
+
+
+def _unwrapped_lines(text: str) -> Iterator[Span]:
+    current: Span | None = None
+    last_line = ""
+    for match in _LINE.finditer(text):
+        line, span = match.group(), Span(*match.span())
+        if _RULE.fullmatch(line):
+            continue
+        if current and text.count("\n", current.end, span.start) == 1 and _continues(last_line, line):
+            current = Span(current.start, span.end)
+        else:
+            if current:
+                yield current
+            current = span
+        last_line = line
+    if current:
+        yield current
+
+
+def _continues(line: str, following: str) -> bool:
+    if line.startswith("#") or LIST_MARK.match(following) or all(map(_DATED_ENTRY.match, (line, following))):
+        return False
+    if following[0].islower() and not _FIELD.match(following):
+        return True
+    was_wrapped = len(line) + len(following.split(maxsplit=1)[0]) >= WRAP_WIDTHS.start and len(line) < WRAP_WIDTHS.stop
+    return was_wrapped and not is_record(following) and not line.isupper()
