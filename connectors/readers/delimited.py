@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from connectors.readers.composing import Composer
-from connectors.readers.headers import first_header
 from connectors.readers.tables import add_table, rows_of
 from connectors.readers.titles import choose_title
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
+from shoeleather.text.headers import first_header
 
 # A tie goes to the earlier: commas also occur in names and decimals.
 _DELIMITERS = "\t;,|"

@@ -12,7 +12,6 @@ from connectors.errors import Unreadable
 from connectors.readers.composing import Composer, counted
 from connectors.readers.document import Aids, one_line
 from connectors.readers.drawings import unread_sentence
-from connectors.readers.headers import Row, kind_of
 from connectors.readers.number_formats import shown
 from connectors.readers.ods_extent import ods_extent
 from connectors.readers.office import CORRUPT, LOCKED
@@ -24,6 +23,7 @@ from shoeleather.text.blocks import Kind
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
+from shoeleather.text.headers import Row, kind_of
 
 # Calamine holds every cell between the first and the last in memory, empty or not.
 MAX_EMPTY_CELLS = 20_000_000

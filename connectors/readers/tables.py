@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from connectors.readers.composing import Composer, Entry
 from connectors.readers.document import one_line
-from connectors.readers.headers import LOOKAHEAD, Row, first_header, has_second_line, kind_of, starts_new_table
 from shoeleather.text.blocks import Role, Table
+from shoeleather.text.headers import LOOKAHEAD, Row, first_header, has_second_line, kind_of, starts_new_table
 
 _MAX_TITLE_ROWS = 6
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from config.columns import Kind
-from connectors.readers.headers import kind_of
 from shoeleather.checks.clauses import read_clauses
 from shoeleather.markdown import plain
 from shoeleather.text.flat import is_record
+from shoeleather.text.headers import kind_of
 from shoeleather.text.lexicon.stances import ATTRIBUTION
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText

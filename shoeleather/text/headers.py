@@ -9,13 +9,14 @@ _KINDS = re.compile(
     rf"""(?P<year>(?:19|20)\d\d)
       | (?P<date>(?:\d{{4}}-\d\d|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(?:\d\d?[ -])?{_MONTH}[ -](?:\d\d?,?\ )?\d{{2,4}})
           (?:[ T]\d\d?:.*)?)
-      | (?P<number>(?:[^\w]{{0,3}}|(?-i:[A-Z]{{3}})\ )\d[\d.,:'’\ ]*(?:e[-+]?\d+)?
+      | (?P<number>(?:(?-i:[A-Z]{{1,3}}(?=\$))?[^\w]{{0,4}}|(?-i:[A-Z]{{3}})\ \(?)\d[\d.,:'’\ ]*(?:e[-+]?\d+)?
           (?:[^\w]{{0,3}}|k|m|bn|(?-i:[A-Z]{{3}})))
       | (?P<address>[^@\s]+@\S+|https?://\S+)
       | (?P<absent>\W+|n/?a|n\.a\.|null|none|nan|unknown|tb[acd]|\#[a-z/0]+[!?]?)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _UNIT = re.compile(r"\(\D+\)|(?:in )?(?:[$€£¥%]|USD|EUR|GBP|CHF|thousands|millions)\D{0,12}|\W{0,2}000s?")
+_NOTE_MARK = re.compile(r"(?<=[\w)%])(?:\s?\((?:\d\d?|[a-z])\)|\s?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]{1,4},?){1,3}$")
 _DIGITS = re.compile(r"\d+")
 _MAX_LABEL = 250
 _FIGURES = ("year", "date", "number")
@@ -31,6 +32,11 @@ class Row(NamedTuple):
 def kind_of(cell: str) -> str:
     match = _KINDS.fullmatch(cell) if len(cell) <= _MAX_LABEL else None
     return match.lastgroup or "text" if match else "text"
+
+
+def without_note_mark(cell: str) -> str:
+    """Turns "2018 (1)" and "2018¹" into "2018"."""
+    return _NOTE_MARK.sub("", cell) if len(cell) <= _MAX_LABEL else cell
 
 
 def first_header(rows: Sequence[Row], *, is_usual: bool) -> int | None:
