@@ -1,5 +1,6 @@
 """An e-mail message: its headers and its body. Attachments are sources of their own."""
 
+import quopri
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,17 +12,21 @@ from connectors.errors import Unreadable
 from connectors.readers.composing import Composer
 from connectors.readers.decoding import decode
 from connectors.readers.document import clean, one_line
+from connectors.readers.mail_envelopes import display_name
 from connectors.readers.mail_parts import MALFORMED, attachment_name, content_of, is_body, leaves, parse_mail
+from connectors.readers.mail_threads import Voice, thread_blocks
 from connectors.readers.titles import choose_title
 from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
-from shoeleather.text.plain import plain_blocks
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
 _SEALED = {"application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
 _LINK = re.compile(r"https?://\S+")
+_STILL_ENCODED = re.compile(rb"=20\r?$|^.{72,75}(?<!=)=\r?\n(?=.)", re.MULTILINE)
+# Lotus Notes leaves punctuation in its own character set, as a control code and one more character.
+_LOTUS_PUNCTUATION = {b"&": b'"', b"8": b'"', b"+": b"'", b",": b"'", b"%": b"'", b"(": b"...", b")": b"-", b"*": b"--"}
 
 
 def read_mail(data: bytes, name: str) -> Document:
@@ -30,6 +35,7 @@ def read_mail(data: bytes, name: str) -> Document:
     try:
         message = parse_mail(data)
         headers = {header: value for header in _SHOWN_HEADERS if (value := _header(message, header))}
+        sender = Voice(_sender(message), _day(headers.get("Date", "")))
         parts = list(leaves(message))
         headers["Attachments"] = ", ".join(one_line(attachment_name(part)) for part in parts if not is_body(part))
         composer.add(
@@ -39,7 +45,7 @@ def read_mail(data: bytes, name: str) -> Document:
             role=Role.ENVELOPE,
         )
         for body in _bodies(message, shortfalls):
-            composer.blocks += plain_blocks(body.strip() + "\n\n")
+            composer.blocks += thread_blocks(body, sender)
     except MALFORMED as error:
         raise Unreadable("it is too malformed to read as mail; export it again") from error
     if any(part.get_content_type() in _SEALED for part in parts):
@@ -50,10 +56,10 @@ def read_mail(data: bytes, name: str) -> Document:
         composer.blocks,
         card=Card(
             title=choose_title([headers.get("Subject", "")], "", name),
-            author=headers.get("From", ""),
-            date=_day(headers.get("Date", "")),
+            author=sender.speaker,
+            date=sender.date,
         ),
-        extractor="mail 1",
+        extractor="mail 2",
         extension="eml",
         shortfalls=shortfalls,
     )
@@ -68,6 +74,12 @@ def _header(message: EmailMessage, name: str) -> str:
     return one_line(", ".join(values))
 
 
+def _sender(message: EmailMessage) -> str:
+    """Archives that reduce "From" to an address keep the name in "X-From"."""
+    names = [name for header in ("From", "X-From") if (name := display_name(_header(message, header)))]
+    return min(names, key=lambda name: "@" in name, default="")
+
+
 def _bodies(part: EmailMessage, shortfalls: list[str]) -> Iterator[str]:
     if part.get_content_maintype() == "multipart" and part.is_multipart():
         texts = ["\n\n".join(_bodies(cast(EmailMessage, child), shortfalls)) for child in part.iter_parts()]
@@ -78,7 +90,7 @@ def _bodies(part: EmailMessage, shortfalls: list[str]) -> Iterator[str]:
         yield from texts
     elif is_body(part) and (content := content_of(part)).strip():
         try:
-            text = clean(decode(content, f"text/plain; charset={part.get_content_charset('')}"))
+            text = _text_of(part, content)
         except Unreadable as error:
             shortfalls.append(f"A part of the body was not read: {error}.")
             return
@@ -91,6 +103,38 @@ def _bodies(part: EmailMessage, shortfalls: list[str]) -> Iterator[str]:
             yield whole_text(text)
         except Unreadable as error:
             shortfalls.append(f"The HTML body was not read: {error}.")
+
+
+def _text_of(part: EmailMessage, content: bytes) -> str:
+    if part.get("Content-Transfer-Encoding", "").lower() != "quoted-printable" and _is_still_encoded(content):
+        content = quopri.decodestring(content)
+    if b"\0" not in content:  # in UTF-16 the code is half of a letter
+        content = re.sub(b"\x01(.)", lambda pair: _LOTUS_PUNCTUATION.get(pair[1], pair[1]), content)
+    text = clean(decode(content, f"text/plain; charset={part.get_content_charset('')}"))
+    if str(part.get_param("format")).lower() == "flowed":
+        return _unflowed(text, "" if str(part.get_param("delsp")).lower() == "yes" else " ")
+    return text
+
+
+def _is_still_encoded(content: bytes) -> bool:
+    """Some archives declare quoted-printable bodies to be plain."""
+    return len(_STILL_ENCODED.findall(content)) >= 2
+
+
+def _unflowed(text: str, space: str) -> str:
+    """In RFC 3676, a line that ends with a space goes on in the next that is quoted as deeply."""
+    pieces: list[str] = []
+    open_marks = None
+    for line in text.split("\n"):
+        words = line.lstrip(">")
+        marks = line[: len(line) - len(words)]
+        is_flowed = words.endswith(" ") and words.strip() not in ("", "--")
+        if marks == open_marks and words.strip():
+            pieces += [space, words.removeprefix(" ").removesuffix(" ")]
+        else:
+            pieces += ["\n", line.removesuffix(" ")]
+        open_marks = marks if is_flowed else None
+    return "".join(pieces[1:])
 
 
 def _day(date: str) -> str:

@@ -7,13 +7,14 @@ from typing import Any
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.breaks import across_breaks
 from shoeleather.text.document import Document
+from shoeleather.text.stories import with_stories
 
 _UNKNOWN_LEVEL = 9
 
 
 def compose(blocks: Iterable[Block], page_count: int = 0, **facts: Any) -> Document:
     """Lays the blocks end to end. `facts` are the other fields of `Document`."""
-    blocks = across_breaks(block for block in blocks if block.text)
+    blocks = across_breaks(with_stories([block for block in blocks if block.text]))
     placed = list(in_place(blocks))
     text = "".join(part for block in placed for part in (block.text, block.after))
     return Document(text, placed, page_starts=_page_starts(placed, page_count, len(text)), **facts)

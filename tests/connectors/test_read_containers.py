@@ -107,7 +107,7 @@ def test_mail_is_known_by_its_content(charset):
     assert document.text.endswith("Subject: Fee £5\nAttachments: a.pdf\n\nЦена 5 руб.\n\n")
     assert (document.card.title, document.card.author, document.card.date) == (
         "Fee £5",
-        "Renée <r@example.org>",
+        "Renée",
         "2023-03-30",
     )
 
