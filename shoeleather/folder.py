@@ -86,10 +86,13 @@ class JobFolder:
     def text_file(self, sha256: str) -> Path:
         return self._sources_dir / f"{sha256}.md"
 
+    def blocks_file(self, sha256: str) -> Path:
+        return self._sources_dir / "blocks" / f"{sha256}.json"
+
     def original_file(self, source: Source) -> Path:
         return self._sources_dir / f"originals/{source.sha256}.{source.extension}"
 
-    def store_source(self, source: Source, text: str, original: bytes) -> Source:
+    def store_source(self, source: Source, text: str, original: bytes, blocks: str = "") -> Source:
         """The same bytes are stored once, and their text never changes."""
         record = self.source_file(source.sha256)
         with self._lock:
@@ -97,6 +100,8 @@ class JobFolder:
                 return self.source(source.sha256)
             write_atomically(self.original_file(source), original)
             write_atomically(self.text_file(source.sha256), text)
+            if blocks:
+                write_atomically(self.blocks_file(source.sha256), blocks)
             write_record(record, source)  # last, so that a record always has its files
             if self._source_bytes is not None:
                 self._source_bytes += sum(path.stat().st_size for path in self.files_of(source))
@@ -125,7 +130,8 @@ class JobFolder:
 
     def files_of(self, source: Source) -> list[Path]:
         """The record comes first, which is the order in which to delete them."""
-        return [self.source_file(source.sha256), self.text_file(source.sha256), self.original_file(source)]
+        files = [self.source_file(source.sha256), self.text_file(source.sha256), self.original_file(source)]
+        return [*files, blocks] if (blocks := self.blocks_file(source.sha256)).exists() else files
 
     def update_source(self, source: Source) -> None:
         write_record(self.source_file(source.sha256), source)

@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from pydantic import BaseModel
 
+from shoeleather.documents import facts_of, store_document
 from connectors.errors import ConnectorError, Unreadable
 from connectors.readers import is_container, members_of, read_document
 from connectors.readers.document import Aids, Member
@@ -110,7 +111,7 @@ class Reader:
         }
         source = Source.model_validate(identity | facts_of(document) | item.facts)
         # The text that is already stored stays, and so does what it lacks.
-        shortfalls = self.folder.store_source(source, document.text, item.data).shortfalls
+        shortfalls = store_document(self.folder, source, document, item.data).shortfalls
         attempt = item.attempt.model_copy(update={"source": source.sha256})
         if shortfalls:
             shortfalls = [*shortfalls, "A job keeps the text that it first read: to try again, start a new one."]
@@ -132,12 +133,6 @@ def with_members(readings: Iterable[Reading]) -> list[Reading]:
     return [one for reading in readings for one in (reading, *reading.members)]
 
 
-def facts_of(document: Document) -> dict[str, Any]:
-    """The fields of a source's record that extraction gives."""
-    names = "extractor", "extension", "page_starts", "places", "ocr_pages", "shortfalls", "language"
-    card = document.card
-    described = {"title": card.title, "author": card.author, "published": card.date or own_date(document.text)}
-    return {name: getattr(document, name) for name in names} | described | {"text_sha256": sha256(document.text)}
 
 
 def links_of(document: Document) -> dict[str, str]:

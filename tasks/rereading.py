@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from shoeleather.documents import facts_of
 from connectors.readers import read_document
 from connectors.readers.decoding import decode
 from connectors.readers.document import NO_AIDS, Aids, clean
@@ -11,7 +12,7 @@ from shoeleather.files import read_bytes
 from shoeleather.folder import JobFolder
 from shoeleather.records import Origin, Source
 from shoeleather.text.document import Document
-from tasks.reading import facts_of, links_of, name_of_page
+from tasks.reading import links_of, name_of_page
 
 
 def readers_with(aids: Aids) -> Readers:

@@ -121,7 +121,7 @@ def _manifest(bucket: Bucket, name: str) -> _Manifest:
 def _turn(key: str) -> int:
     """Files go up in the order in which a job writes them, so a cut upload is like a folder after a crash."""
     if key.startswith(("sources/", "findings/")):
-        return 2 * key.startswith("findings/") + (key.endswith(".json") and "/originals/" not in key)
+        return 2 * key.startswith("findings/") + (key.endswith(".json") and key.count("/") == 1)
     return {"ledger.jsonl": -1, "intake.json": -1, "report.json": 5, "job.json": 6}.get(key, 4)
 
 

@@ -77,6 +77,8 @@ def _source_entries(job: SharedJob, trim: Trimmer) -> Iterator[_Entry]:
         if not getattr(source, ORIGINAL_WITHHELD, ""):
             yield f"sources/originals/{original.name}", (original, digest)
         yield f"sources/{digest}.md", (job.text_file(digest), source.text_sha256)
+        if (blocks := job.blocks_file(digest)).exists():
+            yield f"sources/blocks/{digest}.json", read_bytes(blocks)
         yield f"sources/{digest}.json", _json(source)
 
 

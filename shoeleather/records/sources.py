@@ -43,6 +43,10 @@ class Source(Record):
     rendered: bool = Field(False, description="The original is the page as a browser built it, not as it was sent")
     author: str = ""
     published: str = ""
+    kind: str = Field("", description="Such as 10-K, e-mail or press release")
+    period: str = Field("", description="What a report covers: its last day, or only a year")
+    issuer: str = Field("", description="Who 'we' is")
+    defined_terms: dict[str, str] = Field({}, description="What 'the Company' and the like stand for")
     language: str = ""
     ocr_pages: dict[int, str] = Field({}, description="What read each page whose text came from a picture")
     places: list[tuple[int, str]] = Field([], description="Where each row, slide or the like begins, and its name")
@@ -61,7 +65,7 @@ class Source(Record):
 
     def as_cited(self, source_class: str = "") -> Self:
         """For a report. Each quote names its own place, and a long sheet has very many."""
-        return self.model_copy(update={"places": [], "source_class": source_class})
+        return self.model_copy(update={"places": [], "defined_terms": {}, "source_class": source_class})
 
     def place_of(self, start: int, end: int) -> str | None:
         first, last = (bisect_right(self.places, at, key=lambda place: place[0]) for at in (start, end - 1))

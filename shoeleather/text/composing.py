@@ -8,6 +8,7 @@ from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.breaks import across_breaks
 from shoeleather.text.document import Document
 from shoeleather.text.stories import with_stories
+from shoeleather.text.plain import plain_blocks
 
 _UNKNOWN_LEVEL = 9
 
@@ -48,3 +49,9 @@ def _page_starts(blocks: Sequence[Block], count: int, length: int) -> list[int]:
         for turned, offset in enumerate((0, *block.page_breaks)):
             starts += [block.start + offset] * (block.page + turned - len(starts))
     return starts + [length] * (count - len(starts))
+
+
+def over_text(text: str, blocks: Sequence[Block] | None = None, **facts: Any) -> Document:
+    """Gives a document for a text that must not change, such as a stored one. Without blocks, it is read as plain text."""
+    blocks = plain_blocks(text) if blocks is None else blocks
+    return Document(text, list(in_place(blocks, blocks[0].start if blocks else 0)), **facts)

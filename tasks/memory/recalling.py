@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
+from shoeleather.documents import open_document, store_document
 from connectors.search import is_excluded
 from shoeleather.errors import ShoeleatherError
 from shoeleather.files import read_bytes, read_record, sha256, write_atomically, write_record
@@ -102,13 +103,13 @@ def _earlier_files(work: Workspace, leads: list[Lead]) -> list[Reading]:
     for lead in sorted(leads, key=lambda lead: lead.confirmed, reverse=True):
         with suppress(ShoeleatherError):  # its job has been deleted since
             earlier = JobFolder(work.settings.jobs_dir / lead.job_id)
-            source, text = earlier.source(lead.source), earlier.text(lead.source)
+            source = earlier.source(lead.source)
             if source.name and not {source.url, source.sha256} & known:
                 known |= {source.url, source.sha256}
-                original = read_bytes(earlier.original_file(source))
-                if (sha256(original), sha256(text)) == (source.sha256, source.text_sha256):
+                original, document = read_bytes(earlier.original_file(source)), open_document(earlier, source)
+                if (sha256(original), sha256(document.text)) == (source.sha256, source.text_sha256):
                     name = f"earlier job/{source.name.removeprefix('earlier job/')}"
-                    stored = work.folder.store_source(source.model_copy(update={"name": name}), text, original)
+                    stored = store_document(work.folder, source.model_copy(update={"name": name}), document, original)
                     attempt = Item.at(CORPUS, name, source.url).attempt.model_copy(update={"source": source.sha256})
                     readings.append(Reading(attempt=attempt, source=stored.as_cited()))
     return readings
