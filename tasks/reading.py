@@ -7,14 +7,13 @@ from urllib.parse import quote, unquote, urlsplit
 
 from pydantic import BaseModel
 
-from shoeleather.documents import facts_of, store_document
 from connectors.errors import ConnectorError, Unreadable
 from connectors.readers import is_container, members_of, read_document
 from connectors.readers.document import Aids, Member
+from shoeleather.documents import facts_of, store_document
 from shoeleather.errors import Aborted
 from shoeleather.files import sha256
 from shoeleather.folder import JobFolder
-from shoeleather.paperwork import own_date
 from shoeleather.records import CORPUS, Attempt, Origin, Outcome, Source
 from shoeleather.text.document import Document
 
@@ -131,8 +130,6 @@ class Reader:
 
 def with_members(readings: Iterable[Reading]) -> list[Reading]:
     return [one for reading in readings for one in (reading, *reading.members)]
-
-
 
 
 def links_of(document: Document) -> dict[str, str]:

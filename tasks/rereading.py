@@ -3,11 +3,11 @@
 from contextlib import suppress
 from functools import partial
 
-from shoeleather.documents import facts_of
 from connectors.readers import read_document
 from connectors.readers.decoding import decode
 from connectors.readers.document import NO_AIDS, Aids, clean
 from shoeleather.changes.versions import Readers
+from shoeleather.documents import facts_of
 from shoeleather.files import read_bytes
 from shoeleather.folder import JobFolder
 from shoeleather.records import Origin, Source

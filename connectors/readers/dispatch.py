@@ -2,11 +2,13 @@
 
 import re
 import warnings
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
 from connectors.readers.delimited import read_delimited
-from connectors.readers.document import NO_AIDS, Aids, clean
+from connectors.readers.document import NO_AIDS, Aids, clean, one_line
 from connectors.readers.json_records import read_json
 from connectors.readers.mail import read_mail
 from connectors.readers.mail_parts import is_mail, is_mailbox
@@ -14,7 +16,11 @@ from connectors.readers.members import MAX_DOCUMENT_BYTES
 from connectors.readers.office import OLD_OFFICE_HEADER, read_office, read_old_office
 from connectors.readers.plain import read_plain
 from connectors.readers.zips import is_zip
+from shoeleather.text.cards.describing import describe
 from shoeleather.text.document import Document
+
+# Raise it when the steps that all readers share change a text. A watch reads both versions again if they differ in it.
+STRUCTURE = "blocks 1"
 
 # Servers and mail programs sometimes put a few bytes before a PDF's header; prose may merely mention it.
 _PDF_HEADER = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-|%PDF-\d\.\d\s+(?:%[\x80-\xff]|\d+ \d+ obj)")
@@ -47,9 +53,16 @@ def read_document(
     try:
         if len(data) > MAX_DOCUMENT_BYTES:
             raise Unreadable(f"it is larger than {MAX_DOCUMENT_BYTES:,} bytes")
-        return _read(data, name, content_type or "", base_url, aids)
+        document = _read(data, name, content_type or "", base_url, aids)
     except Unreadable as error:
         raise Unreadable(f"{clean(name)} cannot be read: {error}.") from error
+    card = describe(document)
+    card = replace(card, title=card.title or title_from(name))
+    return replace(document, card=card, extractor=f"{document.extractor}, {STRUCTURE}")
+
+
+def title_from(name: str) -> str:
+    return one_line(PurePosixPath(name).stem or name)
 
 
 def _read(data: bytes, name: str, content_type: str, base_url: str | None, aids: Aids) -> Document:

@@ -7,8 +7,9 @@ from typing import Any
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.breaks import across_breaks
 from shoeleather.text.document import Document
-from shoeleather.text.stories import with_stories
+from shoeleather.text.paperwork import mark_paperwork
 from shoeleather.text.plain import plain_blocks
+from shoeleather.text.stories import with_stories
 
 _UNKNOWN_LEVEL = 9
 
@@ -16,7 +17,7 @@ _UNKNOWN_LEVEL = 9
 def compose(blocks: Iterable[Block], page_count: int = 0, **facts: Any) -> Document:
     """Lays the blocks end to end. `facts` are the other fields of `Document`."""
     blocks = across_breaks(with_stories([block for block in blocks if block.text]))
-    placed = list(in_place(blocks))
+    placed = list(in_place(mark_paperwork(blocks)))
     text = "".join(part for block in placed for part in (block.text, block.after))
     return Document(text, placed, page_starts=_page_starts(placed, page_count, len(text)), **facts)
 
@@ -52,6 +53,6 @@ def _page_starts(blocks: Sequence[Block], count: int, length: int) -> list[int]:
 
 
 def over_text(text: str, blocks: Sequence[Block] | None = None, **facts: Any) -> Document:
-    """Gives a document for a text that must not change, such as a stored one. Without blocks, it is read as plain text."""
-    blocks = plain_blocks(text) if blocks is None else blocks
+    """Gives a document for a text that must not change. Without blocks, it is read as plain text."""
+    blocks = mark_paperwork(plain_blocks(text)) if blocks is None else blocks
     return Document(text, list(in_place(blocks, blocks[0].start if blocks else 0)), **facts)

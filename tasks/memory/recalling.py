@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
-from shoeleather.documents import open_document, store_document
 from connectors.search import is_excluded
+from shoeleather.documents import open_document, store_document
 from shoeleather.errors import ShoeleatherError
 from shoeleather.files import read_bytes, read_record, sha256, write_atomically, write_record
 from shoeleather.folder import JobFolder

@@ -106,7 +106,7 @@ def test_mail_is_known_by_its_content(charset):
     document = read_document(bytes(mail), "saved.txt")
     assert document.text.endswith("Subject: Fee £5\nAttachments: a.pdf\n\nЦена 5 руб.\n\n")
     assert (document.card.title, document.card.author, document.card.date) == (
-        "Fee £5",
+        "Fee £5, 30 March 2023",
         "Renée",
         "2023-03-30",
     )

@@ -7,7 +7,7 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from shoeleather.paperwork import is_formality, own_date
+from shoeleather.paperwork import is_formality
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.polarity import stance_on
 from shoeleather.reasoning.said import Said
@@ -113,22 +113,6 @@ def test_a_hypothesis_needs_plain_words(supposed, quote, stance):
 )
 def test_dates_of_events(text, dates):
     assert event_dates(text) == dates
-
-
-@pytest.mark.parametrize(
-    ("opening", "day"),
-    [
-        ("Notice 7\n\nIssued on 16 June 2025 to Halden.", "2025-06-16"),
-        ("- **Date:** September 4, 2025", "2025-09-04"),
-        ("A permit was issued on 16 June 2025.", ""),
-        ("Birth date: 4 May 1961", ""),
-        ("Date: 03/04/2024", ""),
-        ("Date: 31 June 2024", ""),
-        ("Date: 1 May 2024\nPaid: yes\n\nDate: 2 May 2024", ""),
-    ],
-)
-def test_a_documents_own_date(opening, day):
-    assert own_date(opening) == day
 
 
 def test_a_header_is_a_formality_and_a_payment_is_not():

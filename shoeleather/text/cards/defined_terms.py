@@ -1,0 +1,69 @@
+"""The short names that a document defines: Dabhol Power Company (DPC), or Acme Ltd (the "Company")."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from shoeleather.text.blocks import Block, Role
+from shoeleather.text.names import find_names
+
+MOST_TERMS = 500
+_LOOK_BACK = 250
+_BRACKET = re.compile(r"\((?=[^()]*[A-Z])([^()]{2,200})\)")
+_QUOTED = re.compile(r"[“\"]([^“”\"]{1,40}?)[,.]?[”\"]")
+_BARE = re.compile(r"(?:the )?[A-Z][A-Za-z&.-]+(?: [A-Z][A-Za-z]+){0,2}")
+_EARLIER_BRACKETS = re.compile(r"(?:\s*\([^()]*\))+,?\s*$")
+# Words between a party's name and its definition: ", a Delaware corporation with its office in Dover".
+_DESCRIPTION = re.compile(r",? (?:(?:together )?with|and) its [^()]*$|, an? [^()]*$")
+_JOINER = re.compile(r"of|and|for|the|on|in|to|de|&")
+
+
+def defined_terms(blocks: Sequence[Block]) -> dict[str, str]:
+    """A term that is defined in two ways, as in two stories of a digest, is left out."""
+    meanings: dict[str, list[str]] = defaultdict(list)
+    for block in blocks:
+        if "(" in block.text and block.role == Role.BODY and not block.table and len(meanings) < MOST_TERMS:
+            for term, name in _definitions(" ".join(block.text.split())):
+                meanings[term].append(name)
+    return {term: names[0] for term, names in meanings.items() if len({_core(name) for name in names}) == 1}
+
+
+def _definitions(text: str) -> Iterator[tuple[str, str]]:
+    for bracket in _BRACKET.finditer(text):
+        quoted = _QUOTED.findall(bracket[1])
+        if not (quoted or _BARE.fullmatch(bracket[1])):
+            continue
+        before = _EARLIER_BRACKETS.sub("", text[max(bracket.start() - _LOOK_BACK, 0) : bracket.start()]).rstrip(" ,")
+        for term in quoted or [bracket[1].removeprefix("the ")]:
+            name = _spelled_out(term, before) or _name_ending(before)
+            # Without quotation marks, "Paris (Texas)" defines nothing.
+            is_defined = quoted or bracket[1].startswith("the ") or term in name or _spelled_out(term, before)
+            if name and name != term and is_defined and (term[0].isupper() or term in ("we", "us", "our")):
+                yield term, name
+
+
+def _spelled_out(initials: str, before: str) -> str:
+    """Returns the last words, if the initials are theirs. Small words may be skipped."""
+    letters = [letter for letter in initials.removesuffix("s").lower() if letter.isalpha()]
+    if not initials.removesuffix("s").isupper() or len(letters) < 2:
+        return ""
+    for word in reversed(list(re.finditer(r"[^\s/-]+", before))):
+        if word[0][0].lower() == letters[-1] and (len(letters) > 1 or word[0][0].isupper()):
+            letters.pop()
+        elif not _JOINER.fullmatch(word[0]) and not word[0].endswith((".", "Inc", "Ltd")):
+            return ""
+        if not letters:
+            return before[word.start() :]
+    return ""
+
+
+def _name_ending(before: str) -> str:
+    before = _DESCRIPTION.sub("", before)[-100:]
+    if not re.search(r"(?:[A-Z]\S*|plc)$", before):
+        return ""
+    names = [name for name in find_names(f"of {before}") if before.rstrip(".").endswith(name.rstrip("."))]
+    return max(names, key=len, default="")
+
+
+def _core(name: str) -> str:
+    return name.lower().removeprefix("the ")[:12]

@@ -1,0 +1,41 @@
+"""The cover of a form filed with the SEC, whose wording the forms themselves lay down."""
+
+import re
+from collections.abc import Sequence
+
+from shoeleather.text.blocks import CELL_SEPARATOR, Block
+from shoeleather.text.card import Card
+from shoeleather.text.cards.dating import dates_in, period_end_in, signed_on
+from shoeleather.text.cards.issuers import as_name
+from shoeleather.text.places import spelled_day
+from shoeleather.text.terms import without_legal_form
+
+_COVER_BLOCKS = 60
+_COMMISSION = re.compile(r"securities and exchange commission", re.IGNORECASE)
+_FORM = re.compile(r"\b(?i:form) ?((?:\d{1,2}-[A-Z]{1,3}|[A-Z]{1,2}-\d{1,2})(?:/A)?)\b")
+_REGISTRANT = re.compile(r"([^\n]{2,120}?)\s*\( ?(?:exact name|translation) of (?:the )?(?:registrant|issuer)", re.I)
+_REPORT_DATE = re.compile(r"date of report\b.{0,120}", re.IGNORECASE)
+_ANNUAL = ("10-K", "20-F", "40-F", "11-K")
+
+
+def filing_card(blocks: Sequence[Block]) -> Card | None:
+    cover = "\n".join(block.text[:600] for block in blocks[:_COVER_BLOCKS]).replace(CELL_SEPARATOR, "\n")
+    flat = " ".join(cover.split())
+    if not _COMMISSION.search(flat, 0, 1000):
+        return None
+    form, registrant = _FORM.search(flat.replace("‑", "-").replace("–", "-")), _REGISTRANT.search(cover)
+    if not (form and registrant):
+        return None
+    issuer = as_name(re.sub(r".*\d-\d+\s|.*\b(?:19|20)\d\d\)?\s", "", registrant[1]))
+    reported = [day for found in _REPORT_DATE.findall(flat)[:1] for day, _ in dates_in(found)]
+    period = "" if reported else period_end_in(flat)
+    # A current report is dated by its earliest event, and may be signed some days later.
+    date = signed_on(blocks, after=period or min(reported, default="")[:8]) or max(reported, default="")
+    when = _fiscal_year(period) if period and form[1].startswith(_ANNUAL) else spelled_day(period or date)
+    short = without_legal_form(issuer).removeprefix("The ")
+    return Card(title=f"{short} {form[1]}, {when}".strip(", "), kind=form[1], date=date, period=period, issuer=issuer)
+
+
+def _fiscal_year(period: str) -> str:
+    """Companies differ on what to call a year that ends in January."""
+    return period[:4] if period[5:7] >= "06" else f"year to {spelled_day(period)}"

@@ -1,0 +1,115 @@
+"""A title that tells a document from its neighbours."""
+
+import re
+
+from shoeleather.text.blocks import Kind, Role
+from shoeleather.text.card import Card
+from shoeleather.text.cards.dating import dates_in
+from shoeleather.text.cards.issuers import TITLE_PARTS, as_name, organisation_in
+from shoeleather.text.cards.opening import Line, Opening
+from shoeleather.text.lexicon.capitals import WEEKDAYS
+from shoeleather.text.lexicon.documents import LABELS
+from shoeleather.text.names import find_names
+from shoeleather.text.places import spelled_day
+from shoeleather.text.terms import STOP_WORDS, has_legal_form, words
+
+LONGEST = 300
+_LONGEST_LINE = 200
+_TELLING_WORDS = 3
+_SUBJECT = re.compile(r"(?:subject|headline|title|re):\s*(\S.*)", re.IGNORECASE)
+_DETAIL = re.compile(r"\d{3}\W{1,2}\d{3}\W\d{4}|\b\d{5}(?:-\d{4})?$|@|://|^(?:By|Dear) |^[\w ]{1,30}:(?: \S+){0,4}$")
+_CONTRACT = re.compile(
+    r"\b((?:(?!(?i:this|form|of|exhibit|the)\b)[A-Z][A-Za-z-]+ ){1,8}(?i:agreement|contract|lease))\b"
+)
+_ABBREVIATED = re.compile(r"\b(?:Inc|Ltd|Co|Corp|Jr|Sr|\w\.\w)\.$")
+# What authoring programs and scanners leave in the title field.
+_JUNK = re.compile(
+    r"""(untitled|unknown|no\ title|none|default|new|blank|scan(ned)?|title|index|slide|document|)
+        [\ _-]*(document|page|image)?[\ _-]*\d*
+      | microsoft\ (office\ )?(word|excel|powerpoint)\ -.*
+      | powerpoint\ presentation | activereports\ document | adobe\ photoshop\ pdf
+      | .*\.(docx?|xlsx?|pptx?|od[tsp]|rtf|txt|pdf|html?|indd|qx[dp]|dvi|ps|tiff?|png|jpe?g|exe|tmp|wpd)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def title_of(opening: Opening, card: Card, is_collection: bool) -> str:
+    """`card.title` is the declared one. The result is empty if only the file's name could serve."""
+    declared = " ".join(card.title.split())
+    if card.kind == "e-mail":
+        return _dated(declared if _telling(declared) else f"E-mail from {card.author or 'an unknown sender'}", card)
+    if _JUNK.fullmatch(declared) or not _telling(declared):
+        declared = ""
+    headline = (card.kind == "contract" and _contract(opening)) or _headline(opening, card)
+    is_own = _is_shown(declared, opening) and (len(_telling(declared)) >= _TELLING_WORDS or not card.kind)
+    title = declared if is_own or (declared and len(_telling(headline)) < _TELLING_WORDS) else headline
+    title = title or _masthead(opening, card)
+    is_series = is_collection or title == card.issuer or card.kind in ("minutes", "contract")
+    return _dated(title, card) if title and (is_series or len(_telling(title)) < _TELLING_WORDS) else title[:LONGEST]
+
+
+def _headline(opening: Opening, card: Card) -> str:
+    if subject := next((found[1] for line in opening.lines if (found := _SUBJECT.fullmatch(line.text))), ""):
+        return subject
+    lines = [line for line in opening.lines if _may_head(line)]
+    if not lines:
+        return ""
+    if lines[0] is opening.lines[0] and not (card.kind or card.issuer):
+        return lines[0].text
+    own = [line.text for line in lines if not organisation_in(line.text)]
+    # A release's letterhead has many short lines, and its headline is a whole clause.
+    enough = _TELLING_WORDS + 1 if card.kind == "press release" else 2
+    headline = next((text for text in own if len(_telling(text)) >= enough), own[0] if own else "")
+    is_general = card.kind in ("annual report", "minutes") or len(_telling(headline)) <= _TELLING_WORDS
+    is_nameless = is_general and card.issuer and card.issuer.lower() not in headline.lower()
+    return f"{card.issuer}: {headline}" if headline and is_nameless else headline
+
+
+def _contract(opening: Opening) -> str:
+    """Returns what it calls itself, and its parties."""
+    text = " ; ".join([*(line.text for line in opening.lines), *opening.lede[:2]])
+    if not (called := _CONTRACT.search(text)):
+        return ""
+    parties = {name.lower(): as_name(name) for name in find_names(" ".join(opening.lede[:2])) if has_legal_form(name)}
+    return ": ".join(filter(None, [as_name(called[1]), " and ".join(list(parties.values())[:2])]))
+
+
+def _masthead(opening: Opening, card: Card) -> str:
+    return card.issuer or next((line.text for line in opening.lines[:1] if line.block.kind == Kind.HEADING), "")
+
+
+def _may_head(line: Line) -> bool:
+    text, block = line
+    if (
+        block.role != Role.BODY
+        or block.is_record
+        or block.kind in (Kind.TURN, Kind.QUESTION)
+        or len(text) > _LONGEST_LINE
+    ):
+        return False
+    is_sentence = text[-1] in ".,;:" and not _ABBREVIATED.search(text)
+    is_data = text[0] in "{[<" or re.search(r"\w[,;][^\W\d]|[^\W\d][,;]\w", text)
+    is_wrapped = block.kind == Kind.PARAGRAPH and re.search(r"\n[a-z]", block.text)
+    return not (is_sentence or is_data or is_wrapped or (block.start and _DETAIL.search(text))) and bool(_telling(text))
+
+
+def _telling(text: str) -> list[str]:
+    """Returns its words, less dates and those that any document might be headed with."""
+    for _, date in dates_in(text):
+        text = text.replace(date.spelling, " ")
+    kept = [word for word in words(text) if word not in LABELS and word not in STOP_WORDS and word not in WEEKDAYS]
+    return [word for word in kept if not any(map(str.isdigit, word))]
+
+
+def _is_shown(declared: str, opening: Opening) -> bool:
+    """Whether the declared title is the one that a reader sees, and not a site's section or a template's."""
+    shown = {word for line in opening.lines for word in words(line.text)}
+    parts = TITLE_PARTS.split(declared)
+    own = _telling(parts[0] if "|" in declared else max(parts, key=len))
+    return sum(word in shown for word in own) >= 0.7 * len(own) > 0
+
+
+def _dated(title: str, card: Card) -> str:
+    if not card.date or card.date[:4] in title:
+        return title[:LONGEST]
+    return f"{title[:LONGEST]}, {spelled_day(card.date)}"
