@@ -1,82 +1,371 @@
-"""Lays out an element as plain text. It knows both HTML's tags and those of trafilatura's output."""
+"""Lays an element out as the blocks that a browser would show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
 
-from lxml.etree import _Element
+from lxml.html import HtmlElement
 
-from connectors.readers.document import one_line
-from shoeleather.text.blocks import CELL_SEPARATOR
+from connectors.readers.html_styles import Look, style_of
+from connectors.readers.html_tables import is_layout, is_list, rows_in, table_blocks
+from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind
+from shoeleather.text.marks import raise_digits, struck_out
+from shoeleather.text.plain import plain_blocks
 
-_BLOCKS = {
-    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dt"),
-    *("fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr"),
-    *("legend", "li", "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "ul"),
-    *("cell", "head", "item", "list", "quote"),
-}
-_ROWS = {"tr", "row"}
-_LINE_BREAKS = {"br", "lb"}
-# A longer "row" is a page laid out with a table, and its paragraphs are worth keeping apart.
-_MAX_ROW = 1500
+NEVER_TEXT = {"head", "title", "script", "style", "template", "svg", "iframe", "select", "button", "ix:header"}
+LONGEST_HEADING = 200
 
-
-def lay_out(element: _Element) -> str:
-    """A blank line between blocks; a table's row, or a term and its definitions, on one line."""
-    lines = (" ".join(line.split()) for line in _render(element).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-
-
-def _render(element: _Element) -> str:
-    if element.tag in _LINE_BREAKS:
-        return "\n" + _content(element)
-    if element.tag in _ROWS:
-        return _row(element)
-    if _kind(element) == "dl":
-        return "\n\n" + "".join(_definitions(element)) + "\n\n"
-    if element.tag in _BLOCKS:
-        return f"\n\n{_content(element)}\n\n"
-    return _content(element)
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_LONGEST_DEFINITION = 400
+_LONGEST_RAISED = 20
+_NOTE_NAME = re.compile(r"(?:^|[\s_-])(?:(?:foot|end)note|ftn\d|fn[:-]?\d)", re.IGNORECASE)
+_ITEM_MARK = re.compile(r"[•·●▪◦■‣]|(?:[-*–]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)])\s")
+_FIELD = re.compile(r"[^\W\d][^:.,]{0,45}:\s\S.{0,120}")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_ROMAN = [(100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")]
 
 
-def _content(element: _Element) -> str:
-    preformatted = _kind(element) == "pre" or any(_kind(parent) == "pre" for parent in element.iterancestors())
+@dataclass
+class Part:
+    """A block, with what the page's markup says about it."""
 
-    def flow(text: str | None) -> str:
-        return (text or "").replace("\n", "\n" if preformatted else " ")
-
-    return flow(element.text) + "".join(_render(child) + flow(child.tail) for child in element)
-
-
-def _kind(element: _Element) -> str:
-    """The HTML tag. Trafilatura keeps it in `rend`, as "dl", "dt-1" or "pre"."""
-    return element.get("rend", element.tag).partition("-")[0]
-
-
-def _row(row: _Element) -> str:
-    cells = [_render(cell) for cell in row]
-    # Empty cells inside a row stay, so that a figure is not read under the wrong heading.
-    texts = [one_line(cell) for cell in cells]
-    while texts and not texts[-1]:
-        texts.pop()
-    line = CELL_SEPARATOR.join(texts)
-    if len(line) > _MAX_ROW or row.find(".//table") is not None:
-        return "".join(cells)
-    return line + "\n" if line else ""
+    block: Block
+    element: HtmlElement
+    """The nearest one that holds all of it."""
+    look: Look = field(default_factory=Look)
+    """What all of its words have in common."""
+    linked: int = 0
+    """How many of its characters are in links."""
+    anchors: Sequence[HtmlElement] = ()
+    quotes: int = 0
+    """How many `<blockquote>`s it is in."""
+    begins_page: bool = False
 
 
-def _definitions(parent: _Element) -> Iterator[str]:
-    yield one_line(parent.text or "")
-    previous = ""
-    for child in parent:
-        kind = _kind(child)
-        if kind == "dt":
-            yield "\n" + one_line(_content(child))
-        elif kind == "dd":
-            text = _content(child)
-            yield _render(child) if len(text) > _MAX_ROW else (CELL_SEPARATOR if previous else "") + one_line(text)
-        elif child.find("dt") is not None:  # HTML lets a div group a term with its definitions
-            yield from _definitions(child)
-        else:
-            yield _render(child)
-        yield " " + one_line(child.tail or "")
-        previous = kind
+class _Run(NamedTuple):
+    text: str
+    look: Look
+
+
+class _Setting(NamedTuple):
+    element: HtmlElement
+    kind: Kind = Kind.PARAGRAPH
+    level: int = 0
+    quotes: int = 0
+
+
+def parts_of(element: HtmlElement) -> list[Part]:
+    return _Layout().of(element, Look(), _Setting(element))
+
+
+def lay_out(element: HtmlElement) -> str:
+    """Gives only the text."""
+    return "".join(part.block.text + part.block.after for part in parts_of(element)).strip()
+
+
+class _Layout:
+    def __init__(self) -> None:
+        self._parts: list[Part] = []
+        self._lines: list[list[_Run]] = [[]]
+        self._anchors: list[HtmlElement] = []
+        self._numbers: dict[HtmlElement, str] = {}
+        self._number = ""  # of the list item whose text comes next
+        self._begins_page = False
+
+    def of(self, element: HtmlElement, look: Look, setting: _Setting) -> list[Part]:
+        self._walk(element, look, setting)
+        self._end_block(setting)
+        return self._parts
+
+    def _walk(self, element: HtmlElement, outer_look: Look, outer: _Setting) -> None:
+        tag = element.tag
+        if tag in NEVER_TEXT:
+            return
+        look, box = style_of(element, outer_look)
+        setting = outer
+        if box.is_block:
+            self._end_block(outer)
+            setting = _setting_in(element, outer)
+        self._begins_page |= box.breaks_before
+        if tag == "br":
+            self._lines.append([])
+        elif tag == "a":
+            self._anchors.append(element)
+        elif tag == "ol":
+            self._numbers |= _numbers_of(element)
+        elif tag == "li":
+            self._number = self._numbers.get(element, "")
+        if not (box.is_block and self._added_whole(element, look, setting)):
+            gap = " " if box.is_spaced else ""
+            self._add_text(gap + (element.text or ""), look)
+            for child in element:
+                self._walk(child, look, setting)
+                self._add_text(child.tail, look)
+            self._add_text(gap, look)
+        if box.is_block:
+            self._end_block(setting)
+        if tag == "li":
+            self._number = ""
+        self._begins_page |= box.breaks_after
+
+    def _add_text(self, text: str | None, look: Look) -> None:
+        if text:
+            self._lines[-1].append(_Run(text, look))
+
+    def _add(self, block: Block, setting: _Setting, look: Look, linked: int = 0) -> None:
+        part = Part(block, setting.element, look, linked, self._anchors, setting.quotes, self._begins_page)
+        self._parts.append(part)
+        self._anchors, self._begins_page = [], False
+
+    def _end_block(self, setting: _Setting) -> None:
+        if len(self._lines) == 1 and not self._lines[0]:
+            return
+        lines, self._lines = self._lines, [[]]
+        for paragraph in _paragraphs([_line(runs) for runs in lines], setting.kind):
+            first = paragraph[0]
+            text = (" " if setting.kind == Kind.HEADING else "\n").join(line.text for line in paragraph)
+            kind = _kind_of(paragraph, text, setting.kind)
+            if self._number and not _ITEM_MARK.match(text):
+                text = f"{self._number} {text}"
+            self._number = ""
+            look = first.look if len(paragraph) == 1 else _common([line.look for line in paragraph])
+            block = Block(kind, text, level=setting.level if kind == Kind.HEADING else 0)
+            self._add(block, setting, look, sum(line.linked for line in paragraph))
+
+    def _added_whole(self, element: HtmlElement, look: Look, setting: _Setting) -> bool:
+        """Adds an element that does not flow as prose does, or says that this is none."""
+        if element.tag == "table":
+            return self._added_table(element, look, setting)
+        if element.tag == "dl":
+            return self._added_definitions(element, look, setting)
+        if element.tag != "pre" or element.find(".//table") is not None:
+            return False
+        self._anchors += element.iter("a")
+        blocks = plain_blocks(_spelled(list(_preformatted(element, look))).strip())
+        for block in blocks:
+            self._add(replace(block, after=block.after or "\n\n"), setting, Look())
+        return True
+
+    def _added_table(self, table: HtmlElement, look: Look, setting: _Setting) -> bool:
+        rows = rows_in(table)
+        if is_layout(table, rows):
+            return False
+        cells = {cell: _inside(cell, style_of(row[0].getparent(), look)[0]) for row in rows for cell in row}
+        texts = {cell: _on_one_line(parts) for cell, parts in cells.items()}
+        above = len(self._parts)
+        for caption in table.findall("caption"):
+            self._walk(caption, look, setting)
+        if is_list([[texts[cell] for cell in row] for row in rows]):
+            for row in rows:
+                self._add_marked([part for cell in row for part in cells[cell]], setting)
+            return True
+        title = " ".join(part.block.text for part in self._parts[above:])
+        inner = [part for parts in cells.values() for part in parts]
+        self._anchors += [anchor for part in inner for anchor in part.anchors]
+        share = sum(part.linked for part in inner) / max(sum(map(len, texts.values())), 1)
+        for block in table_blocks(rows, texts.__getitem__, title):
+            self._add(block, setting, Look(), round(share * len(block.text)))
+        return True
+
+    def _add_marked(self, parts: list[Part], setting: _Setting) -> None:
+        """The first part may be only the bullet or the number of the second."""
+        if len(parts) > 1 and parts[0].element.getparent() is not None and len(parts[0].block.text) < 20:
+            mark, first, *rest = parts
+            text = f"{mark.block.text} {first.block.text}"
+            kind = Kind.PARAGRAPH if len(mark.block.text) > 5 or first.look.bold else Kind.ITEM
+            block = Block(Kind.NOTE if mark.look.raised else kind, text)
+            parts = [replace(first, block=block, anchors=[*mark.anchors, *first.anchors]), *rest]
+        for part in parts:
+            self._anchors += part.anchors
+            self._add(part.block, setting, part.look, part.linked)
+
+    def _added_definitions(self, listing: HtmlElement, look: Look, setting: _Setting) -> bool:
+        """A term and its short definitions make a line of fields. Over longer ones, it is a heading."""
+        entries = _entries_in(listing)
+        for term, *definitions in entries:
+            parts = [_inside(element, look) for element in (term, *definitions)]
+            label, *values = map(_on_one_line, parts)
+            inner = [part for some in parts for part in some]
+            is_dated_link = _YEAR.search(label) and any(part.anchors for part in inner)
+            has_rows = any(part.block.is_record for part in inner)
+            if is_dated_link or has_rows or not any(values) or max(map(len, values)) > _LONGEST_DEFINITION:
+                for at, part in enumerate(inner):
+                    is_heading = at == 0 and any(values) and 0 < len(label) <= LONGEST_HEADING
+                    self._anchors += part.anchors
+                    block = replace(part.block, kind=Kind.HEADING) if is_heading else part.block
+                    self._add(block, setting, part.look._replace(bold=is_heading or part.look.bold), part.linked)
+                continue
+            self._anchors += [anchor for part in inner for anchor in part.anchors]
+            line = CELL_SEPARATOR.join(filter(None, (label, *values)))
+            if self._parts and (last := self._parts[-1]).element is listing and last.block.kind == Kind.FIELDS:
+                last.block = replace(last.block, after="\n")
+            self._add(Block(Kind.FIELDS, line), setting, Look(), sum(part.linked for part in inner))
+        return bool(entries)
+
+
+class _Line(NamedTuple):
+    text: str
+    look: Look
+    linked: int = 0
+    opens_raised: bool = False
+
+
+def _inside(element: HtmlElement, look: Look) -> list[Part]:
+    if not len(element) and not (element.text or "").strip():
+        return []
+    return _Layout().of(element, look, _Setting(element))
+
+
+def _on_one_line(parts: Sequence[Part]) -> str:
+    text = ""
+    for at, part in enumerate(parts):
+        if at:
+            is_listed = part.block.kind == parts[at - 1].block.kind and part.block.kind in (Kind.ITEM, Kind.ROW)
+            text += "; " if is_listed and text[-1] not in ".,;:" else " "
+        text += part.block.text.replace("\n", " ").replace(CELL_SEPARATOR, ", ")
+    return text
+
+
+def _setting_in(element: HtmlElement, outer: _Setting) -> _Setting:
+    tag, kind, level = element.tag, outer.kind, outer.level
+    if kind == Kind.HEADING and tag in ("p", "table", "ul", "ol"):  # its tag was never closed
+        kind = Kind.PARAGRAPH
+    if tag in _HEADING_LEVELS or element.get("role") == "heading":
+        kind, level = Kind.HEADING, _HEADING_LEVELS.get(tag) or _HEADING_LEVELS.get(f"h{element.get('aria-level')}", 2)
+    elif tag != "body" and _is_note(element):
+        kind = Kind.NOTE
+    elif tag == "li" and kind != Kind.NOTE:
+        kind = Kind.ITEM
+    return _Setting(element, kind, level, outer.quotes + (tag == "blockquote"))
+
+
+def _is_note(element: HtmlElement) -> bool:
+    names = f"{element.get('role', '')} {element.get('class', '')} {element.get('id', '')}"
+    return len(names) > 2 and bool(_NOTE_NAME.search(names)) and next(element.iter("h1"), None) is None
+
+
+def _line(runs: Sequence[_Run]) -> _Line:
+    inked = [run for run in runs if not run.text.isspace()]
+    if not inked:
+        return _Line("", Look())
+    text = " ".join(_spelled(runs).split())
+    if len(inked) == 1:
+        return _Line(text, inked[0].look, len(text) if inked[0].look.linked else 0)
+    worded = [run.look for run in inked if not run.look.raised and any(map(str.isalnum, run.text))]
+    linked = sum(len(" ".join(run.text.split())) for run in inked if run.look.linked)
+    return _Line(text, _common(worded or [run.look for run in inked]), linked, inked[0].look.raised)
+
+
+def _spelled(runs: Sequence[_Run]) -> str:
+    pieces = []
+    for is_struck, group in groupby(runs, key=lambda run: run.look.struck):
+        text = ""
+        for is_raised, same in groupby(group, key=lambda run: run.look.raised):
+            piece = "".join(run.text for run in same)
+            is_mark = is_raised and "[" not in piece and len(piece.strip()) <= _LONGEST_RAISED
+            text += raise_digits(piece) if is_mark else piece
+        pieces.append(struck_out(text) if is_struck else text)
+    return "".join(pieces).replace("\u200b", "").replace("\xad", "")
+
+
+def _common(looks: Sequence[Look]) -> Look:
+    distinct = set(looks)
+    return looks[0] if len(distinct) == 1 else Look(*map(min, zip(*distinct, strict=True)))
+
+
+def _preformatted(element: HtmlElement, outer: Look) -> Iterator[_Run]:
+    look, box = style_of(element, outer)
+    yield _Run("\n" if element.tag == "br" else element.text or "", look)
+    for child in element:
+        if child.tag not in NEVER_TEXT:
+            yield from _preformatted(child, look)
+        yield _Run(child.tail or "", look)
+    if box.is_block:
+        yield _Run("\n", outer)
+
+
+def _paragraphs(lines: Sequence[_Line], kind: Kind) -> Iterator[list[_Line]]:
+    """Pages also part their paragraphs with empty lines, and put a title or a list's items on lines of their own."""
+    paragraph: list[_Line] = []
+    for line in lines:
+        if paragraph and (not line.text or (kind != Kind.HEADING and _begins_anew(paragraph, line))):
+            yield paragraph
+            paragraph = []
+        if line.text:
+            paragraph.append(line)
+    if paragraph:
+        yield paragraph
+
+
+def _begins_anew(paragraph: Sequence[_Line], line: _Line) -> bool:
+    if _ITEM_MARK.match(line.text):
+        return True
+    last = paragraph[-1]
+    stands_out = (last.look.bold and not line.look.bold) or (last.look.linked and not line.look.linked)
+    return stands_out and not line.text[0].islower() and not last.text.endswith(":")
+
+
+def _kind_of(lines: Sequence[_Line], text: str, kind: Kind) -> Kind:
+    if kind == Kind.HEADING:
+        return kind if len(text) <= 2 * LONGEST_HEADING else Kind.PARAGRAPH
+    if kind != Kind.PARAGRAPH:
+        return kind
+    if lines[0].opens_raised:
+        return Kind.NOTE
+    if _ITEM_MARK.match(text) and not lines[0].look.bold:
+        return Kind.ITEM
+    return Kind.FIELDS if len(lines) > 1 and all(_FIELD.fullmatch(line.text) for line in lines) else kind
+
+
+def _entries_in(listing: HtmlElement) -> list[list[HtmlElement]]:
+    """Gives each term with its definitions, or nothing if the list holds anything else."""
+    entries: list[list[HtmlElement]] = []
+    groups = [child for child in listing if child.tag == "div"]  # HTML lets a div hold a term and its definitions
+    if any((holder.text or "").strip() for holder in (listing, *groups)):
+        return []
+    for child in listing:
+        for element in child if child.tag == "div" else [child]:
+            if (element.tail or "").strip() or (child.tail or "").strip():
+                return []
+            if element.tag == "dd" and entries:
+                entries[-1].append(element)
+            elif element.tag in ("dt", "dd") or element.text_content().strip():
+                entries.append([element])
+    return entries
+
+
+def _numbers_of(listing: HtmlElement) -> dict[HtmlElement, str]:
+    style = re.search(r"list-style(?:-type)?\s*:\s*([\w-]+)", listing.get("style", "").lower())
+    named = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A", "lower-roman": "i"}
+    named |= {"upper-roman": "I", "none": "", "disc": ""}
+    form = listing.get("type") or "1"
+    if not (form := named.get(style[1], form) if style else form):
+        return {}
+    items = listing.findall("li")
+    step = -1 if listing.get("reversed") is not None else 1
+    number = _integer(listing.get("start"), len(items) if step < 0 else 1)
+    numbers = {}
+    for item in items:
+        number = _integer(item.get("value"), number)
+        numbers[item] = f"{_numeral(number, form)}."
+        number += step
+    return numbers
+
+
+def _integer(value: str | None, default: int) -> int:
+    return int(value) if value and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", value) else default
+
+
+def _numeral(number: int, form: str) -> str:
+    if form not in ("a", "A", "i", "I") or not 0 < number < 400:
+        return str(number)
+    numeral = ""
+    while number and form in "aA":
+        number, letter = divmod(number - 1, 26)
+        numeral = chr(ord("a") + letter) + numeral
+    for value, letters in _ROMAN:
+        count, number = divmod(number, value)
+        numeral += letters * count
+    return numeral.upper() if form.isupper() else numeral

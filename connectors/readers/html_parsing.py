@@ -3,13 +3,12 @@
 import re
 
 import lxml.html
-from lxml.etree import ErrorLevels, ParserError, strip_elements
+from lxml.etree import ErrorLevels, ParserError
 from lxml.html import HtmlElement
 
 from connectors.errors import Unreadable
 from connectors.readers.document import clean
-from connectors.readers.html_layout import lay_out
-from shoeleather.text.marks import raise_digits
+from connectors.readers.html_styles import inline_style_sheets
 
 
 def parse(markup: str) -> HtmlElement:
@@ -27,11 +26,7 @@ def parse(markup: str) -> HtmlElement:
     # References such as &#1; give characters that lxml refuses to move.
     for element in page.iter() if text != _xml_safe(text) else ():
         element.text, element.tail = element.text and _xml_safe(element.text), element.tail and _xml_safe(element.tail)
-    for mark in page.iter("sup"):
-        if "[" not in lay_out(mark):
-            for part in mark.iter():
-                part.text = raise_digits(part.text or "")
-    strip_elements(page, "del", "s", "strike", with_tail=False)  # without its line, it would read as current
+    inline_style_sheets(page)
     return page
 
 

@@ -16,7 +16,7 @@ _KINDS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _UNIT = re.compile(r"\(\D+\)|(?:in )?(?:[$€£¥%]|USD|EUR|GBP|CHF|thousands|millions)\D{0,12}|\W{0,2}000s?")
-_NOTE_MARK = re.compile(r"(?<=[\w)%])(?:\s?\((?:\d\d?|[a-z])\)|\s?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]{1,4},?){1,3}$")
+_NOTE_MARK = re.compile(r"(?<=[\w)%])(?:\s?\((?:[\d⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}|[a-z])\)|\s?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]{1,4},?){1,3}$")
 _DIGITS = re.compile(r"\d+")
 _MAX_LABEL = 250
 _FIGURES = ("year", "date", "number")

@@ -29,7 +29,7 @@ def read(markup, name="page"):
         ("<h1>Acme</h1><p>It was\n fined.</p>", "Acme\n\nIt was fined."),
         ("<p>One</p>", "One"),
         ("<html><body>Bare<br>lines</body></html><p>after</p>", "Bare\nlines\n\nafter"),
-        ("<p>Fee: <del>£9</del> £4,200<sup>1</sup>&#1;<span hidden>x</span></p>", "Fee: £4,200¹"),
+        ("<p>Fee: <del>£9</del> £4,200<sup>1</sup>&#1;<span hidden>x</span></p>", "Fee: [struck out: £9] £4,200¹"),
         ("<html><pre>a\nb</pre>", "a\nb"),
         ("<?xml version='1.0' encoding='utf-8'?>\n<html><p>é</p></html>", "é"),
         (page(f"<h1>Acme</h1>{RECORD}"), "Acme\n\nStatus | Active\nNumber | 0123\n\nName | Left | Fee\nA_*B* | | £5"),
