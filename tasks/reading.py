@@ -70,6 +70,7 @@ class Reader:
     folder: JobFolder
     aids: Aids
     may_go_on: Callable[[], bool] = lambda: True
+    read_document: Callable[[bytes, str, str | None, str | None, Aids], Document] = read_document
 
     def read(self, item: Item, document: Document | None = None) -> Reading:
         """`document` is the item's, if the caller has already extracted it."""
@@ -91,7 +92,7 @@ class Reader:
     def extract(self, item: Item) -> Document:
         try:
             base_url = None if item.is_local else item.url
-            return read_document(item.data, item.name, item.facts.get("content_type"), base_url, self.aids)
+            return self.read_document(item.data, item.name, item.facts.get("content_type"), base_url, self.aids)
         except (ConnectorError, Aborted):
             raise
         except Exception as error:  # a parser's own fault on one odd file

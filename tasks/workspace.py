@@ -30,6 +30,7 @@ from tasks.archiver import Archiver
 from tasks.archiving import Archive
 from tasks.casebook import Casebook
 from tasks.checking import Checker
+from tasks.extracting import Extractor
 from tasks.fetching import Fetcher
 from tasks.gather.providers import search_providers
 from tasks.gather.searching import Searcher
@@ -157,10 +158,11 @@ def open_workspace(folder: JobFolder, intake: Intake, settings: Settings) -> Ite
             look=looking_through(gate, note_failure) if brief.vision else None,
             checkpoint=lambda: work.raise_if_aborted(),
         )
+        extractor = stack.enter_context(closing(Extractor(settings.data_dir / "cache" / "documents")))
         fetcher = Fetcher(
             client,
             stack.enter_context(closing(Browser(client, find_browser(settings.browser)))),
-            Reader(folder, aids, limits.allows_search_or_read),
+            Reader(folder, aids, limits.allows_search_or_read, extractor.read),
             settings.data_dir / "cache" / "pages",
             # To a watch, an old copy would hide the news that the page has gone.
             Archive(client, settings) if brief.archive and not previous else None,

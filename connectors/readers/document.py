@@ -17,6 +17,8 @@ class Aids:
     ocr_languages: Sequence[str] = ()
     """Tesseract's names. With none, they are chosen among those that are installed."""
     ocr_cache: Path | None = None
+    ocr_threads: int = 0
+    """How many pages are read at once. With 0, one for each core."""
     look: Callable[[bytes], tuple[str, str] | None] | None = None
     """A vision model: from a PNG to its text and the model's name, or None if it gave none."""
     checkpoint: Callable[[], None] = lambda: None

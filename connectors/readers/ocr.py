@@ -49,7 +49,7 @@ def read_scans(scans: dict[int, Scan], aids: Aids) -> dict[int, Reading]:
         while len(readings) < len(scans):
             aids.checkpoint()
             # Few at a time, so that a long document does not hold up the others.
-            for number, scan in islice(waiting, CORES + 1 - len(running)):
+            for number, scan in islice(waiting, (aids.ocr_threads or CORES + 1) - len(running)):
                 running[_POOL.submit(reader.read, scan)] = number
             for future in wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done:
                 readings[running.pop(future)] = future.result()

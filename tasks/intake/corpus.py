@@ -14,7 +14,7 @@ from tasks.reading import Item, Reader, Reading
 
 MAX_FILES = 200_000
 FILES_PER_BATCH = 400
-BYTES_PER_BATCH = 4_000_000  # small, so that scans are spread over the threads and a stop is soon heeded
+BYTES_PER_BATCH = 1_000_000  # small, so that files are spread over the cores and a stop is soon heeded
 
 
 @dataclass

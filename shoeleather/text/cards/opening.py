@@ -11,7 +11,7 @@ MOST_BLOCKS = 40
 LEDE_PARAGRAPHS = 4
 LEDE_CHARACTERS = 900
 _PROSE_WORDS = 20
-_SENTENCE = re.compile(r"\b[a-z]{3,} \S+ \S+[.!?:][\"”’')*]*(?:\s|$)")
+_SENTENCE = re.compile(r"\b[a-z]{3,} \S+ \S+[.!?:][\"”’')*]*(?:\s|$)|\b[a-z]+ed\b.*\S\.$")
 _MARKUP = re.compile(r"^[-#*•\s]+|\*\*|__|[*#\s]+$")
 
 

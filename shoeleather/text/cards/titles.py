@@ -21,6 +21,7 @@ _DETAIL = re.compile(r"\d{3}\W{1,2}\d{3}\W\d{4}|\b\d{5}(?:-\d{4})?$|@|://|^(?:By
 _CONTRACT = re.compile(
     r"\b((?:(?!(?i:this|form|of|exhibit|the)\b)[A-Z][A-Za-z-]+ ){1,8}(?i:agreement|contract|lease))\b"
 )
+_DATA = re.compile(r"^[{\[<]|\w[,;][^\W\d]|[^\W\d][,;]\w")
 _ABBREVIATED = re.compile(r"\b(?:Inc|Ltd|Co|Corp|Jr|Sr|\w\.\w)\.$")
 # What authoring programs and scanners leave in the title field.
 _JUNK = re.compile(
@@ -75,7 +76,11 @@ def _contract(opening: Opening) -> str:
 
 
 def _masthead(opening: Opening, card: Card) -> str:
-    return card.issuer or next((line.text for line in opening.lines[:1] if line.block.kind == Kind.HEADING), "")
+    return card.issuer or next((line.text for line in opening.lines[:1] if _is_heading(line)), "")
+
+
+def _is_heading(line: Line) -> bool:
+    return line.block.kind == Kind.HEADING and line.block.role == Role.BODY and not _DATA.search(line.text)
 
 
 def _may_head(line: Line) -> bool:
@@ -88,9 +93,10 @@ def _may_head(line: Line) -> bool:
     ):
         return False
     is_sentence = text[-1] in ".,;:" and not _ABBREVIATED.search(text)
-    is_data = text[0] in "{[<" or re.search(r"\w[,;][^\W\d]|[^\W\d][,;]\w", text)
     is_wrapped = block.kind == Kind.PARAGRAPH and re.search(r"\n[a-z]", block.text)
-    return not (is_sentence or is_data or is_wrapped or (block.start and _DETAIL.search(text))) and bool(_telling(text))
+    return not (is_sentence or _DATA.search(text) or is_wrapped or (block.start and _DETAIL.search(text))) and bool(
+        _telling(text)
+    )
 
 
 def _telling(text: str) -> list[str]:

@@ -1,0 +1,76 @@
+"""Documents that this machine has read, by their content, so that no job reads one again."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+import pydantic
+
+import shoeleather.text
+from connectors.readers.dispatch import title_from
+from connectors.readers.document import Aids
+from shoeleather.files import DamagedFile, read_record, sha256, write_atomically
+from shoeleather.text.composing import over_text
+from shoeleather.text.document import Document
+from shoeleather.text.stored import Outline, blocks_in, outline_of
+
+
+class _Entry(pydantic.BaseModel):
+    document: Document
+    """Without its blocks."""
+    outline: Outline
+    is_untitled: bool
+    """Its title is only the name that the file then had."""
+
+
+class DocumentCache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def entry(self, data: bytes, name: str, content_type: str | None, is_local: bool, aids: Aids) -> Path:
+        """An entry's name holds all that its reading depends on."""
+        from connectors.readers import ocr_engine  # slow to import
+
+        file = (PurePosixPath(name).suffix.lower(), content_type, is_local)
+        given = (_software(), ocr_engine.version(), list(aids.ocr_languages), bool(aids.look), file)
+        return self._entries_of(sha256(data)) / f"{sha256(repr(given))[:16]}.json"
+
+    def load(self, entry: Path, name: str) -> Document | None:
+        try:
+            stored = read_record(entry, _Entry)
+            text, card = stored.document.text, stored.document.card
+            blocks = over_text(text, blocks_in(stored.outline, text)).blocks
+        except (DamagedFile, ValueError):
+            return None
+        card = replace(card, title=title_from(name)) if stored.is_untitled else card
+        return replace(stored.document, blocks=blocks, card=card)
+
+    def store(self, entry: Path, name: str, document: Document) -> None:
+        stored = _Entry.model_construct(
+            document=replace(document, blocks=[]),
+            outline=outline_of(document.blocks),
+            is_untitled=document.card.title == title_from(name),
+        )
+        with suppress(OSError):  # a full or read-only cache costs only time
+            write_atomically(entry, stored.model_dump_json(), mode=0o600)
+
+    def forget(self, hashes: Iterable[str]) -> None:
+        # A hash comes from a job's folder, which may be someone else's.
+        for digest in filter(re.compile("[0-9a-f]{64}").fullmatch, hashes):
+            shutil.rmtree(self._entries_of(digest), ignore_errors=True)
+
+    def _entries_of(self, digest: str) -> Path:
+        return self._folder / digest[:2] / digest
+
+
+@cache
+def _software() -> str:
+    """Changes with any reader's code or any library's version, so that nobody has to remember to raise a number."""
+    folders = (Path(__file__).parent, Path(shoeleather.text.__file__).parent)
+    code = [sha256(file.read_bytes()) for folder in folders for file in sorted(folder.rglob("*.py"))]
+    libraries = sorted(found.name for found in Path(pydantic.__file__).parent.parent.glob("*.dist-info"))
+    return sha256(repr((code, libraries)))
