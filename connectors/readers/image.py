@@ -16,6 +16,7 @@ from connectors.readers.document import NO_AIDS, Aids
 from connectors.readers.ocr_document import Layer, Page, assemble, read_pages
 from connectors.readers.ocr_engine import OcrFailed
 from connectors.readers.ocr_picture import MAX_STORED_PIXELS, scaled
+from connectors.readers.pdf_lines import Sheet
 from shoeleather.text.document import Document
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
@@ -41,12 +42,12 @@ def read_image(data: bytes, name: str, aids: Aids = NO_AIDS) -> Document:
     count = frames if kind == "TIFF" else 1
     if count > _MAX_PAGES:
         raise Unreadable(f"it has over {_MAX_PAGES:,} pages; split it")
-    pages = [Page("", Layer.LACKING, ocr.Scan(partial(_draw, data, frame))) for frame in range(count)]
+    pages = [Page(Sheet(), Layer.LACKING, ocr.Scan(partial(_draw, data, frame))) for frame in range(count)]
     document = assemble(
         read_pages(pages, aids),
         title="",
         name=name,
-        extractor=f"image 1 (pillow {PIL.__version__}, {ocr.software()})",
+        extractor=f"image 2 (pillow {PIL.__version__}, {ocr.software()})",
         extension={"JPEG": "jpg", "MPO": "jpg"}.get(kind, kind.lower()),
     )
     if frames > count and kind != "MPO":  # a camera's JPEG, whose other frames are previews

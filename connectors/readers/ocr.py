@@ -14,9 +14,9 @@ from connectors.readers.document import Aids
 from connectors.readers.ocr_attempts import GOOD, LEGIBLE, Attempt, Search
 from connectors.readers.ocr_cache import Reading
 from connectors.readers.ocr_engine import Installation, OcrFailed, TextLine
-from connectors.readers.ocr_layout import text_of
+from connectors.readers.ocr_layout import lines_of
 
-REVISION = 1  # raise it with any change to what a picture reads as: it keys the cache
+REVISION = 2  # raise it with any change to what a picture reads as: it keys the cache
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _POOL = ThreadPoolExecutor(CORES, thread_name_prefix="ocr")  # shared by all documents, it bounds memory too
@@ -72,10 +72,10 @@ class _Reader:
         try:
             picture = scan.draw()
             if ocr_picture.is_blank(picture) or (scan.is_illustration and ocr_picture.is_photograph(picture)):
-                return Reading(text="", languages="", problem="")
+                return Reading(languages="", problem="")
             reading = self._remembered(picture, scan.is_illustration, _usable(self._installed, self._fixed))
         except OcrFailed as failure:
-            return Reading(text="", languages="", problem=str(failure))
+            return Reading(languages="", problem=str(failure))
         if reading.text and not reading.problem:
             self._latest_languages = reading.languages
         return reading
@@ -114,23 +114,23 @@ def _judged(attempt: Attempt, search: Search, is_illustration: bool) -> Reading:
         if not is_kept and line.characters >= 12
     )
     is_noise = kept < lost / 4 or (kept < 12 and (is_illustration or attempt.confidence < GOOD))
-    text = "" if is_noise else text_of(attempt.lines, legible)
+    lines = [] if is_noise else lines_of(attempt.lines, legible)
     if search.failure:
         problem = search.failure
     elif search.missing_pack:
         problem = f"the language seems to need another pack; {ocr_languages.how_to_install(search.missing_pack)}"
-    elif is_illustration and not text and lost < 100:
+    elif is_illustration and not lines and lost < 100:
         problem = ""
-    elif not text or lost > _LOST_SHARE * kept or attempt.confidence < (GOOD + LEGIBLE) / 2:
+    elif not lines or lost > _LOST_SHARE * kept or attempt.confidence < (GOOD + LEGIBLE) / 2:
         problem = (
-            f"Tesseract found {'some of the text illegible' if text else 'no legible text'}; "
+            f"Tesseract found {'some of the text illegible' if lines else 'no legible text'}; "
             "for another language install its "
             "pack and name it with --ocr-language, and for handwriting or poor print switch on the vision tier"
         )
     else:
         problem = ""
     return Reading(
-        text=text,
+        lines=lines,
         languages=attempt.languages,
         problem=problem,
         clockwise=attempt.clockwise,

@@ -7,17 +7,22 @@ from pathlib import Path
 from PIL import Image
 from pydantic import BaseModel, ValidationError
 
+from connectors.readers.pdf_lines import Line
 from shoeleather.files import write_atomically
 
 
 class Reading(BaseModel, frozen=True, extra="forbid"):
-    text: str
+    lines: list[Line] = []
     languages: str
     problem: str
     """Why the page was not read or was read poorly, and the remedy. Empty for a good reading or a blank page."""
     clockwise: int = 0
     is_clear: bool = False
     """Read with such confidence that it may overrule a text layer."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
 
 
 def entry_for(folder: Path, picture: Image.Image, settings: object) -> Path:

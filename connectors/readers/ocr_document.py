@@ -11,17 +11,25 @@ from connectors.readers.document import Aids, clean
 from connectors.readers.ocr import Scan, read_scans
 from connectors.readers.ocr_cache import Reading
 from connectors.readers.ocr_engine import OcrFailed
-from connectors.readers.pdf_layout import mend_hyphens
+from connectors.readers.ocr_layout import sheet_of
+from connectors.readers.pdf_layout import lay_out
+from connectors.readers.pdf_lines import Sheet, in_rows
 from connectors.readers.pdf_quality import contradicts, share_found
 from connectors.readers.titles import choose_title
+from shoeleather.text.blocks import Role
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
+from shoeleather.text.marks import UNDER_BLACK_BOX
 from shoeleather.text.plain import plain_blocks
 
 HIDDEN_LAYER = "the file's own OCR layer"
 
-_PAGE_BREAK = "\n\n"
+_STAMP_BAND = 0.15  # of a page's height, at its head and foot
+_BADLY_REDACTED = (
+    "redacted without removing the text, which is marked as hidden under a black box; "
+    "it was meant to be withheld, so take advice before you use it."
+)
 _THIN_LAYER = 200  # characters; the earlier OCR may have missed most of the page
 _UNREAD, _PARTLY = "not read", "read only in part, or poorly"
 
@@ -39,12 +47,18 @@ class Layer(Enum):
 
 @dataclass(frozen=True)
 class Page:
-    text: str
+    sheet: Sheet
     layer: Layer
     scan: Scan | None = None
     read_by: str = ""
     loss: str = ""
     problem: str = ""
+    transcription: str = ""
+    """A vision model's text, which has no positions."""
+
+    @property
+    def text(self) -> str:
+        return self.sheet.text + self.transcription
 
 
 def read_pages(pages: list[Page], aids: Aids) -> list[Page]:
@@ -68,9 +82,9 @@ def _settled(page: Page, reading: Reading, aids: Aids) -> Page:
     if page.layer is Layer.GARBLED and reading.text and share_found(reading.text, page.text) > 0.6:
         return page  # the page really shows codes or formulae
     if reading.problem and (seen := _look(page, reading, aids)):
-        return _with_text(page, *seen)
+        return replace(page, sheet=_typed(page), transcription=seen[0], read_by=seen[1])
     if reading.text and (page.layer is not Layer.HIDDEN_POOR or _is_as_full(reading.text, page.text, 0.5)):
-        page = _with_text(page, reading.text, f"Tesseract ({reading.languages})")
+        page = replace(page, sheet=_with_scan(_typed(page), reading), read_by=f"Tesseract ({reading.languages})")
         return replace(page, loss=_PARTLY, problem=reading.problem) if reading.problem else page
     if page.layer in (Layer.GARBLED, Layer.HIDDEN_POOR):
         remedy = reading.problem or "OCR did no better"
@@ -86,9 +100,18 @@ def _is_as_full(text: str, layer: str, share: float = 0.8) -> bool:
     return sum(map(str.isalnum, text)) >= share * sum(map(str.isalnum, layer))
 
 
-def _with_text(page: Page, text: str, read_by: str) -> Page:
-    typed = page.text if page.layer in (Layer.ILLUSTRATED, Layer.LACKING) else ""
-    return replace(page, text=f"{typed}\n\n{text}".strip(), read_by=read_by)
+def _typed(page: Page) -> Sheet:
+    """Gives what stays of the page's own text beside a reading of its picture."""
+    return page.sheet if page.layer in (Layer.ILLUSTRATED, Layer.LACKING) else Sheet(comments=page.sheet.comments)
+
+
+def _with_scan(typed: Sheet, reading: Reading) -> Sheet:
+    scan = sheet_of(reading.lines)
+    band = _STAMP_BAND * (typed.bottom - typed.top)
+    if any(typed.top + band < line.baseline < typed.bottom - band for line in typed.lines):
+        return replace(typed, insets=[*typed.insets, scan.lines])
+    stamps = [" ".join(line.text for line in row) for row in in_rows(typed.lines)]
+    return replace(scan, insets=typed.insets, stamps=[*typed.stamps, *stamps], comments=typed.comments)
 
 
 def _look(page: Page, reading: Reading, aids: Aids) -> tuple[str, str] | None:
@@ -105,19 +128,21 @@ def _look(page: Page, reading: Reading, aids: Aids) -> tuple[str, str] | None:
 
 
 def assemble(pages: list[Page], *, title: str, name: str, extractor: str, extension: str) -> Document:
-    texts = mend_hyphens([page.text for page in pages])
+    laid_out = lay_out([page.sheet for page in pages])
+    for number, (page, blocks) in enumerate(zip(pages, laid_out, strict=True), 1):
+        blocks += [replace(block, page=number) for block in plain_blocks(page.transcription + "\n\n")]
     shortfalls = _shortfalls(pages)
-    if not any(texts):
+    if not any(laid_out):
         reasons = " ".join(shortfalls).removesuffix(".")
-        raise Unreadable(reasons[:1].lower() + reasons[1:] or "it has no text")
+        raise Unreadable(reasons[:1].lower() + reasons[1:] or "it is blank")
+    last = next(blocks for blocks in reversed(laid_out) if blocks)
+    last[-1] = replace(last[-1], after="")
+    if covered := [number for number, page in enumerate(pages, 1) if UNDER_BLACK_BOX.search(page.text)]:
+        shortfalls.append(f"{_subject(covered)} {_BADLY_REDACTED}")
     return compose(
-        (
-            replace(block, page=number)
-            for number, text in enumerate(texts, 1)
-            for block in plain_blocks(text + _PAGE_BREAK * (number < len(texts)))
-        ),
-        page_count=len(texts),
-        card=Card(title=choose_title([title], texts[0], name)),
+        (block for blocks in laid_out for block in blocks),
+        page_count=len(pages),
+        card=Card(title=choose_title([title], "\n".join(b.text for b in laid_out[0] if b.role == Role.BODY), name)),
         extractor=extractor,
         extension=extension,
         unread_pages=[number for number, page in enumerate(pages, 1) if page.loss == _UNREAD],
@@ -127,7 +152,7 @@ def assemble(pages: list[Page], *, title: str, name: str, extractor: str, extens
 
 
 def unread(problem: str) -> Page:
-    return Page("", Layer.LACKING, loss=_UNREAD, problem=problem)
+    return Page(Sheet(), Layer.LACKING, loss=_UNREAD, problem=problem)
 
 
 def _shortfalls(pages: list[Page]) -> list[str]:

@@ -1,20 +1,19 @@
-"""Turns Tesseract's words into paragraphs and table rows, by way of the layout that typed pages get."""
+"""Turns Tesseract's words into lines like those of a typed page, so that both get the same layout."""
 
 import re
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
-from statistics import mean, median, quantiles
+from statistics import mean, median
 
 from connectors.readers.document import one_line
 from connectors.readers.ocr_engine import TextLine, Word
-from connectors.readers.pdf_layout import lay_out
-from connectors.readers.pdf_lines import UNSPACED, Line, is_prose, without_line_numbers
-from connectors.readers.pdf_tables import is_figure
+from connectors.readers.pdf_lines import Line, Sheet, without_line_numbers
+from shoeleather.text.breaks import UNSPACED
 
 ILLEGIBLE = "[illegible]"
 
 _TYPE_SIZE = 1.2  # times the height of a line's tallest word
+_ORDINARY_SIZE, _MARGIN = 11, 66  # points
 _CELL_GAP, _SPACE = 1.25, 0.6  # times the size of the type
 _RULE = re.compile(r"[|¦_—=~]*[|¦_][|¦_—=~]*")  # how a table's rules are read
 _GUESSED = 30  # Tesseract's confidence
@@ -26,11 +25,11 @@ _NO_DIRECTION_MARKS = str.maketrans("", "", "\u200e\u200f")
 _SPACE_IN_UNSPACED = re.compile(f"(?<={UNSPACED}) (?={UNSPACED})")
 
 
-def text_of(lines: list[TextLine], legible: list[bool]) -> str:
+def lines_of(lines: list[TextLine], legible: list[bool]) -> list[Line]:
     """An illegible line between legible ones leaves a mark, or its neighbours would read as one sentence."""
     kept = [line for line, is_legible in zip(lines, legible, strict=True) if is_legible]
     if not kept:
-        return ""
+        return []
     sizes = _sizes(kept)
     pieces = []
     for index, line in enumerate(lines):
@@ -41,7 +40,19 @@ def text_of(lines: list[TextLine], legible: list[bool]) -> str:
         elif line.characters >= 12 and index and legible[index - 1] and any(legible[index:]):
             left, top, right, bottom = line.box
             pieces.append(Line(ILLEGIBLE, paragraph, left, right, (top + bottom) / 2, size))
-    return lay_out(_in_rows(without_line_numbers(pieces)))
+    return pieces
+
+
+def sheet_of(lines: list[Line]) -> Sheet:
+    """Scales the lines from pixels to type of an ordinary size, and gives back the margins that were trimmed."""
+    scale = _ORDINARY_SIZE / median(line.size for line in lines)
+    first = min(line.baseline for line in lines)
+    lines = [
+        Line(text, block, left * scale, right * scale, (baseline - first) * scale, size * scale)
+        for text, block, left, right, baseline, size, *_ in lines
+    ]
+    last = max(line.baseline for line in lines)
+    return Sheet(without_line_numbers(lines), -_MARGIN, last + _MARGIN)
 
 
 def _sizes(lines: list[TextLine]) -> dict[int, float]:
@@ -87,48 +98,3 @@ def _cell_text(words: list[Word]) -> str:
     if mean(word.confidence for word in words) < _GUESSED:
         return ILLEGIBLE if any(map(str.isalnum, text)) else ""
     return _MICRO_IN_GREEK.sub("μ", _SPACE_IN_UNSPACED.sub("", text))
-
-
-def _in_rows(pieces: list[Line]) -> list[Line]:
-    """Tesseract reads many tables column by column. Each cell goes back to its row; columns of prose stay apart."""
-    blocks = defaultdict(list)
-    for piece in pieces:
-        blocks[piece.block // 1000].append(piece)
-    prose = {number for number, block in blocks.items() if is_prose(block)}
-    figures = {number for number, block in blocks.items() if mean(is_figure(piece.text) for piece in block) > 0.6}
-
-    def belongs(piece: Line, row: list[Line]) -> bool:
-        if abs(piece.baseline - row[0].baseline) > 0.5 * piece.size:
-            return False
-        if any(piece.left < cell.right and cell.left < piece.right for cell in row):
-            return False
-        own, others = piece.block // 1000, {cell.block // 1000 for cell in row}
-        if own in prose:
-            return own in others or others <= figures
-        return own in others or own in figures or not others <= prose
-
-    rows: list[list[Line]] = []
-    for piece in pieces:
-        if home := next((row for row in reversed(rows) if belongs(piece, row)), None):
-            home.append(piece)
-        else:
-            rows.append([piece])
-    return [replace(cell, baseline=row[0].baseline) for row in _unwrapped(rows) for cell in row]
-
-
-def _unwrapped(rows: list[list[Line]]) -> list[list[Line]]:
-    """A line that is closer to the row above than rows are to each other holds the rest of that row's cells."""
-    gaps = [below[0].baseline - above[0].baseline for above, below in pairwise(rows)]
-    before_rows = [gap for gap, below in zip(gaps, rows[1:], strict=True) if len(below) > 2 and gap > 0]
-    row_gap = quantiles(before_rows, n=4, method="inclusive")[2] if len(before_rows) > 1 else 0
-    joined = rows[:1]
-    for gap, row in zip(gaps, rows[1:], strict=True):
-        above = joined[-1]
-        homes = [[i for i, cell in enumerate(above) if cell.left < p.right and p.left < cell.right] for p in row]
-        is_close = 0 < gap < min(0.75 * row_gap, 1.6 * row[0].size)
-        if len(above) > max(len(row), 2) and is_close and all(len(home) == 1 for home in homes):
-            for (index,), piece in zip(homes, row, strict=True):
-                above[index] = replace(above[index], text=f"{above[index].text} {piece.text}")
-        else:
-            joined.append(row)
-    return joined

@@ -18,6 +18,8 @@ Mask = NDArray[np.bool_]
 _REDUCTION = 4  # specks vanish at a quarter of the size, and letters do not
 _INK_CONTRAST = 16
 _SPECKS = 25  # pixels at the reduced size
+_DUST = 18  # of 255: the share of ink around a mark that stands alone
+_EDGES = 0.02, 0.07  # shares of the height and the width
 _MAX_SKEW, _HARMLESS_SKEW = 20, 0.35  # degrees
 _RULE_LENGTH, _RULE_THICKNESS = 120, 12  # pixels
 _MARGIN = 60  # pixels
@@ -32,7 +34,15 @@ def ink(picture: Image.Image) -> Mask:
 
 
 def is_blank(picture: Image.Image) -> bool:
-    return int(ink(picture).sum()) < _SPECKS
+    """Rules, dust, and the shadows and punched holes along a scan's edges leave a page blank."""
+    marks = ink(picture)
+    down, across = (int(side * share) for side, share in zip(marks.shape, _EDGES, strict=True))
+    marks = marks[down : len(marks) - down, across : marks.shape[1] - across]
+    marks &= ~(_in_runs(marks, _RULE_LENGTH) | _in_runs(marks.T, _RULE_LENGTH).T)
+    if int(marks.sum()) < _SPECKS:
+        return True
+    nearby = np.asarray(Image.fromarray(marks).convert("L").filter(ImageFilter.BoxBlur(6)))
+    return int((marks & (nearby > _DUST)).sum()) < _SPECKS
 
 
 def is_photograph(picture: Image.Image) -> bool:

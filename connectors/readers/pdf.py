@@ -45,7 +45,7 @@ def read_pdf(data: bytes, name: str, aids: Aids = NO_AIDS) -> Document:
     finally:
         with MUPDF:
             pdf.close()
-    extractor = f"pdf 2 (pymupdf {pymupdf.__version__}, {ocr.software()})"
+    extractor = f"pdf 3 (pymupdf {pymupdf.__version__}, {ocr.software()})"
     document = assemble(pages, title=title, name=name, extractor=extractor, extension="pdf")
     return replace(document, shortfalls=document.shortfalls + left_out)
 
@@ -78,14 +78,14 @@ def _left_out(pdf: pymupdf.Document) -> list[str]:
 
 def _page(pdf: pymupdf.Document, index: int) -> Page:
     try:
-        text, layer = pdf_page.read_layer(pdf[index])
+        sheet, layer = pdf_page.read_layer(pdf[index])
     except (OcrFailed, *MUPDF_ERRORS):
         return unread(_DAMAGED)
     if layer is Layer.WHOLE:
-        return Page(text, layer)
-    keeps_typed_text = bool(text) and layer in (Layer.ILLUSTRATED, Layer.LACKING)
+        return Page(sheet, layer)
+    keeps_typed_text = bool(sheet.text) and layer in (Layer.ILLUSTRATED, Layer.LACKING)
     scan = ocr.Scan(partial(_draw, pdf, index, keeps_typed_text), is_illustration=layer is Layer.ILLUSTRATED)
-    return Page(text, layer, scan, read_by=HIDDEN_LAYER if layer in (Layer.HIDDEN, Layer.HIDDEN_POOR) else "")
+    return Page(sheet, layer, scan, read_by=HIDDEN_LAYER if layer in (Layer.HIDDEN, Layer.HIDDEN_POOR) else "")
 
 
 def _draw(pdf: pymupdf.Document, index: int, without_typed_text: bool) -> Image.Image:

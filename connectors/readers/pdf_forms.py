@@ -2,7 +2,6 @@
 
 # mypy: allow-untyped-calls
 
-from dataclasses import replace
 from typing import Any
 
 import pymupdf
@@ -21,6 +20,8 @@ _BOX_REACH = 25  # points between a box and its label
 
 def with_fields(lines: list[Line], page: pymupdf.Page) -> list[Line]:
     fields = [field for field in page.widgets(_BOXES + _TEXTS) if _is_shown(field, page)]
+    if not fields:
+        return lines
     # MuPDF gives a field's appearance as text, but after all else, and cut to the size of its box.
     filled = [field.rect for field in fields if field.field_type in _BOXES or _value(field)]
     lines = [line for line in lines if not any(_is_inside(line, box) for box in filled)]
@@ -58,7 +59,7 @@ def _add_box(lines: list[Line], field: Any) -> None:
     mark = "[x]" if is_on else "[ ]"
     beside = [(index, line) for index, line in enumerate(lines) if _is_beside(line, box)]
     if after := [index for index, line in beside if -2 < line.left - box.x1 < _BOX_REACH]:
-        lines[after[0]] = replace(lines[after[0]], text=f"{mark} {lines[after[0]].text}", left=box.x0)
+        lines[after[0]] = lines[after[0]]._replace(text=f"{mark} {lines[after[0]].text}", left=box.x0, is_field=True)
     else:
         _add_value(lines, field, mark)
 
@@ -69,13 +70,13 @@ def _add_value(lines: list[Line], field: Any, value: str) -> None:
     if before:
         index = max(before, key=lambda i: lines[i].left)
         label = lines[index]
-        lines.insert(index + 1, replace(label, text=value, left=box.x0, right=box.x1))
+        lines.insert(index + 1, label._replace(text=value, left=box.x0, right=box.x1, is_field=True))
         return
     above = [i for i, line in enumerate(lines) if line.baseline <= box.y1 and box.x0 - 20 < line.left < box.x1]
     index = max(above, key=lambda i: lines[i].baseline, default=-1)
-    if above and box.y0 - lines[index].baseline < lines[index].size and lines[index].block >= 0:
-        lines[index] = replace(lines[index], text=f"{lines[index].text.rstrip(':')}: {value}", block=-field.xref)
+    if above and box.y0 - lines[index].baseline < lines[index].size and not lines[index].is_field:
+        lines[index] = lines[index]._replace(text=f"{lines[index].text.rstrip(':')}: {value}", is_field=True)
         return
     name = one_line(field.field_label or field.field_name or "")
     entry = Line(f"{name}: {value}" if name else value, -field.xref, box.x0, box.x1, (box.y0 + box.y1) / 2 + 3, 10)
-    lines.insert(index + 1 if above else len(lines), entry)
+    lines.insert(index + 1 if above else len(lines), entry._replace(is_field=True))

@@ -1,180 +1,270 @@
-"""Rebuilds paragraphs and table rows from a PDF page's lines, taken in the order in which they were drawn."""
+"""Makes the blocks of a printed document, typed or scanned, from the places and the type of its lines."""
 
 import re
 from collections import Counter
-from dataclasses import replace
-from itertools import groupby, pairwise
-from statistics import mean
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from connectors.readers.pdf_lines import UNSPACED, Line, columns_in_turn, is_level
-from connectors.readers.pdf_tables import is_figure
-from shoeleather.text.blocks import CELL_SEPARATOR
+from connectors.readers.pdf_columns import columns_of
+from connectors.readers.pdf_lines import Line, Row, Sheet, is_figure
+from connectors.readers.pdf_margins import split_margins
+from connectors.readers.pdf_paragraphs import FIELD, FOOTNOTE, ITEM, Column
+from connectors.readers.pdf_tables import table_spans, unwrapped
+from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind, Role, Table
+from shoeleather.text.breaks import Spelling, is_closed, runs_on
+from shoeleather.text.marks import with_marks_joined
+from shoeleather.text.printed_tables import Piece, printed_table
 
-# Distances are in multiples of the font size.
-_WORD_GAP = 1.0
-_FIGURE_GAP = 0.45  # wider than the space in "98 452"
-_DOUBLE_SPACING = 2.7
+_LARGER, _SMALLER = 1.12, 0.93  # times the size of the body's type
+_LONGEST_HEADING = 160
+_LONGEST_FIELD = 90
+_LEVELS = 8
+_CAPTION_PARTS = 4
+_CAPTION_GAP = 4  # times the font size
 
-_MAX_CELL_LINES = 5
-_MIN_COLUMNS = 3
-_PROSE_WORDS = 5  # in the average line of a block
-_LONG_LINE = 50  # characters
-
-_LIST_MARK = r"(?:[•▪◦●■*–\uf000-\uf8ff-]|\(?\w{1,2}\)|\d{1,2}\.)"
-_SENTENCE_END = re.compile(r"[.!?:;。][\"”’)\]⁰¹²³⁴⁵⁶⁷⁸⁹]*$")
-_BREAK_IN_WORD = "\x00"  # held until the whole document can say whether the hyphen belongs to the word
+_NOTE_MARK = re.compile(r"\(?(?:\d{1,3}|[a-z])\)|\d{1,3}\.? ?[A-Z“\"]|\*")
+_SCALE = re.compile(r"(?i)\b(?:in|of) (?:\S+ )?(?:thousands|millions|billions)\b|[$£€]\W?(?:000|m\b|millions)")
+_STATED_SCALE = re.compile(r"\([^()]{0,60}\b(?:thousands|millions|billions)\b.{0,120}\)", re.IGNORECASE)
+_SYMBOL_FONT_BULLET = re.compile(r"^(?:[\uf000-\uf8ff·▪◦●○■□➢►•]|o(?= )) ?")
 
 
-Row = list[Line]  # its cells, left to right; running text has one
+class _Style(NamedTuple):
+    """A heading that sorts later is of a higher level."""
+
+    size: int
+    is_bold: bool
+    is_capitals: bool
+    is_upright: bool
 
 
-def lay_out(lines: list[Line]) -> str:
-    lines = columns_in_turn(lines)
-    rows = _tables_from_the_top([_cells(row) for row in _gather_strays(_rows(lines), lines)])
-    if not rows:
-        return ""
-    page_margin = max(line.right for line in lines)
-    margins: dict[int, float] = {}
+@dataclass
+class _Part:
+    """A paragraph with its lines, or a table with its rows."""
+
+    block: Block
+    rows: list[Row]
+    is_table: bool = False
+    style: _Style | None = None
+
+    @property
+    def size(self) -> float:
+        return self.rows[0][0].size
+
+
+def lay_out(sheets: Sequence[Sheet]) -> list[list[Block]]:
+    """Gives the blocks of each page, in reading order."""
+    spelling = Spelling(sheet.text for sheet in sheets)
+    body_size = _usual_size(line for sheet in sheets for line in sheet.lines)
+    margins = split_margins(sheets, body_size)
+    pages = []
+    for sheet, (_, body, _) in zip(sheets, margins, strict=True):
+        # An exhibit may be set in larger type than the filing that it is part of.
+        own_size = _usual_size(body) if sum(len(line.text) for line in body) > 300 else 0
+        parts = _parts_of(body, max(body_size, own_size), spelling)
+        insets = [part for lines in sheet.insets for part in _parts_of(lines, _usual_size(lines), spelling)]
+        at = _unfinished(parts)
+        pages.append([*parts[:at], *insets, *parts[at:]])
+    styles = sorted({part.style for parts in pages for part in parts if part.style})
+    levels = {style: max(min(len(styles), _LEVELS) - rank, 1) for rank, style in enumerate(styles)}
+    tables = _Tables(spelling)
+    laid_out = []
+    for number, (sheet, (header, _, footer), parts) in enumerate(zip(sheets, margins, pages, strict=True), 1):
+        blocks = [*(Block(Kind.PARAGRAPH, text, role=Role.STAMP) for text in sheet.stamps), *header]
+        for at, part in enumerate(parts):
+            if part.is_table:
+                blocks += tables.rows_of(part, parts[max(at - _CAPTION_PARTS, 0) : at])
+            else:
+                tables.pass_by(part, parts[at + 1 : at + 3])
+                blocks.append(replace(part.block, level=levels[part.style]) if part.style else part.block)
+        laid_out.append([replace(block, page=number) for block in (*blocks, *sheet.comments, *footer)])
+    return laid_out
+
+
+def _usual_size(lines: Iterable[Line]) -> float:
+    sizes = Counter[float]()
     for line in lines:
-        margins[line.block] = max(line.right, margins.get(line.block, line.right))
-    parts = [_text(rows[0])]
-    for above, below in pairwise(rows):
-        same_block = above[-1].block == below[0].block
-        margin = margins[above[-1].block] if same_block else page_margin
-        if len(above) == len(below) == 1 and _wraps(above[0], below[0], margin):
-            parts.append(_glue(above[0].text))
+        sizes[line.size] += len(line.text)
+    counted, half = 0, sizes.total() / 2
+    return next((size for size in sorted(sizes) if (counted := counted + sizes[size]) >= half), 0)
+
+
+def _unfinished(parts: list[_Part]) -> int:
+    """Finds the paragraph that runs on to what follows, as nothing may come between the two."""
+    at = len(parts)
+    while at and parts[at - 1].block.kind == Kind.NOTE:
+        at -= 1
+    is_open = at and parts[at - 1].block.kind in (Kind.PARAGRAPH, Kind.ITEM) and not is_closed(parts[at - 1].block.text)
+    return at - 1 if is_open and len(parts[at - 1].block.text.split()) > 4 else len(parts)
+
+
+def _parts_of(lines: Sequence[Line], body_size: float, spelling: Spelling) -> list[_Part]:
+    parts: list[_Part] = []
+    for rows in columns_of(lines):
+        column = _with_notes(_column_parts(rows, body_size, spelling), body_size)
+        at = _unfinished(parts)
+        if column and at < len(parts) and _is_rest_of(parts[at], column[0]):
+            head, tail = parts[at], column.pop(0)
+            head.block = replace(head.block, text=spelling.joined(head.block.text, tail.block.text))
+            head.rows += tail.rows
+        parts += column
+    return parts
+
+
+def _is_rest_of(head: _Part, tail: _Part) -> bool:
+    return abs(head.size - tail.size) < 0.15 * head.size and runs_on(head.block, tail.block)
+
+
+def _column_parts(rows: list[Row], body_size: float, spelling: Spelling) -> list[_Part]:
+    tables = {}
+    for span in list(table_spans(rows)):
+        if _is_spaced_prose(rows, span):
+            rows[span.start : span.stop] = [[_as_line(row, " ")] for row in rows[span.start : span.stop]]
         else:
-            parts.append("\n" if same_block or min(len(above), len(below)) > 1 else "\n\n")
-        parts.append(_text(below))
-    return "".join(parts)
-
-
-def mend_hyphens(pages: list[str]) -> list[str]:
-    """Drops a hyphen at a line's end if the document spells the word without it elsewhere."""
-    words = {word for page in pages for word in re.findall(r"\w+", page.lower())}
-
-    def mend(match: re.Match[str]) -> str:
-        head, hyphen, tail = match.groups()
-        is_one_word = hyphen == "\xad" or (tail.isalpha() and (head + tail).lower() in words)
-        return head if is_one_word else head + hyphen
-
-    return [re.sub(rf"\b(\w+)([-\xad]){_BREAK_IN_WORD}(?=(\w*))", mend, page) for page in pages]
-
-
-def _rows(lines: list[Line]) -> list[Row]:
-    pieces_at = Counter(round(line.baseline) for line in lines)
-
-    def is_overflow(line: Line, row: Row) -> bool:
-        """Only some cells of a row wrap. A line with as many neighbours as the row has belongs to another row."""
-        return pieces_at[round(line.baseline)] < pieces_at[round(row[0].baseline)]
-
-    rows: list[Row] = []
-    for line in lines:
-        if rows and is_level(rows[-1][0], line):
-            rows[-1].append(line)
-        elif rows and _continues_cell(rows[-1], line) and is_overflow(line, rows[-1]):
-            rows[-1][-1] = _joined(rows[-1][-1], line)
-        elif (start := _row_with_wrapped_cell(rows, line)) is not None and is_overflow(rows[-1][0], rows[start]):
-            for (wrapped,) in rows[start + 1 :]:
-                rows[start][-1] = _joined(rows[start][-1], wrapped)
-            rows[start:] = [[*rows[start], line]]
+            tables[span.start] = span
+    column = Column(rows)
+    parts: list[_Part] = []
+    at = 0
+    while at < len(rows):
+        if at in tables:
+            parts.append(_Part(Block(Kind.ROW, ""), rows[at : tables[at].stop], is_table=True))
+            at = tables[at].stop
+            continue
+        lines = [rows[at][0]]
+        while (at := at + 1) < len(rows) and at not in tables and column.wraps(lines, rows[at][0]):
+            lines.append(rows[at][0])
+        part = _paragraph(lines, column, body_size, spelling, is_last=at == len(rows))
+        if parts and part.block.kind == parts[-1].block.kind == Kind.FIELDS:
+            parts[-1].block = replace(part.block, text=f"{parts[-1].block.text}\n{part.block.text}")
+            parts[-1].rows += part.rows
         else:
-            rows.append([line])
-    return rows
+            parts.append(part)
+    return parts
 
 
-def _gather_strays(rows: list[Row], lines: list[Line]) -> list[Row]:
-    """Returns to its table row a cell that was drawn apart from it. A neighbouring column of prose stays apart."""
-    words: dict[int, list[int]] = {}
-    for line in lines:
-        words.setdefault(line.block, []).append(len(line.text.split()))
-    table_rows = [row for row in rows if len(row) >= _MIN_COLUMNS]
-    kept = []
-    for row in rows:
-        is_stray = len(row) < _MIN_COLUMNS and mean(words[row[0].block]) < _PROSE_WORDS
-        home = next((other for other in table_rows if _fits(row, other)), None) if is_stray else None
-        if home:
-            home.extend(row)
-        else:
-            kept.append(row)
-    return kept
-
-
-def _tables_from_the_top(rows: list[Row]) -> list[Row]:
-    """Some programs draw a table from the bottom up, or its header last."""
-    ordered: list[Row] = []
-    for is_table, group in groupby(rows, key=lambda row: len(row) >= _MIN_COLUMNS):
-        run = list(group)
-        is_one_table = is_table and max(row[0].left for row in run) < min(row[-1].right for row in run)
-        ordered += sorted(run, key=lambda row: row[0].baseline) if is_one_table else run
-    return ordered
-
-
-def _fits(stray: Row, row: Row) -> bool:
-    return is_level(stray[0], row[0]) and all(a.right < b.left + 1 or b.right < a.left + 1 for a in stray for b in row)
-
-
-def _continues_cell(row: Row, line: Line) -> bool:
-    cell = row[-1]
-    is_under = abs(line.left - cell.left) < 1 and 0 < line.baseline - cell.baseline < 1.5 * line.size
-    is_next_figure = cell.text[-1].isdigit() and not any(character.isalpha() for character in line.text)
-    return is_under and not is_next_figure and line.block == cell.block and line.left > row[0].right
-
-
-def _row_with_wrapped_cell(rows: list[Row], line: Line) -> int | None:
-    """The recent row that `line` goes back up to, after a cell of several lines."""
-    for index in range(len(rows) - 1, max(len(rows) - _MAX_CELL_LINES, 0) - 1, -1):
-        if any(cell.right > line.left for cell in rows[index]):
-            return None
-        if is_level(rows[index][0], line):
-            return index
-        if len(rows[index]) > 1:
-            return None
-    return None
-
-
-def _joined(first: Line, wrapped: Line) -> Line:
-    return replace(first, text=first.text + _glue(first.text) + wrapped.text, right=max(first.right, wrapped.right))
-
-
-def _cells(row: Row) -> Row:
-    """Pieces that are only a space apart, or a list's mark and its item, are one cell."""
-    first, *others = sorted(row, key=lambda line: line.left)
-    cells = [first]
-    for piece in others:
-        last = cells[-1]
-        is_mark = last is first and len(others) == 1 and re.fullmatch(_LIST_MARK, last.text)
-        are_figures = len(row) >= _MIN_COLUMNS and is_figure(last.text) and is_figure(piece.text)
-        if is_mark or piece.left - last.right < (_FIGURE_GAP if are_figures else _WORD_GAP) * piece.size:
-            cells[-1] = replace(piece, text=f"{last.text} {piece.text}", left=last.left)
-        else:
-            cells.append(piece)
-    return cells
-
-
-def _wraps(above: Line, below: Line, margin: float) -> bool:
-    """Whether `below` carries on the paragraph of `above`. In double spacing, MuPDF makes each line a block."""
-    if abs(above.size - below.size) > 0.15 * above.size or re.match(_LIST_MARK + " ", below.text):
+def _is_spaced_prose(rows: list[Row], span: range) -> bool:
+    """Justified lines, and those of a typewriter, have gaps that look like those between cells."""
+    split = [at for at in span if len(rows[at]) > 1]
+    if len(split) > 2 or any(cell.is_field for at in split for cell in rows[at]):
         return False
-    same_block = above.block == below.block
-    is_next = 0 < below.baseline - above.baseline < _DOUBLE_SPACING * above.size and below.left < above.right
-    ends_sentence = bool(_SENTENCE_END.search(above.text))
-    if not same_block and (ends_sentence or not is_next):
-        return False
-    if below.text[0].islower():
-        return True
-    # Otherwise the line was broken on purpose, as in an address, if the next word would have fitted on it.
-    first_word = below.text.partition(" ")[0]
-    room_needed = (below.right - below.left) * (len(first_word) + 1) / len(below.text) + 2 * above.size
-    is_full, is_long = margin - above.right < room_needed, len(above.text) >= _LONG_LINE
-    return (is_full or (is_long and not ends_sentence)) if same_block else is_full and is_long
+    widest = max((b.left - a.right) / b.size for at in split for a, b in zip(rows[at], rows[at][1:], strict=False))
+    near = rows[span.start : span.stop + 1]
+    return widest < 3 and any(row[0].text[0].islower() for row in near) and not is_figure(rows[split[0]][-1].text)
 
 
-def _glue(line_end: str) -> str:
-    if re.match(UNSPACED, line_end[-1]):
-        return ""
-    return _BREAK_IN_WORD if re.search(r"\w[-\xad]$", line_end) else " "
+def _as_line(row: Row, separator: str) -> Line:
+    return row[0]._replace(text=separator.join(cell.text for cell in row), right=row[-1].right)
 
 
-def _text(row: Row) -> str:
-    return CELL_SEPARATOR.join(cell.text for cell in row)
+def _paragraph(lines: list[Line], column: Column, body_size: float, spelling: Spelling, is_last: bool) -> _Part:
+    text = _printed(spelling.joined(*(line.text for line in lines)))
+    first, rows = lines[0], [[line] for line in lines]
+    is_turn = column.starts_turn(first)
+    # What fills the last line of a page runs on to the next, whatever its type.
+    is_cut = (
+        is_last and len(lines[-1].text) > 45 and column.is_full(lines[-1], first) and first.size < _LARGER * body_size
+    )
+    if first.is_field:
+        kind = Kind.FIELDS
+    elif not is_turn and not is_cut and (style := _heading_style(text, lines, body_size)):
+        return _Part(Block(Kind.HEADING, text), rows, style=style)
+    elif ITEM.match(text):
+        kind, text = Kind.ITEM, _SYMBOL_FONT_BULLET.sub("• ", text)
+    elif FIELD.match(text) and len(text) < _LONGEST_FIELD and not (is_turn or is_cut or is_closed(text)):
+        kind = Kind.FIELDS
+    else:
+        kind = Kind.PARAGRAPH
+    return _Part(Block(kind, text), rows)
+
+
+def _printed(text: str) -> str:
+    text = text.replace("\xad", "-")
+    return with_marks_joined(text) if "] [" in text else text
+
+
+def _heading_style(text: str, lines: list[Line], body_size: float) -> _Style | None:
+    """A sentence is no heading in any type, as it would then never be quoted."""
+    if len(text) > _LONGEST_HEADING or text[0].islower() or text[0] in "([•" or text[-1] in ",;":
+        return None
+    size, words = lines[0].size, text.count(" ") + 1
+    is_bold, is_italic = all(line.is_bold for line in lines), all(line.is_italic for line in lines)
+    is_larger, is_capitals = size > _LARGER * body_size, text.isupper()
+    if not (is_larger or is_bold or ((is_capitals or is_italic) and len(lines) == 1 and words <= 12)):
+        return None
+    if sum(map(str.isalpha, text)) < max(3, sum(map(str.isdigit, text))) or FOOTNOTE.match(text):
+        return None
+    if is_closed(text) and not text.endswith(":") and (words > 6 or not (is_bold or is_larger)):
+        return None
+    return _Style(round(size), is_bold, is_capitals, not is_italic)
+
+
+def _with_notes(parts: list[_Part], body_size: float) -> list[_Part]:
+    """Marks the footnotes, which begin with a mark or are the small print under a paragraph that runs on."""
+    prose = [part for part in parts if not part.is_table and not part.style]
+    largest = max([body_size, *(part.size for part in prose if len(part.rows) > 2)])
+    foot = len(parts)
+    while foot and not parts[foot - 1].is_table and parts[foot - 1].size < _SMALLER * largest:
+        foot -= 1
+    is_under_prose = 0 < foot < len(parts) and _unfinished(parts[:foot]) < foot
+    is_note = False
+    for at, part in enumerate(parts):
+        text, is_small = part.block.text, part.size < _SMALLER * largest
+        is_marked = bool(FOOTNOTE.match(text) or (is_small and _NOTE_MARK.match(text) and at))
+        is_at_foot = at >= foot and (is_note or is_under_prose)
+        is_note = not part.is_table and (is_at_foot or (is_marked and not part.style))
+        if is_note:
+            part.block, part.style = replace(part.block, kind=Kind.NOTE), None
+    return parts
+
+
+class _Tables:
+    """Gives each table its caption, and the columns of the table on the page before if it is the rest of that."""
+
+    def __init__(self, spelling: Spelling) -> None:
+        self._spelling = spelling
+        self._open: Table | None = None
+        self._scale = ""
+
+    def pass_by(self, part: _Part, following: list[_Part]) -> None:
+        """Notes to accounts say once, under their title, what all their tables count in."""
+        if part.block.kind != Kind.NOTE and "continued" not in part.block.text.lower() and len(part.rows) > 1:
+            self._open = None
+        if _STATED_SCALE.fullmatch(part.block.text) and not any(other.is_table for other in following[:1]):
+            self._scale = part.block.text
+
+    def rows_of(self, part: _Part, above: list[_Part]) -> list[Block]:
+        rows = unwrapped(part.rows, self._spelling)
+        continues = self._open if not any(other.is_table for other in above) else None
+        if len(rows) == 1 and not continues:
+            is_field = any(cell.is_field for cell in rows[0]) or rows[0][0].text.endswith(":")
+            return [Block(Kind.FIELDS if is_field else Kind.ROW, _printed(_as_line(rows[0], CELL_SEPARATOR).text))]
+        caption = _caption(part, above)
+        cells = [cell.text for row in rows for cell in row]
+        has_money = any(text[0] in "$£€" or text.startswith("($") for text in cells)
+        if self._scale and has_money and not any(map(_SCALE.search, (caption, *cells))):
+            caption = f"{caption}\n{self._scale}".strip()
+        pieces = [[Piece(_printed(cell.text), cell.left, cell.right) for cell in row] for row in rows]
+        blocks = printed_table(pieces, caption, continues=continues)
+        if blocks:
+            self._open = blocks[-1].table
+            blocks[-1] = replace(blocks[-1], after="\n\n")
+        return blocks
+
+
+def _caption(table: _Part, above: list[_Part]) -> str:
+    """Takes the titles and short lines right above a table, or the sentence that leads into it."""
+    lines: list[str] = []
+    below = table
+    for part in reversed(above):
+        text = part.block.text
+        gap = below.rows[0][0].baseline - part.rows[-1][0].baseline
+        if part.is_table or part.block.kind == Kind.NOTE or not 0 < gap < _CAPTION_GAP * part.size:
+            break
+        if not part.style and (is_closed(text) or len(text) > _LONGEST_HEADING):
+            last = re.split(r"(?<=[a-z)]{2}[.!?]) (?=[A-Z])", text)[-1]
+            if last.endswith(":") or _SCALE.search(last) or re.search(r"\b(?:table|follow)", last):
+                lines.append(last)
+            break
+        lines.append(text)
+        below = part
+    return "\n".join(reversed(lines))

@@ -1,40 +1,90 @@
-"""A page's lines, and what is done to them before layout: line numbers go, and columns are read in turn."""
+"""A page's lines of print, typed or read by OCR, and the removal of the numbers down its margin."""
 
 import re
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
-from statistics import mean, median
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import fmean, median
+from typing import NamedTuple
 
-UNSPACED = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"  # Chinese and Japanese, written without spaces
+from shoeleather.text.blocks import Block
+from shoeleather.text.breaks import UNSPACED
+
+SPEAKER = re.compile(
+    r"[QA](?:[.:](?: |$)|$)|(?:BY )?(?:THE|M[RS]S?\.|DR\.|(?:CHIEF )?JUSTICE|JUDGE|GENERAL)(?: [A-Z][\w'’.-]*){1,3}:"
+    r"|[A-Z][A-Z'’.-]+(?: [A-Z'’.-]+){0,3}: "
+)
 
 _SAME_BASELINE = 0.4  # times the font size
 _LINE_NUMBER = re.compile(r"(\d{1,2})(?: |$)")
 _MIN_NUMBERED_LINES = 8
 _TRANSCRIPT_PAGE = range(22, 29)  # lines
-_MIN_COLUMN_LINES = 4
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
+    """Words on one baseline with no wide gap among them: a line of a paragraph, or of a table's cell."""
+
     text: str
     block: int
+    """The lines that MuPDF or Tesseract took for one paragraph share it."""
     left: float
     right: float
     baseline: float
     size: float
+    is_bold: bool = False
+    is_italic: bool = False
+    is_field: bool = False
+    """It holds what was entered in a form."""
+
+
+Row = list[Line]  # its cells, left to right; running text has one
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What is printed on a page. `top` and `bottom` are the paper's edges, measured as baselines are."""
+
+    lines: Sequence[Line] = ()
+    top: float = 0
+    bottom: float = 0
+    insets: Sequence[Sequence[Line]] = ()
+    """Text that is laid out apart: that of pictures, and any that runs another way."""
+    stamps: Sequence[str] = ()
+    comments: Sequence[Block] = ()
+
+    @property
+    def text(self) -> str:
+        lines = (line.text for part in (self.lines, *self.insets) for line in part)
+        return "\n".join((*self.stamps, *lines))
 
 
 def is_level(first: Line, second: Line) -> bool:
     return abs(first.baseline - second.baseline) < _SAME_BASELINE * min(first.size, second.size)
 
 
-def is_prose(lines: list[Line]) -> bool:
-    words = mean(len(line.text.split()) + len(re.findall(UNSPACED, line.text)) / 2 for line in lines)
-    return words >= 5 or (words >= 3 and _runs_on(lines))
+def in_rows(lines: Iterable[Line]) -> list[Row]:
+    """Groups lines by their baselines, from the top."""
+    rows: list[Row] = []
+    for line in sorted(lines, key=lambda line: line.baseline):
+        if rows and is_level(rows[-1][0], line):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [sorted(row, key=lambda line: line.left) if len(row) > 1 else row for row in rows]
 
 
-def _runs_on(lines: list[Line]) -> bool:
-    return mean(line.text[0].islower() for line in lines) > 1 / 3
+def is_figure(cell: str) -> bool:
+    return sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell))
+
+
+def is_prose(lines: Sequence[Line]) -> bool:
+    words = fmean(line.text.count(" ") + 1 + len(re.findall(UNSPACED, line.text)) / 2 for line in lines)
+    return words >= 5 or (words >= 3 and flows_on(lines))
+
+
+def flows_on(lines: Sequence[Line]) -> bool:
+    """Whether many of the lines begin in the middle of a sentence."""
+    return fmean(line.text[0].islower() for line in lines) > 1 / 3
 
 
 def without_line_numbers(lines: list[Line]) -> list[Line]:
@@ -51,7 +101,9 @@ def without_line_numbers(lines: list[Line]) -> list[Line]:
         elif number <= 10:
             margins.append([(number, line)])
     doomed = {line for margin in margins if _numbers_lines(margin, lines) for _, line in margin}
-    stripped = (replace(line, text=line.text.partition(" ")[2]) if line in doomed else line for line in lines)
+    if not doomed:
+        return lines
+    stripped = (line._replace(text=line.text.partition(" ")[2]) if line in doomed else line for line in lines)
     return [line for line in stripped if line.text]
 
 
@@ -64,38 +116,17 @@ def _numbers_lines(margin: list[tuple[int, Line]], lines: list[Line]) -> bool:
     if len(margin) < _MIN_NUMBERED_LINES:
         return False
     steps = [(below.baseline - above.baseline) / (n - m) for (m, above), (n, below) in pairwise(margin)]
-    if mean(abs(step - median(steps)) < 0.25 * median(steps) for step in steps) < 0.9:
+    if fmean(abs(step - median(steps)) < 0.25 * median(steps) for step in steps) < 0.9:
         return False
     rows = []
     for _, number in margin:
         beside = [line for line in lines if line.left > number.left and is_level(line, number)]
-        own = [replace(number, text=rest)] if (rest := number.text.partition(" ")[2]) else []
+        own = [number._replace(text=rest)] if (rest := number.text.partition(" ")[2]) else []
         rows.append(own + sorted(beside, key=lambda line: line.left))
     texts = [row[0] for row in rows if row]
     if len(texts) < 0.8 * len(rows):  # nobody else numbers empty lines
         return margin[-1][0] in _TRANSCRIPT_PAGE and any(len(line.text.split()) > 4 for line in lines)
-    if sum(bool(re.match(r"[QA][.:]?(?: |$)|(?:THE|MRS?\.|MS\.) [A-Z]+:", line.text)) for line in texts) >= 3:
+    if sum(bool(SPEAKER.match(line.text) or re.match("[QA] [A-Z]", line.text)) for line in texts) >= 3:
         return True
-    is_table = mean(len(row) > 1 for row in rows) > 0.5
-    return not is_table and is_prose(texts) and _runs_on(texts)
-
-
-def columns_in_turn(lines: list[Line]) -> list[Line]:
-    """Undoes the interleaving of columns of prose that were drawn line by line across the page."""
-    rows: list[list[Line]] = []
-    for line in lines:
-        if rows and is_level(rows[-1][-1], line) and line.left > rows[-1][-1].right + line.size / 2:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
-    ordered: list[Line] = []
-    for width, group in groupby(rows, key=len):
-        run = list(group)
-        columns = [list(column) for column in zip(*run, strict=True)]
-        if width > 1 and len(run) >= _MIN_COLUMN_LINES and all(is_prose(c) and _runs_on(c) for c in columns):
-            for column in columns:
-                block = -len(ordered) - 1
-                ordered += [replace(line, block=block) for line in column]
-        else:
-            ordered += [line for row in run for line in row]
-    return ordered
+    is_table = fmean(len(row) > 1 for row in rows) > 0.5
+    return not is_table and is_prose(texts) and flows_on(texts)

@@ -4,6 +4,10 @@
 # mypy: allow-untyped-calls
 
 import math
+from collections import defaultdict
+from dataclasses import replace
+from functools import reduce
+from operator import and_
 from typing import Any
 
 import pymupdf
@@ -14,8 +18,8 @@ from connectors.readers.ocr_document import Layer
 from connectors.readers.ocr_engine import OcrFailed
 from connectors.readers.ocr_picture import MAX_OCR_PIXELS, MAX_OCR_SIDE, MAX_STORED_PIXELS
 from connectors.readers.pdf_forms import with_fields
-from connectors.readers.pdf_layout import lay_out
-from connectors.readers.pdf_lines import Line, without_line_numbers
+from connectors.readers.pdf_lines import Line, Sheet, without_line_numbers
+from connectors.readers.pdf_marks import RawLine, as_seen, is_raised, take_comments
 from connectors.readers.pdf_quality import oddness, unknown_share
 from shoeleather.text.marks import raise_digits
 
@@ -25,37 +29,58 @@ _SCAN_SHARE = 1 / 3
 _ILLUSTRATION_SHARE = 1 / 8
 _OUTLINED_LETTERS = 200  # filled shapes, which may be text that was turned into drawings
 _POOR_LAYER, _GARBLED_FONT, _NOISE = 0.03, 0.3, 0.5  # shares of odd words
+_SAMPLE_WORDS = 60  # enough to tell a garbled font
+
+# Leaving out the default flags expands ligatures, and gives U+FFFD for a glyph with no known character.
+_TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
+_SAME_ANGLE = 15  # degrees
+_STAMP_LINES = 6
+_WATERMARK_SIZE = 30  # points
 
 _PRINT_SCALE, _LOWEST_SCALE = 300 / 72, 195 / 72  # pixels to the point
 _PAGE_PIXELS = 8_500_000  # a sheet of office paper at 300 dpi
 
 
-def read_layer(page: pymupdf.Page) -> tuple[str, Layer]:
+def read_layer(page: pymupdf.Page) -> tuple[Sheet, Layer]:
     pymupdf.TOOLS.reset_mupdf_warnings()
-    raw_lines = _raw_lines(page)
-    lines = [line for block, raw in raw_lines if (line := _line(block, raw)).text]
-    text = lay_out(with_fields(without_line_numbers(lines), page))
-    marks = page.get_bboxlog()
+    comments = take_comments(page)
+    content = page.get_textpage(flags=_TEXT_FLAGS | pymupdf.TEXT_COLLECT_VECTORS)
+    blocks = content.extractDICT()["blocks"]
+    raw_lines = [(block["number"], line) for block in blocks for line in block.get("lines", ()) if line["spans"]]
+    shapes = [block for block in blocks if block["type"] == pymupdf.mupdf.FZ_STEXT_BLOCK_VECTOR]
+    is_invisible = sum(len(s["text"]) * (-1 if s["alpha"] else 1) for _, line in raw_lines for s in line["spans"]) > 0
+    sheet = _sheet(as_seen(raw_lines, shapes, page, content), page)
+    layer = _worth(sheet.text, page, is_invisible)
+    if layer is None:
+        return Sheet(comments=comments), Layer.LACKING
+    return replace(sheet, comments=comments), layer
+
+
+def _worth(text: str, page: pymupdf.Page, is_invisible: bool) -> Layer | None:
+    """Gives None for text that is noise."""
+    is_short = len(text) < _STAMP_CHARACTERS
+    # Listing what is drawn runs the page a second time, which a page of type alone can be spared.
+    marks = page.get_bboxlog() if is_short or is_invisible or page.get_images() else []
     if not text and not marks and pymupdf.TOOLS.mupdf_warnings():
         raise OcrFailed("the file is damaged there")
     if not text:
-        return "", Layer.LACKING if marks else Layer.WHOLE
-    if unknown_share(text) > 1 / 3:
-        return "", Layer.LACKING
+        return Layer.LACKING if marks else Layer.WHOLE
+    if (unknown := unknown_share(text)) > 1 / 3:
+        return None
     pictures = {index: share for index, (kind, box) in enumerate(marks) if (share := _picture_share(kind, box, page))}
     picture_share = sum(pictures.values())
-    if picture_share > _ILLUSTRATION_SHARE and _is_hidden(raw_lines, marks, pictures):
+    # OCR programs write their text invisibly, or under the scan.
+    if picture_share > _ILLUSTRATION_SHARE and (is_invisible or _is_under_scan(marks, pictures)):
         odd = oddness(text)
         if odd > _NOISE:
-            return "", Layer.LACKING
-        return text, Layer.HIDDEN_POOR if odd > _POOR_LAYER else Layer.HIDDEN
-    if unknown_share(text) > 0.03 or (len(text) > 80 and oddness(text) > _GARBLED_FONT):
-        return text, Layer.GARBLED
-    is_short = len(text) < _STAMP_CHARACTERS
+            return None
+        return Layer.HIDDEN_POOR if odd > _POOR_LAYER else Layer.HIDDEN
+    if unknown > 0.03 or (len(text) > 80 and oddness(text, _SAMPLE_WORDS) > _GARBLED_FONT):
+        return Layer.GARBLED
     if is_short and picture_share > _SCAN_SHARE:
-        return text, Layer.LACKING
+        return Layer.LACKING
     is_outlined = is_short and sum(kind == "fill-path" for kind, _ in marks) > _OUTLINED_LETTERS
-    return text, Layer.ILLUSTRATED if is_outlined or picture_share > _ILLUSTRATION_SHARE else Layer.WHOLE
+    return Layer.ILLUSTRATED if is_outlined or picture_share > _ILLUSTRATION_SHARE else Layer.WHOLE
 
 
 def draw(page: pymupdf.Page, without_typed_text: bool) -> Image.Image:
@@ -72,7 +97,7 @@ def draw(page: pymupdf.Page, without_typed_text: bool) -> Image.Image:
     if pymupdf.TOOLS.mupdf_warnings() and len(set(picture.getextrema())) == 1:
         raise OcrFailed("the file is damaged there")
     if without_typed_text:
-        for _, line in _raw_lines(page):
+        for line in (line for block in page.get_text("dict", flags=_TEXT_FLAGS)["blocks"] for line in block["lines"]):
             box = (pymupdf.Rect(line["bbox"]) * page.rotation_matrix * matrix).irect & pixmap.irect
             if not box.is_empty and not _is_watermark(line):
                 picture.paste(picture.getpixel((box.x0, box.y0)) or 255, tuple(box))
@@ -81,7 +106,8 @@ def draw(page: pymupdf.Page, without_typed_text: bool) -> Image.Image:
 
 def _is_watermark(line: dict[str, Any]) -> bool:
     """Blanking its box would blank the scan beneath."""
-    return bool(min(map(abs, line["dir"])) > 0.05 or any(s["size"] > 30 or s["alpha"] < 255 for s in line["spans"]))
+    is_slanted = min(map(abs, line["dir"])) > 0.05
+    return is_slanted or any(span["size"] > _WATERMARK_SIZE or span["alpha"] < 255 for span in line["spans"])
 
 
 def _scale(page: pymupdf.Page) -> float:
@@ -99,36 +125,72 @@ def _scale(page: pymupdf.Page) -> float:
     return float(min(scale, math.sqrt(MAX_OCR_PIXELS / area), MAX_OCR_SIDE / max(page.rect.width, page.rect.height)))
 
 
-def _raw_lines(page: pymupdf.Page) -> list[tuple[int, dict[str, Any]]]:
-    # Leaving out the default flags expands ligatures, and gives U+FFFD for a glyph with no known character.
-    blocks = page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]
-    return [(number, line) for number, block in enumerate(blocks) for line in block["lines"] if line["spans"]]
-
-
 def _picture_share(kind: str, box: tuple[float, ...], page: pymupdf.Page) -> float:
     return float(abs(pymupdf.Rect(box)) / max(abs(page.rect), 1)) if kind in ("fill-image", "fill-imgmask") else 0
 
 
-def _is_hidden(raw_lines: list[tuple[int, Any]], marks: list[tuple[str, Any]], pictures: dict[int, float]) -> bool:
-    """OCR programs write their text invisibly, or under the scan."""
-    spans = [span for _, line in raw_lines for span in line["spans"]]
-    if sum(len(span["text"]) * (1 if span["alpha"] == 0 else -1) for span in spans) > 0:
-        return True
+def _is_under_scan(marks: list[tuple[str, Any]], pictures: dict[int, float]) -> bool:
     cover = max((index for index, share in pictures.items() if share > 0.9), default=0)
     return sum(1 if index < cover else -1 for index, (kind, _) in enumerate(marks) if kind == "fill-text") > 0
+
+
+def _sheet(raw_lines: list[RawLine], page: pymupdf.Page) -> Sheet:
+    """Sorts the lines by their direction. Most run one way; the rest are stamps, or parts set on their side."""
+    by_angle: dict[int, list[RawLine]] = defaultdict(list)
+    for block, raw in raw_lines:
+        cos, sin = raw["dir"]
+        by_angle[round(math.degrees(math.atan2(sin, cos)) / _SAME_ANGLE) * _SAME_ANGLE % 360].append((block, raw))
+    parts = {angle: [line for raw in raws if (line := _line(*raw)).text] for angle, raws in by_angle.items()}
+    main = max(parts, key=lambda angle: (angle % 90 == 0, sum(len(line.text) for line in parts[angle])), default=0)
+    lines = parts.pop(main, [])
+    cos, sin = math.cos(math.radians(main)), math.sin(math.radians(main))
+    stamps: list[str] = []
+    insets: list[list[Line]] = []
+    left, right = min((line.left for line in lines), default=0), max((line.right for line in lines), default=0)
+    for angle, part in parts.items():
+        middles = (
+            ((x0 + x1) * cos + (y0 + y1) * sin) / 2 for x0, y0, x1, y1 in (r["bbox"] for _, r in by_angle[angle])
+        )
+        if angle % 90 or (len(part) <= _STAMP_LINES and not any(left < middle < right for middle in middles)):
+            stamps += dict.fromkeys(line.text for line in part)
+        elif part:
+            insets.append(part)
+    if faint := {_line(*raw) for raw in by_angle[main] if _is_faint_and_large(raw[1])}:
+        stamps += dict.fromkeys(line.text for line in lines if line in faint)
+        lines = [line for line in lines if line not in faint]
+    paper = page.rect * page.derotation_matrix
+    edges = [y * cos - x * sin for x, y in (paper.tl, paper.br)]
+    return Sheet(with_fields(without_line_numbers(lines), page), min(edges), max(edges), insets, stamps)
+
+
+def _is_faint_and_large(line: dict[str, Any]) -> bool:
+    """Tells a level watermark from a title, which is solid, and dark or else white on a colour."""
+    span = line["spans"][0]
+    if span["size"] <= _WATERMARK_SIZE:
+        return False
+    return bool(0 < span["alpha"] < 200 or 160 < min(pymupdf.sRGB_to_rgb(span["color"])) < 250)
 
 
 def _line(block: int, line: dict[str, Any]) -> Line:
     """Measures along and across the direction of writing, so that rotated pages need no special case."""
     spans = line["spans"]
-    main = max(spans, key=lambda span: len(span["text"].strip()))
     cos, sin = line["dir"]
+    main = spans[0]
+    text, style = main["text"], main["flags"]
+    if len(spans) > 1:
+        spans = [span for span in spans if span["text"].strip()] or spans
+        main = max(spans, key=lambda span: len(span["text"].strip()))
+        largest = max(spans, key=lambda span: span["size"])
+        main = largest if is_raised(main, largest, cos, sin) else main
+        text = "".join(raise_digits(s["text"]) if is_raised(s, main, cos, sin) else s["text"] for s in line["spans"])
+        style = reduce(and_, (span["flags"] for span in spans if any(map(str.isalpha, span["text"]))), main["flags"])
     x0, y0, x1, y1 = line["bbox"]
-    along = [x * cos + y * sin for x in (x0, x1) for y in (y0, y1)]
-    raised = pymupdf.TEXT_FONT_SUPERSCRIPT
-    text = "".join(
-        raise_digits(span["text"]) if span["flags"] & raised and span["size"] < main["size"] * 0.85 else span["text"]
-        for span in spans
-    )
+    if cos == 1:
+        left, right = spans[0]["bbox"][0], spans[-1]["bbox"][2]
+        left, right = (left, right) if left < right else (x0, x1)
+    else:
+        along = [x * cos + y * sin for x in (x0, x1) for y in (y0, y1)]
+        left, right = min(along), max(along)
     baseline = main["origin"][1] * cos - main["origin"][0] * sin
-    return Line(one_line(text), block, min(along), max(along), baseline, main["size"])
+    is_bold, is_italic = bool(style & pymupdf.TEXT_FONT_BOLD), bool(style & pymupdf.TEXT_FONT_ITALIC)
+    return Line(one_line(text), block, left, right, baseline, max(main["size"], 1), is_bold, is_italic)

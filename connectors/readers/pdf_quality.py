@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from connectors.readers.pdf_lines import UNSPACED
+from shoeleather.text.breaks import UNSPACED
 
 _EDGES = ".,;:!?¿¡\"'“”„‘’«»()[]*†‡•§¶…-–—%$€£#°®™©⁰¹²³⁴⁵⁶⁷⁸⁹"
 _ODD = re.compile(
@@ -14,23 +14,26 @@ _ODD = re.compile(
       | [À-ÿ¡-¿]{4}""",
     re.VERBOSE,
 )
+_EXEMPT = re.compile(f"://|@|__|{UNSPACED}")
+_UNKNOWN = re.compile(r"\ufffd|[\ue000-\uf8ff]{2,}")
 _FIGURE = re.compile(r"\d[\d,.]*\d")
 
 
-def oddness(text: str) -> float:
-    """The share of words that no writer would have typed."""
+def oddness(text: str, sample: int | None = None) -> float:
+    """The share of words that no writer would have typed, among all or about `sample` of them."""
+    tokens = text.split()
     words = [
         word
-        for token in text.split()
-        if token != "|" and (word := token.strip(_EDGES)) and not re.search(f"://|@|__|{UNSPACED}", word)
+        for token in tokens[:: len(tokens) // sample + 1 if sample else 1]
+        if token != "|" and (word := token.strip(_EDGES)) and not _EXEMPT.search(word)
     ]
     return sum(bool(_ODD.search(word)) for word in words) / max(len(words), 1)
 
 
 def unknown_share(text: str) -> float:
     """The share of characters that the font does not name. A lone private one is a bullet."""
-    unknown = len(re.findall(r"\ufffd|(?<=[\ue000-\uf8ff])[\ue000-\uf8ff]", text))
-    return unknown / max(len("".join(text.split())), 1)
+    unknown = sum(max(len(run) - 1, 1) for run in _UNKNOWN.findall(text))
+    return unknown / len("".join(text.split())) if unknown else 0
 
 
 def share_found(text: str, other: str) -> float:

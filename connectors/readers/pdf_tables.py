@@ -1,75 +1,166 @@
-"""Names a table's headers in the place of its rows, so that they show beside a quote from any page of it."""
+"""Finds the tables among a column's rows, and puts their wrapped cells together again."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from shoeleather.text.blocks import CELL_SEPARATOR
+from connectors.readers.pdf_lines import Line, Row, is_figure
+from shoeleather.text.breaks import Spelling, is_closed
 
-_MAX_INTERRUPTION = 4  # lines between two rows of a table: a wrapped cell, or a page's footer and header
-_MAX_HEADER_ROWS = 3
-_MAX_HEADER_WORDS = 8  # in a cell
-_MAX_NAME = 300
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_CAPTION = re.compile(r"(?:Table|Schedule|Exhibit|Appendix)\b", re.IGNORECASE)
+# Distances are in multiples of the font size.
+_WIDEST_GAP = 4.5  # between the rows of one table
+_WRAP_GAP = 1.45  # between the lines of one cell
+_OVERLAP = 0.8  # lines this close stand side by side, as a figure does beside the middle of its label
 
-
-@dataclass
-class _Table:
-    headers: list[list[str]]
-    rows: list[tuple[int, int, int]] = field(default_factory=list)  # page, start, end
-
-    def takes(self, cells: list[str]) -> bool:
-        """Empty cells leave no trace, so a row may be narrower than its header."""
-        widths = [len(header) for header in self.headers]
-        return max(2, max(widths) / 2) <= len(cells) <= sum(widths) + (max(widths) + 1) // 3 + 1
+_MOST_SUBHEADINGS = 5
+_YEAR = re.compile(r"(?:19|20)\d\d\W{0,4}")
+_VALUE = re.compile(r"[^\w]*\d[\d\s,.]*[^\w]*|[$€£]? ?[—–-]+ ?%?")
+_LEADER = re.compile(r"(?: ?\.){4,} ?")
 
 
-def table_places(pages: list[str], starts: list[int]) -> list[tuple[int, str]]:
-    """An empty name ends a place. Only figures under words show that a row is a header, so other tables get none."""
-    places: dict[int, str] = {}
-    for table in _tables(pages):
-        if len(table.rows) < 2 or len(table.headers) > _MAX_HEADER_ROWS:
+def table_spans(rows: Sequence[Row]) -> Iterator[range]:
+    """Gives the rows of each table: those with several cells, and the labels and headers among them."""
+    floor = at = 0
+    while at < len(rows):
+        if len(rows[at]) == 1:
+            at += 1
             continue
-        header = " / ".join(CELL_SEPARATOR.join(cells) for cells in table.headers)
-        header = header if len(header) <= _MAX_NAME else header[:_MAX_NAME] + "…"
-        previous = None
-        for page, start, end in table.rows:
-            if previous == (page, start - 1):
-                del places[starts[page] + start - 1]
-            else:
-                places[starts[page] + start] = f"p. {page + 1}, table headed “{header}”"
-            places[starts[page] + end] = ""
-            previous = (page, end)
-    return list(places.items())
+        stop = _end(rows, at)
+        yield range(_start(rows, at, stop, floor), stop)
+        floor = at = stop
 
 
-def is_figure(cell: str) -> bool:
-    return sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell))
+def _gap(above: Row, below: Row) -> float:
+    return (below[0].baseline - above[0].baseline) / max(above[0].size, below[0].size)
 
 
-def _tables(pages: list[str]) -> list[_Table]:
-    tables: list[_Table] = []
-    table, interruption = None, 0
-    for number, page in enumerate(pages):
-        for line in re.finditer(r".+", page):
-            cells = line[0].split(CELL_SEPARATOR)
-            has_figures = any(is_figure(cell) and not _YEAR.fullmatch(cell) for cell in cells)
-            if table and has_figures and table.takes(cells):
-                table.rows.append((number, *line.span()))
-                interruption = 0
-            elif not has_figures and _may_be_header(cells):
-                if table and not table.rows:
-                    table.headers.append(cells)
-                else:
-                    table = _Table([cells])
-                    tables.append(table)
-                interruption = 0
-            else:
-                interruption += 1
-                if interruption > _MAX_INTERRUPTION or _CAPTION.match(line[0]):
-                    table = None
-    return tables
+def _is_value(cell: Line) -> bool:
+    return bool(_VALUE.fullmatch(cell.text)) and not _YEAR.fullmatch(cell.text)
 
 
-def _may_be_header(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(len(cell.split()) <= _MAX_HEADER_WORDS and ":" not in cell for cell in cells)
+def _has_values(row: Row) -> bool:
+    return any(map(_is_value, row[1:]))
+
+
+def _under(line: Line, row: Row) -> list[int]:
+    return [at for at, cell in enumerate(row) if cell.left < line.right and line.left < cell.right]
+
+
+def _end(rows: Sequence[Row], first: int) -> int:
+    last, stop = first, first + 1  # the last row with cells, and the end of the lines that surely belong
+    has_values = _has_values(rows[first])
+    for at in range(first + 1, len(rows)):
+        row, gap = rows[at], _gap(rows[at - 1], rows[at])
+        if gap > _WIDEST_GAP:
+            break
+        if len(row) > 1:
+            is_apart = any(_gap(a, b) > 2 for a, b in pairwise(rows[stop - 1 : at + 1]))
+            if has_values and is_apart and _is_header(row):
+                break
+            last, stop, has_values = at, at + 1, has_values or _has_values(row)
+            continue
+        line, cells = row[0], rows[last]
+        under = _under(line, cells)
+        is_across = line.left < cells[0].right and line.right > cells[1].left + line.size
+        if is_across and (len(line.text) > 60 or is_closed(line.text)) and (has_values or gap > _WRAP_GAP):
+            break
+        is_wrapped = len(under) == 1 and gap < _WRAP_GAP and (under[0] or line.text[0].islower() or not has_values)
+        if stop == at and (is_wrapped or gap < _OVERLAP or (_is_value(line) and line.left > cells[0].right)):
+            stop = at + 1
+        elif at - stop >= _MOST_SUBHEADINGS:
+            break
+    return stop
+
+
+def _is_header(row: Row) -> bool:
+    return not any(map(_is_value, row)) and all(len(cell.text) < 45 for cell in row[1:])
+
+
+def _start(rows: Sequence[Row], first: int, stop: int, floor: int) -> int:
+    """Takes in the headers above that span columns, and the first lines of wrapped cells."""
+    full = [row for row in rows[first:stop] if len(row) > 1]
+    widest = max(full, key=len)
+    labels_end, right = widest[0].right, max(row[-1].right for row in full)
+    middle = (min(row[0].left for row in full) + right) / 2
+    start = first
+    while start > max(floor, first - _MOST_SUBHEADINGS):
+        line, below = rows[start - 1][0], rows[start]
+        gap = _gap(rows[start - 1], below)
+        is_centred = abs((line.left + line.right) / 2 - middle) < 1.5 * line.size
+        is_over_values = line.left > labels_end and gap < 2.4 and not is_centred and len(full) > 1
+        is_label = line.right < widest[1].left and gap < _WRAP_GAP and below[0].text[0].islower()
+        if not (is_over_values or is_label or gap < _OVERLAP):
+            break
+        start -= 1
+    return start
+
+
+def unwrapped(rows: Sequence[Row], spelling: Spelling) -> list[Row]:
+    """Gives one row for each that the eye sees, however many lines its cells take."""
+    rows = [cells for row in rows if (cells := _without_leaders(row))]
+    gaps = [_gap(above, below) for above, below in pairwise(rows)]
+    between_rows = sorted(gap for gap, below in zip(gaps, rows[1:], strict=True) if len(below) > 1 and gap > _OVERLAP)
+    row_gap = between_rows[len(between_rows) * 3 // 4] if between_rows else 0
+    labels_end = max((row[0].right for row in rows if _has_values(row)), default=0)
+    joined = [list(row) for row in rows[:1]]
+    for at, gap in enumerate(gaps, 1):
+        above, row = joined[-1], rows[at]
+        following = gaps[at] if at < len(gaps) else _WIDEST_GAP
+        homes = [_under(cell, above) for cell in row]
+        fits = all(
+            not home or (len(home) == 1 and not _is_value(above[home[0]]) and not (home[0] and _is_value(cell)))
+            for cell, home in zip(row, homes, strict=True)
+        ) and len({home[0] for home in homes if home}) == sum(map(bool, homes))
+        is_tight = gap < 0.87 * row_gap
+        if fits and (
+            gap < _OVERLAP
+            or (gap < _WRAP_GAP and all(homes) and _ends_cells(above, row, is_tight, following < 0.9 * gap))
+            or (gap < _WRAP_GAP and _begins_label(above, row, is_tight, labels_end))
+        ):
+            for cell, home in zip(row, homes, strict=True):
+                if home:
+                    above[home[0]] = _joined(above[home[0]], cell, spelling)
+            above += [cell for cell, home in zip(row, homes, strict=True) if not home]
+            above.sort(key=lambda cell: cell.left)
+        else:
+            joined.append(list(row))
+    return joined
+
+
+def _without_leaders(row: Row) -> Row:
+    cells = (
+        cell._replace(text=_LEADER.sub(" ", cell.text).strip()) if ".." in cell.text.replace(" ", "") else cell
+        for cell in row
+    )
+    return [cell for cell in cells if cell.text]
+
+
+def _ends_cells(above: Row, row: Row, is_tight: bool, is_nearer_next: bool) -> bool:
+    """Whether the row is the rest of cells above it."""
+    if any(map(_is_value, row[1:])) or is_nearer_next:
+        return False
+    first = row[0]
+    if first.left > above[0].right:
+        return len(above) > len(row) and (is_tight or not is_figure(first.text) or first.text[0].islower())
+    if len(row) > 1:
+        return first.text[0].islower() or (is_tight and len(row) <= len(above) and not _is_value(first))
+    if first.is_bold != above[0].is_bold or above[0].text.endswith(":"):
+        return False
+    return first.text[0].islower() or (is_tight and not first.text.endswith(":"))
+
+
+def _begins_label(above: Row, row: Row, is_tight: bool, labels_end: float) -> bool:
+    """Whether a lone line is the start of the next row's label, and not a subheading."""
+    start, rest = above[0], row[0]
+    if len(above) > 1 or start.text.endswith(":") or start.left > rest.right or start.is_bold != rest.is_bold:
+        return False
+    if not _has_values(row):
+        return rest.text[0].islower()
+    word = (rest.right - rest.left) * (len(rest.text.partition(" ")[0]) + 1) / len(rest.text)
+    is_full = start.right + word > labels_end and len(start.text) > 30
+    return rest.text[0].islower() or start.text[-1] in ",-–" or is_full or (is_tight and len(start.text) > 20)
+
+
+def _joined(first: Line, rest: Line, spelling: Spelling) -> Line:
+    text = spelling.joined(first.text, rest.text)
+    return first._replace(text=text, left=min(first.left, rest.left), right=max(first.right, rest.right))

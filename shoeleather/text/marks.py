@@ -6,6 +6,7 @@ import sentencex
 
 REDACTED = "[redacted]"
 STRUCK_OUT = re.compile(r"\[struck out: [^\]]*\]")
+UNDER_BLACK_BOX = re.compile(r"\[hidden under a black box: [^\]]*\]")
 WRAPPED = re.compile(r"\[(?:struck out|hidden under a black box): [^\]]*\]")
 
 _LONGEST_MARKED = 400
@@ -20,6 +21,19 @@ def struck_out(text: str) -> str:
 def under_black_box(text: str) -> str:
     """The warning is part of the text, so that no quote can be had without it."""
     return _marked("hidden under a black box", text)
+
+
+def with_marks_joined(text: str) -> str:
+    """Makes one mark of those that a sentence got line by line."""
+    for pattern, mark in ((STRUCK_OUT, struck_out), (UNDER_BLACK_BOX, under_black_box)):
+        for run in re.findall(f"{pattern.pattern}(?: {pattern.pattern})+", text):
+            text = text.replace(run, mark(unmarked(run)), 1)
+    return text
+
+
+def unmarked(text: str) -> str:
+    """Gives the words that are on the page, without the marks around them."""
+    return WRAPPED.sub(lambda mark: mark[0].partition(": ")[2][:-1], text) if "[" in text else text
 
 
 def raise_digits(text: str) -> str:

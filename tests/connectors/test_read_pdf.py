@@ -92,7 +92,7 @@ def test_what_cannot_be_read_says_why_and_prints_nothing(capfd):
     whole = pdf(*[typed(PARAGRAPH)] * 4)
     for data, cause in [
         (pdf(scanned, scanned), "pages 1-2 were not read: OCR needs Tesseract; install"),
-        (pdf(lambda page: None), "no text"),
+        (pdf(lambda page: None), "it is blank"),
         (pdf(typed("x"), encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="pw"), "password"),
         (whole[: len(whole) // 2], "truncated"),
         (b"%PDF-1.7\nnonsense\n%%EOF", "corrupt"),
@@ -189,7 +189,7 @@ def test_rows_on_a_later_page_are_placed_under_their_headers():
 
 
 def test_a_row_of_words_is_not_taken_for_a_header():
-    rows = [("Acme", "Leeds", "Open")] * 5 + [("Birch", "York", "7")] * 2
+    rows = [("Acme", "Leeds", "Open"), ("Birch", "Leeds", "Shut"), ("Cole", "York", "Open"), ("Dunn", "York", "Shut")]
     assert read_document(pdf(lines_at(rows, (72, 200, 330))), "a.pdf").places == []
 
 

@@ -301,7 +301,7 @@ def test_pictures_that_cannot_be_read_say_why(runs):
         (whole[: len(whole) // 2], "truncated"),
         (whole[:30], "truncated"),
         (saved(Image.new("1", (12_000, 12_000)), "TIFF", compression="group4"), "pixels"),
-        (saved(Image.new("L", (1, 1))), "no text"),
+        (saved(Image.new("L", (1, 1))), "it is blank"),
     ]:
         with pytest.raises(Unreadable, match=cause):
             read(data)

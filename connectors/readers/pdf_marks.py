@@ -1,0 +1,242 @@
+"""What the eye sees on a PDF's page and its letters do not say: strikes, black boxes and comments."""
+
+# Most of PyMuPDF has no annotations.
+# mypy: allow-untyped-calls
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from statistics import median
+from typing import Any, NamedTuple
+
+import pymupdf
+from PIL import Image
+from pymupdf import mupdf
+
+from connectors.readers.document import one_line
+from shoeleather.text.blocks import Block, Kind
+from shoeleather.text.marks import REDACTED, raise_digits, struck_out, under_black_box
+
+RawLine = tuple[int, dict[str, Any]]  # a block's number, and one of its lines as PyMuPDF gives it
+
+_STRIKE_HEIGHTS = 0.15, 0.55  # above the baseline, times the font size; an underline is below it
+_THICKEST_STRIKE = 2.5  # points
+_SMALLEST_BOX = 5  # points
+_BLACK = 60  # of 255
+_NOT_COMMENTS = (mupdf.PDF_ANNOT_POPUP, mupdf.PDF_ANNOT_FILE_ATTACHMENT, mupdf.PDF_ANNOT_WATERMARK)
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def holds(self, other: Sequence[float]) -> bool:
+        """Whether the middle of the other box is inside."""
+        x, y = (other[0] + other[2]) / 2, (other[1] + other[3]) / 2
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def touches(self, other: Sequence[float]) -> bool:
+        return other[0] < self.right and self.left < other[2] and other[1] < self.bottom and self.top < other[3]
+
+
+def take_comments(page: pymupdf.Page) -> list[Block]:
+    """Gives the page's comments, and hides those that MuPDF would otherwise mix into its text."""
+    comments = []
+    for note in page.annots():
+        is_typed_in = page.parent.xref_get_key(note.xref, "IT")[1].lower() == "/freetexttypewriter"
+        if note.type[0] in _NOT_COMMENTS or is_typed_in or not (text := one_line(note.info["content"])):
+            continue
+        author = one_line(note.info["title"])
+        place = f"p. {page.number + 1}, comment" + (f" by {author}" if author else "")
+        comments.append(Block(Kind.NOTE, text, place=place))
+        if note.type[0] == mupdf.PDF_ANNOT_FREE_TEXT:
+            note.set_flags(note.flags | mupdf.PDF_ANNOT_IS_HIDDEN)
+    return comments
+
+
+def is_raised(span: dict[str, Any], main: dict[str, Any], cos: float, sin: float) -> bool:
+    """Whether a span stands as a footnote mark does beside the main text of its line."""
+    (x, y), (main_x, main_y) = span["origin"], main["origin"]
+    rise = ((main_y - y) * cos - (main_x - x) * sin) / max(main["size"], 1)
+    return bool(rise > (0.12 if span["size"] < 0.9 * main["size"] else 0.3) and len(span["text"].strip()) <= 12)
+
+
+def as_seen(
+    lines: list[RawLine], shapes: list[dict[str, Any]], page: pymupdf.Page, content: pymupdf.TextPage
+) -> list[RawLine]:
+    """Marks the text that is struck out or covered, and puts a mark where a black box replaced text."""
+    if not lines:
+        return lines
+    struck, unapplied = _annotated(page, mupdf.PDF_ANNOT_STRIKE_OUT), _annotated(page, mupdf.PDF_ANNOT_REDACT)
+    struck += _strikes(lines, shapes)
+    black = _black_boxes(shapes, page)
+    covers = black + unapplied
+    marked = {
+        at
+        for at, (_, line) in enumerate(lines)
+        if any(box.touches(line["bbox"]) for box in (*struck, *covers))
+        or any("\xad" in span["text"] for span in line["spans"])
+    }
+    if not marked and not black:
+        return lines
+    # The place of each letter takes as long again to get, so only these pages pay for it.
+    spelt = [line for block in content.extractRAWDICT()["blocks"] for line in block.get("lines", ()) if line["spans"]]
+    letters = [c for at in marked for span in spelt[at]["spans"] for c in span["chars"] if c["c"].strip()]
+    emptied = [box for box in black if _is_emptied(box, letters)]
+    covers = [box for box in covers if box not in emptied]
+    seen = [
+        (block, _marked(spelt[at], struck, covers) if at in marked else line) for at, (block, line) in enumerate(lines)
+    ]
+    for box in emptied:
+        _add_redaction(seen, box)
+    return seen
+
+
+def _is_emptied(box: Box, letters: list[dict[str, Any]]) -> bool:
+    """A box that replaced words may clip a letter of those on either side."""
+    height = box.bottom - box.top
+    inner = box._replace(left=box.left + height, right=box.right - height) if box.right - box.left > 5 * height else box
+    return not any(inner.holds(letter["bbox"]) for letter in letters)
+
+
+def _annotated(page: pymupdf.Page, kind: int) -> list[Box]:
+    boxes = []
+    for annotation in page.annots([kind]):
+        corners = annotation.vertices or []
+        quads = [pymupdf.Quad(corners[at : at + 4]).rect for at in range(0, len(corners) - 3, 4)]
+        boxes += [Box(*rect) for rect in quads or [annotation.rect]]
+    return boxes
+
+
+def _strikes(lines: list[RawLine], shapes: list[dict[str, Any]]) -> list[Box]:
+    """Finds the parts of lines that a thin rule runs through. A table's rule runs on past the words."""
+    boxes = [Box(*shape["bbox"]) for shape in shapes if shape["alpha"] and shape["color"] != 0xFFFFFF]
+    strikes = []
+    for (cos, sin), same_way in groupby(sorted((raw for _, raw in lines), key=_direction), key=_direction):
+        if abs(cos) + abs(sin) != 1:
+            continue
+        along, across = (0, 1) if cos else (1, 0)
+        rules = sorted(
+            ((box[across] + box[across + 2]) / 2, box[along], box[along + 2])
+            for box in boxes
+            if box[across + 2] - box[across] <= _THICKEST_STRIKE < box[along + 2] - box[along]
+        )
+        heights = [rule[0] for rule in rules]
+        crossed: dict[tuple[float, float, float], list[dict[str, Any]]] = {}
+        for span in (span for raw in same_way for span in raw["spans"]) if rules else ():
+            low, high = sorted(span["origin"][across] - (cos - sin) * up * span["size"] for up in _STRIKE_HEIGHTS)
+            for rule in rules[bisect_left(heights, low) : bisect_right(heights, high)]:
+                if rule[1] < span["bbox"][along + 2] and span["bbox"][along] < rule[2] and span["text"].strip():
+                    crossed.setdefault(rule, []).append(span)
+        for (height, start, end), spans in crossed.items():
+            size = max(span["size"] for span in spans)
+            first, last = min(s["bbox"][along] for s in spans), max(s["bbox"][along + 2] for s in spans)
+            if start > first - 1.5 * size and end < last + 1.5 * size:
+                near, far = height - 0.45 * size, height + 0.45 * size
+                strikes.append(Box(start, near, end, far) if cos else Box(near, start, far, end))
+    return strikes
+
+
+def _direction(line: dict[str, Any]) -> tuple[int, int]:
+    return round(line["dir"][0]), round(line["dir"][1])
+
+
+def _black_boxes(shapes: list[dict[str, Any]], page: pymupdf.Page) -> list[Box]:
+    """Only the drawn page shows whether a box is solid, or is a band with white text, or has a white one on top."""
+    boxes = [
+        box
+        for shape in shapes
+        if min((box := Box(*shape["bbox"])).right - box.left, box.bottom - box.top) >= _SMALLEST_BOX
+        and max(pymupdf.sRGB_to_rgb(shape["color"] & 0xFFFFFF)) < _BLACK
+        and (not shape["stroked"] or min(box.right - box.left, box.bottom - box.top) < 30)
+    ]
+    if not boxes:
+        return []
+    zoom = min(1.5, 2000 / max(page.rect.width, page.rect.height))
+    matrix = pymupdf.Matrix(zoom, zoom)
+    pixmap = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY)
+    picture = Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples_mv)
+    solid: list[Box] = []
+    bands: list[Box] = []
+    for box in dict.fromkeys(boxes):
+        inside = (pymupdf.Rect(box.grown(-1.5)) * page.rotation_matrix * matrix).irect & pixmap.irect
+        if inside.is_empty:
+            continue
+        tones = picture.crop(tuple(inside)).histogram()
+        if not any(tones[_BLACK + 20 :]):
+            if not any(other.holds(box) and box.holds(other) for other in solid):  # filled, and then outlined
+                solid.append(box)
+        elif sum(tones[:_BLACK]) > sum(tones) / 2:
+            bands.append(box)
+    # An empty cell of a table's dark header is as tall as its neighbours, which have white text.
+    return [box for box in solid if not any(_is_in_band(box, band) for band in bands)]
+
+
+def _is_in_band(box: Box, band: Box) -> bool:
+    return abs(box.top - band.top) < 1 and abs(box.bottom - band.bottom) < 1 and box.touches(band.grown(2))
+
+
+def _marked(line: dict[str, Any], struck: list[Box], covers: list[Box]) -> dict[str, Any]:
+    """Gives the line as one span, so that a mark may run over a change of font."""
+    main = max(line["spans"], key=lambda span: (round(span["size"]), len(span["chars"])))
+    struck, covers = ([box for box in boxes if box.touches(line["bbox"])] for boxes in (struck, covers))
+    letters = [
+        (
+            raise_digits(letter["c"]) if span["size"] < main["size"] and _is_mark(span, main, line) else letter["c"],
+            letter,
+        )
+        for span in line["spans"]
+        for letter in span["chars"]
+    ]
+
+    def mark_of(pair: tuple[str, dict[str, Any]]) -> Callable[[str], str]:
+        if any(box.holds(pair[1]["bbox"]) for box in covers):
+            return under_black_box
+        return struck_out if any(box.holds(pair[1]["bbox"]) for box in struck) else str
+
+    text = ""
+    for mark, run in groupby(letters, key=mark_of):
+        part = mark("".join(_printed(character, letter, letters[-1][1]) for character, letter in run))
+        is_touching = text.endswith("]") and part[:1] not in ".,;:!?)"
+        text += " " + part if is_touching or (mark is not str and text[-1:].isalnum()) else part
+    return {**line, "spans": [{**main, "text": text, "bbox": line["bbox"]}]}
+
+
+def _is_mark(span: dict[str, Any], main: dict[str, Any], line: dict[str, Any]) -> bool:
+    return is_raised({**span, "text": "".join(letter["c"] for letter in span["chars"])}, main, *line["dir"])
+
+
+def _printed(character: str, letter: dict[str, Any], last: dict[str, Any]) -> str:
+    """Some fonts call their hyphen a soft one. At a line's end it may really be one, which layout decides."""
+    if character != "\xad" or letter is last:
+        return character
+    left, top, right, bottom = letter["bbox"]
+    return "-" if min(right - left, bottom - top) > 0.5 else ""
+
+
+def _add_redaction(lines: list[RawLine], box: Box) -> None:
+    """A square is a bullet or a chart's key, and a thin box is a rule."""
+    size = median(line["spans"][0]["size"] for _, line in lines)
+    level = [at for at, (_, line) in enumerate(lines) if line["dir"][0] > 0.99]
+    beside = [at for at in level if box.top < (lines[at][1]["bbox"][1] + lines[at][1]["bbox"][3]) / 2 < box.bottom]
+    width, height = box.right - box.left, box.bottom - box.top
+    if not level or height < (0.6 if beside else 0.8) * size or width < 1.3 * min(height, 1.3 * size):
+        return
+    if height > 2.5 * size and width < height:  # a chart's bar
+        return
+    before = [at for at in beside if lines[at][1]["bbox"][0] < box.left]
+    above = [at for at in level if lines[at][1]["bbox"][3] <= box.top + size / 2]
+    if before:
+        at = max(before, key=lambda at: (round(lines[at][1]["bbox"][3]), lines[at][1]["bbox"][0])) + 1
+    else:
+        at = beside[0] if beside else max(above, key=lambda at: lines[at][1]["bbox"][3], default=-1) + 1
+    block, model = lines[max(at - 1, 0) if before or not beside else at]
+    span = max(model["spans"], key=lambda span: span["size"])
+    baseline = span["origin"][1] if beside else box.top + size
+    span = {**span, "text": REDACTED, "bbox": box, "origin": (box.left, baseline)}
+    lines.insert(at, (block, {"spans": [span], "bbox": box, "dir": (1, 0)}))
