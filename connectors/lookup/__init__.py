@@ -8,7 +8,8 @@ from connectors.lookup.record import Lead, Record
 from connectors.lookup.service import Service
 from connectors.lookup.site_search import site_search
 from connectors.lookup.spec import Connector, Family, Key, Options, Request, Words
-from connectors.lookup.values import Texts, day_of, dollars, has_name, joined, plain
+from connectors.lookup.values import Texts, day_of, dollars, joined, plain
+from shoeleather.text.name_matching import has_name
 
 __all__ = [
     "Answer", "Connector", "Family", "Key", "Lead", "Listing", "Options", "Original", "Rate", "Record", "Request",

@@ -4,10 +4,10 @@ import re
 import string
 
 from connectors.errors import Unavailable
+from shoeleather.text.lexicon.capitals import LEGAL_FORMS
 from shoeleather.text.terms import STOP_WORDS
 
 _OPERATORS = {"AND", "OR", "NOT", "ANDNOT"}
-_LEGAL_FORMS = {"ltd", "inc", "llc", "plc", "corp"}  # which articles leave out
 
 
 def keywords(query: str) -> list[str]:
@@ -25,4 +25,12 @@ def keywords(query: str) -> list[str]:
 
 def _is_filler(term: str) -> bool:
     is_acronym = len(term) > 1 and term.isupper()  # WHO, US
-    return term.lower() in _LEGAL_FORMS or (term.lower() in STOP_WORDS and not is_acronym)
+    # Articles leave out "Ltd". Other forms are also words ("limited", "spa") or initials.
+    is_form = len(term) <= 4 and LEGAL_FORMS.get(term.lower()) in (
+        "limited",
+        "incorporated",
+        "corporation",
+        "llc",
+        "plc",
+    )
+    return is_form or (term.lower() in STOP_WORDS and not is_acronym)

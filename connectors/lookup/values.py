@@ -8,8 +8,6 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from shoeleather.text.terms import name_terms, terms
-
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|tr|h[1-6]|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
 _CELL_TAG = re.compile(r"</?(?:td|th|dt|dd|sup|sub)\b[^<>]*>", re.IGNORECASE)  # or two figures would run together
 _TAG = re.compile(r"</?[a-z][\w:-]*(?:\s[^<>]*)?/?>", re.IGNORECASE)
@@ -43,11 +41,6 @@ def day_of(text: str | None) -> date | None:
 def plain(markup: str | None) -> str:
     """The text of a field that holds HTML. A whole page is for the job to read, as a `document_url`."""
     return html.unescape(_TAG.sub("", _CELL_TAG.sub(" ", _BLOCK_TAG.sub("\n\n", markup or "")))).strip()
-
-
-def has_name(text: str, name: str) -> bool:
-    """Whether it has every word of the name but a legal form, for a service that pads its results with others."""
-    return set(name_terms(name)) <= set(terms(text))
 
 
 def joined(*parts: str | None, by: str = ", ") -> str:

@@ -1,4 +1,4 @@
-"""Whether a listed name is the one that was asked for, or only like it."""
+"""The listed names that sound like the one asked for, however they were romanised or misspelt."""
 
 import re
 from collections.abc import Mapping
@@ -7,16 +7,15 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 from slugify import slugify
 
-from shoeleather.text.terms import words
+from shoeleather.text import lexicon
+from shoeleather.text.lexicon.capitals import LEGAL_FORMS, SAME_NAME
+from shoeleather.text.terms import search_spelling, words
 
 _MARKS_WITHIN_WORDS = re.compile(r"[.'’‘`ʼʻ]")
-_SHORT_FORMS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}
-_INCIDENTAL = frozenset(
-    """the of and al el bin ibn bint de del la mr mrs ms dr jr group holding holdings ltd ltda inc corp co llc llp lp
-    plc gmbh ag sa sas sarl srl spa bv nv oy ab pty pte pvt fze fzco dmcc ooo oao zao pao ao jsc ojsc cjsc pjsc
-    """.split()  # noqa: SIM905
+_INCIDENTAL = frozenset(LEGAL_FORMS) | lexicon.words(
+    "the of and al el bin ibn bint de del la mr mrs ms dr jr group holding holdings pao ao"
 )
-_LONG_LEGAL_FORM = re.compile(r"\b(?:(?:public|open|closed) )?(?:joint stock|limited liability) company\b")
+_LONG_LEGAL_FORM = re.compile(rf"\b{lexicon.any_of(form for form in LEGAL_FORMS if ' ' in form)}\b")
 # Letters by which romanisations of one Arabic, Persian or Russian name differ. They apply in this order.
 _SOUNDS = [
     pair.split(">")
@@ -28,21 +27,12 @@ _TELLING_CONSONANTS = 5
 _DOUBLED = re.compile(r"([a-z])\1+")
 
 
-def is_same(asked: str, listed: str) -> bool:
-    """But for case, accents, punctuation, "Ltd" for "Limited", and a surname that is put first with a comma."""
-    return not _writings(asked).isdisjoint(_writings(listed))
-
-
-def _writings(name: str) -> set[tuple[str, ...]]:
-    surname, _, given = name.partition(",")
-    plain = (_MARKS_WITHIN_WORDS.sub("", text).replace("&", " and ") for text in (name, f"{given} {surname}"))
-    return {tuple(_SHORT_FORMS.get(word, word) for word in words(text)) for text in plain}
-
-
 def sound_of(name: str) -> str:
     """Its telling words in Latin letters, spelt so that variants fall close together."""
     latin = slugify(_MARKS_WITHIN_WORDS.sub("", name), separator=" ") or " ".join(words(name))
-    every = [_SHORT_FORMS.get(word, word) for word in _LONG_LEGAL_FORM.sub("", latin).split() or latin.split()]
+    every = [
+        search_spelling(SAME_NAME.get(word, word)) for word in _LONG_LEGAL_FORM.sub("", latin).split() or latin.split()
+    ]
     sound = " ".join([word for word in every if word not in _INCIDENTAL and len(word) > 1] or every)
     sound = re.sub(r"\babd[eou]l", "abd", sound)  # Abd al-Rahman has lost its "al" by now
     for letters, replacement in _SOUNDS:

@@ -12,7 +12,8 @@ from pydantic import BaseModel
 
 from connectors.errors import ChangedShape
 from connectors.lookup import Original
-from connectors.records._names import alike, is_same, sound_of
+from connectors.records._names import alike, sound_of
+from shoeleather.text.name_matching import Grade, compare_names
 
 
 class Entry(BaseModel):
@@ -94,7 +95,7 @@ def matches_in(file: Path, asked: str) -> list[Match]:
         dated = Edition.model_validate_json(index.execute("select edition from edition").get).dated
         for key, likeness in alike(asked, dict(index.execute("select id, sound from names"))).items():
             entry_id, name = index.execute("select entry_id, name from names where id = ?", (key,)).get
-            found = (is_same(asked, name), likeness, name)
+            found = (compare_names(asked, name) == Grade.SAME, likeness, name)
             if entry_id not in best or found[:2] > best[entry_id][:2]:
                 best[entry_id] = found
         matches = []

@@ -7,11 +7,10 @@ from typing import TypeVar
 
 from connectors.lookup import Service
 from shoeleather.errors import UsageError
+from shoeleather.text.lexicon.capitals import SAME_NAME
 from shoeleather.text.terms import has_legal_form, without_legal_form, words
 
 FoundT = TypeVar("FoundT")
-
-_SAME_FORMS = (("Corp", "Corporation"), ("Co", "Company"), ("Inc", "Incorporated"), ("Ltd", "Limited"))
 
 
 def bare_name(name: str) -> str:
@@ -25,7 +24,7 @@ def name_phrase(name: str) -> str:
     if len(words(bare)) > 1:
         return f'"{bare}"'
     form = " ".join(words(name)).rpartition(" ")[2] if has_legal_form(checked_name(name)) else ""
-    spellings = next((pair for pair in _SAME_FORMS if form in map(str.lower, pair)), ())
+    spellings = [one.title() for short, long in SAME_NAME.items() if form in (short, long) for one in (short, long)]
     return " OR ".join(f'"{bare} {spelling}"' for spelling in spellings) or f'"{checked_name(name)}"'
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from connectors.lookup import Connector, Family, Key, Listing, Options, Record, Service, Shape, every
 from connectors.records._searching import bare_name
-from shoeleather.text.terms import name_terms
+from shoeleather.text.name_matching import Grade, compare_names
 
 _IN_FULL = 3  # a plan may allow only 200 requests a month
 
@@ -78,7 +78,7 @@ def search(service: Service, query: str, options: _Options) -> Iterator[Record]:
 
     def page(number: int) -> Listing[_Row]:
         found = service.get("/companies/search", {**params, "page": number}).json(_Results).results
-        rows = sorted(found.companies, key=lambda row: name_terms(row.company.name) != name_terms(query))
+        rows = sorted(found.companies, key=lambda row: compare_names(row.company.name, query) < Grade.FULL)
         return Listing(rows, found.total_count, number + 1 if number < found.total_pages else None)
 
     def in_full(hit: _Company) -> Record:

@@ -15,7 +15,7 @@ from connectors.records._uk_list import read_uk
 
 _HOURS_KEPT = 6
 _DAYS_UNTIL_STALE = 30
-_INDEX_FORMAT = 1  # raise it when the tables or `sound_of` change
+_INDEX_FORMAT = 2  # raise it when the tables or `sound_of` change
 _NOT_COVERED = (
     "Other lists (OFAC's non-SDN lists, the EU's, the UN's) are not searched, "
     "and a company can be under sanctions through its owners without being listed."

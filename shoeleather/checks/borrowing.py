@@ -6,7 +6,7 @@ It may stand for "she" or "the firm", but not for another name, nor for "manager
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from shoeleather.checks.roles import before_helpers, party, same_party, subjects_of_verbs
+from shoeleather.checks.roles import before_helpers, same_party, subjects_of_verbs
 from shoeleather.checks.wording import meaning
 from shoeleather.text.names import Name, is_possessive, spell
 from shoeleather.text.parsed import ParsedText
@@ -33,7 +33,7 @@ def borrowed_names(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
         if name[0].start < verb.start
     }
     for name in text.names:
-        homes = {other[0].sentence for other in quotes.names if same_party(party(name), party(other))}
+        homes = {other[0].sentence for other in quotes.names if same_party(name, other)}
         at_home = {meaning(token) for token in quotes.tokens if token.sentence in homes}
         for side in _sides(name, text):
             word, others = side[1][-1], holders[side]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from shoeleather.checks.borrowing import borrowed_names
 from shoeleather.checks.roles import role_faults
 from shoeleather.text.lexicon.capitals import DISTINGUISHING, INSTITUTIONS, TITLES
-from shoeleather.text.names import Name, name_keys, spell
+from shoeleather.text.name_matching import find_mentions, says_no_more
+from shoeleather.text.names import Name, spell
 from shoeleather.text.parsed import ParsedText
 
 
@@ -15,49 +16,31 @@ def name_faults(text: ParsedText, quotes: ParsedText, titles: ParsedText) -> Ite
         if reference.spelling.lower() not in references:
             yield f'"{reference.spelling}" is not in the quotes'
 
-    known = _KnownNames([quotes, titles])
     for name in text.names:
-        if not known.holds(name):
+        if not _is_known(name, text, [quotes, titles]):
             yield f'"{spell(name, text.text)}" is not in the quotes'
     yield from role_faults(text, quotes)
     yield from borrowed_names(text, quotes)
 
 
-class _KnownNames:
-    def __init__(self, passages: Sequence[ParsedText]) -> None:
-        self._names = {tuple(name_keys(name)) for passage in passages for name in passage.names}
-        # In any case, because headlines and transcripts have their own. Marks are kept: "Lin, Jo" is no "Lin Jo".
-        self._running_text = " | ".join(
-            " " + " ".join(name_keys(passage.tokens, keep_marks=True)) + " " for passage in passages
-        )
-        self._stems = {word.stem for passage in passages for word in passage.words if word.spelling.islower()}
-
-    def holds(self, name: Name) -> bool:
-        keys = name_keys(name)
-        if any(_shortens(keys, known) for known in self._names):
-            return True
-        spelled = " " + " ".join(keys) + " "
-        qualified = sum(self._running_text.count(f" {word}{spelled}") for word in DISTINGUISHING)
-        if self._running_text.count(spelled) > qualified:
-            return True
-        if len(name) == 1 and name[0].spelling.istitle():
-            return name[0].stem in self._stems  # an ordinary word that opens the sentence
-        # "Jo Lin of Acme" is two names, but "Bank of England" is one.
-        for at, token in enumerate(name[1:-1], start=1):
-            if token.key == "of" and name[at - 1].key not in INSTITUTIONS | TITLES:
-                rest = name[at + 2 :] if name[at + 1].spelling == "the" else name[at + 1 :]
-                return self.holds(name[:at]) and self.holds(rest)
-        return False
+def _is_known(name: Name, text: ParsedText, passages: Sequence[ParsedText]) -> bool:
+    spelling = spell(name, text.text)
+    if any(says_no_more(spelling, known) for passage in passages for known in _candidates(spelling, passage)):
+        return True
+    if len(name) == 1 and name[0].spelling.istitle():  # an ordinary word that opens the sentence
+        return any(word.stem == name[0].stem and word.spelling.islower() for one in passages for word in one.words)
+    # "Jo Lin of Acme" is two names, but "Bank of England" is one.
+    for at, token in enumerate(name[1:-1], start=1):
+        if token.key == "of" and name[at - 1].key not in INSTITUTIONS | TITLES:
+            rest = name[at + 2 :] if name[at + 1].spelling == "the" else name[at + 1 :]
+            return _is_known(name[:at], text, passages) and _is_known(rest, text, passages)
+    return False
 
 
-def _shortens(keys: Sequence[str], known: Sequence[str]) -> bool:
-    """Whether `keys` is `known` with some words left out or cut to initials."""
-    at = 0
-    for place, word in enumerate(known):
-        if at < len(keys) and (keys[at] == word or (keys[at] == word[:1] and at < len(keys) - 1)):
-            if at == 0 and place and known[place - 1] in DISTINGUISHING:
-                return False
-            at += 1
-        elif 0 < at < len(keys) and (word == "of" or word in DISTINGUISHING):
-            return False
-    return at == len(keys)
+def _candidates(spelling: str, passage: ParsedText) -> Iterator[str]:
+    """The passage's names, and this one in any case, because headlines and transcripts have their own."""
+    for mention in find_mentions(spelling, passage.text):
+        at = passage.place(mention.start)
+        if not at or passage.tokens[at - 1].key not in DISTINGUISHING:
+            yield passage.text[mention.start : mention.end]
+    yield from (spell(name, passage.text) for name in passage.names)

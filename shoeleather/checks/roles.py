@@ -4,21 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shoeleather.checks.wording import meaning
-from shoeleather.text.lexicon.capitals import INSTITUTIONS
-from shoeleather.text.lexicon.grammar import BE, FUNCTION_WORDS, IRREGULAR_VERBS, MUTUAL_VERBS, PREPOSITIONS
-from shoeleather.text.names import Name, is_possessive, name_keys, spell
+from shoeleather.text.lexicon.grammar import BE, IRREGULAR_VERBS, MUTUAL_VERBS, PREPOSITIONS
+from shoeleather.text.name_matching import Grade, compare_names
+from shoeleather.text.names import Name, is_possessive, spell
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token
 
 _REACH = 14  # tokens between two names that one verb can join
-_Party = frozenset[str]
 
 
 @dataclass(frozen=True)
 class _Act:
-    agent: _Party
+    agent: Name
     verb: str
-    patient: _Party
+    patient: Name
 
 
 def role_faults(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
@@ -28,11 +27,11 @@ def role_faults(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
 
 
 def _swapped_parties(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
-    quoted_acts: dict[str, set[_Act]] = {}
+    quoted_acts: dict[str, list[_Act]] = {}
     for act, _ in _acts(quotes):
-        quoted_acts.setdefault(act.verb, set()).add(act)
+        quoted_acts.setdefault(act.verb, []).append(act)
     for act, verb in _acts(text):
-        alike = quoted_acts.get(act.verb, set())
+        alike = quoted_acts.get(act.verb, [])
         kept = any(same_party(act.agent, other.agent) and same_party(act.patient, other.patient) for other in alike)
         if not kept and any(
             same_party(act.agent, other.patient) and same_party(act.patient, other.agent) for other in alike
@@ -49,7 +48,7 @@ def _wrong_subjects(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
         # Where the quotes say "it" or "the firm", code cannot tell who is meant.
         if uses and all(uses):
             for name in subjects:
-                if not any(same_party(party(name), party(other)) for others in uses for other in others):
+                if not any(same_party(name, other) for others in uses for other in others):
                     yield f'the quotes say "{verb.spelling}" of someone other than "{spell(name, text.text)}"'
 
 
@@ -60,7 +59,7 @@ def _stand_ins(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
         holders.setdefault(_setting(name, quotes), []).append(name)
     for name in text.names:
         others = holders.get(_setting(name, text), [])
-        if others and not any(same_party(party(name), party(other)) for other in others):
+        if others and not any(same_party(name, other) for other in others):
             yield f'"{spell(name, text.text)}" stands where the quotes have "{spell(others[0], quotes.text)}"'
 
 
@@ -70,13 +69,10 @@ def _setting(name: Name, passage: ParsedText) -> tuple[str, ...]:
     return tuple(token.key for token in around if token not in name and token.sentence == name[0].sentence)
 
 
-def party(name: Name) -> _Party:
-    keys = frozenset(name_keys(name))
-    return keys - INSTITUTIONS - FUNCTION_WORDS or keys
-
-
-def same_party(one: _Party, other: _Party) -> bool:
-    return one <= other or other <= one
+def same_party(one: Name, other: Name) -> bool:
+    """A fault is only found where the two cannot be one party."""
+    first, second = (" ".join(token.spelling for token in name if token.key != ".") for name in (one, other))
+    return compare_names(first.replace(" ,", ","), second.replace(" ,", ",")) >= Grade.ALIKE
 
 
 def _is_verb(token: Token) -> bool:
@@ -97,7 +93,7 @@ def _acts(passage: ParsedText) -> Iterator[tuple[_Act, Token]]:
                 word, rest = tokens[place], [token.key for token in tokens[place + 1 : end]]
                 if _is_verb(word) or (word.is_content and word.spelling.islower() and rest[:1] == ["of"]):
                     agent, patient = (second, first) if _is_passive(rest) else (first, second)
-                    yield _Act(party(agent), meaning(word), party(patient)), word
+                    yield _Act(agent, meaning(word), patient), word
 
 
 def _is_passive(rest: list[str]) -> bool:

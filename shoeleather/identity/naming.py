@@ -1,7 +1,6 @@
 """Where a text names the subject, and which of its words are then about them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,10 +8,11 @@ import nameparser
 
 from shoeleather.identity.records import Subject
 from shoeleather.text.flat import is_record
+from shoeleather.text.name_matching import Grade, NameMention, find_mentions
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import has_legal_form, without_legal_form
+from shoeleather.text.terms import has_legal_form
 
-_CAPITALISED = r"(?-i:[A-Z])[\w'’-]*"
+_GOES_ON = re.compile(" [A-Z]")
 _TITLE = re.compile(r"(?:\A|[^\w.\s] *|\n|\. +|\b(?:[a-z]\w*|M[rs]s?|Miss|Dr|Sir|Dame|Judge|But|And|When)\.? )\Z")
 _ANOTHER = re.compile(
     r"\b(?:sons?|daughters?|child|children|wife|husband|father|mother|brother|sister|partner|parent|subsidiary"
@@ -36,41 +36,35 @@ class Mention:
 
 class Namer:
     def __init__(self, subject: Subject) -> None:
-        self._person = parsed = nameparser.parse(subject.name)
+        self._name, parsed = subject.name, nameparser.parse(subject.name)
         is_company = has_legal_form(subject.name) or {"registration", "lei"} & subject.identifiers.keys()
         self.is_person = bool(parsed.given and parsed.family) and (not is_company or "born" in subject.identifiers)
-        if self.is_person:
-            given, family = _words(parsed.given), _words(parsed.family)
-            middle = rf"(?:{_CAPITALISED}\.?\s+){{0,2}}"
-            full = rf"(?:{given}|{_words(parsed.given[0])}\.)\s+{middle}{family}(?:,? (?:Jr|Sr|III?)\b)?"
-            pattern = rf"(?P<full>{full}|{family},? +{given})|{family}(?! {_CAPITALISED})"
-        else:
-            longer = rf"(?: {_CAPITALISED}|,? (?:ltd|inc|llc|plc|limited)\b\.?)*"
-            pattern = rf"(?P<full>{_words(without_legal_form(subject.name))}(?P<more>{longer}))"
-        self._pattern = re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
+        self._surname = parsed.family if self.is_person else ""
 
     def may_be_in(self, text: str) -> bool:
-        return bool(self._pattern.search(_unaccented(text)))
+        return any(find_mentions(self._surname or self._name, text)) or any(find_mentions(self._name, text))
 
     def mentions(self, sentence: str) -> Iterator[Mention]:
         is_form = is_record(sentence)
         text = sentence if is_form else sentence.replace("\n", " ")
-        for match in self._pattern.finditer(_unaccented(text)):
-            before, after = text[: match.start()], text[match.end() :]
-            if self._is_ours(match, before):
-                own = _own_fields(before, after) if is_form else (before, own_words(after))
-                yield Mention(*own, self._other_name(match["full"] or ""))
+        for found in self._places(text):
+            before, after = text[: found.start], text[found.end :]
+            own = _own_fields(before, after) if is_form else (before, own_words(after))
+            yield Mention(*own, text[found.start : found.end] if found.grade == Grade.NAMESAKE else "")
 
-    def _is_ours(self, match: re.Match[str], before: str) -> bool:
+    def _places(self, text: str) -> list[NameMention]:
         """Dora Marsh is not Mr Marsh, and Acme Holdings is not Acme."""
-        if self.is_person:
-            return bool(match["full"] or _TITLE.search(before[-30:]))
-        return not match["more"] or without_legal_form(f"Name{match['more']}") == "Name"
-
-    def _other_name(self, spelling: str) -> str:
-        ours, theirs = self._person, nameparser.parse(spelling)
-        pairs = (ours.middle[:1], theirs.middle[:1]), (ours.generation.strip("."), theirs.generation.strip("."))
-        return spelling if self.is_person and any(a and b and a.lower() != b.lower() for a, b in pairs) else ""
+        full = list(find_mentions(self._name, text, initials=self.is_person))
+        if not self.is_person:
+            return [found for found in full if not _GOES_ON.match(text, found.end)]
+        surnames = [
+            found
+            for found in find_mentions(self._surname, text)
+            if _TITLE.search(text[max(found.start - 30, 0) : found.start])
+            and not _GOES_ON.match(text, found.end)
+            and not any(other.start <= found.start < other.end for other in full)
+        ]
+        return sorted(full + surnames, key=lambda found: found.start)
 
 
 def own_words(after: str) -> str:
@@ -93,13 +87,3 @@ def _own_fields(before: str, after: str) -> tuple[str, str]:
         earlier = []
     following = _PARTY_FIELD.search(after, len(rest)) if "\n" in after else None
     return "\n".join([*earlier, own]), after[: following.start() if following else None]
-
-
-def _words(name: str) -> str:
-    parts = re.findall(r"[^\W_]+|&", _unaccented(name))
-    return r"[\s.,'’-]*".join("(?:and|&)" if part.lower() in ("and", "&") else re.escape(part) for part in parts)
-
-
-def _unaccented(text: str) -> str:
-    """A letter for a letter, so that offsets hold."""
-    return text if text.isascii() else "".join(unicodedata.normalize("NFD", char)[0] for char in text)

@@ -10,7 +10,7 @@ from shoeleather.identity.records import Identity, IdentityStatus, Subject
 from shoeleather.records import Source
 from shoeleather.text.dates import find_calendar_dates
 from shoeleather.text.flat import Span, split_sentences, starts_paragraph
-from shoeleather.text.terms import mentions, name_terms, terms
+from shoeleather.text.name_matching import find_mentions
 
 OPENING = 700  # characters
 YEARS_AHEAD = 5  # that a document may speak of
@@ -95,8 +95,7 @@ class Sorter:
     def _is_all_theirs(self, sorting: Sorting, source: Source, text: str) -> bool:
         is_about = self._namer.may_be_in(source.title) or sorting.naming[0].start < OPENING
         is_table = not source.connector and " | " in sorting.naming[0].of(text)
-        text_terms = terms(text) if self.others else []
-        return is_about and not is_table and not any(mentions(text_terms, name_terms(name)) for name in self.others)
+        return is_about and not is_table and not any(any(find_mentions(name, text)) for name in self.others)
 
 
 def _is_last(found: Sequence[Mention], span: Span, text: str) -> bool:

@@ -10,9 +10,10 @@ from shoeleather.identity.records import IdentityStatus
 from shoeleather.markdown import plain
 from shoeleather.records import Finding, Report, Section
 from shoeleather.text.flat import is_record
+from shoeleather.text.name_matching import name_key
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import party_names_in
-from shoeleather.text.terms import has_legal_form, without_legal_form, words
+from shoeleather.text.terms import has_legal_form, words
 
 MENTIONED, MENTIONED_WITH, IS_A, CONTRADICTS, ABOUT = "mentioned", "mentioned_with", "is_a", "contradicts", "about"
 NAME, CLASS, CLAIM = "name", "class", "claim"
@@ -52,7 +53,7 @@ class Entity:
 
     @property
     def key(self) -> str:
-        return key_of(self.name) if self.kind == NAME else f"{self.kind}:{' '.join(words(self.name))}"
+        return name_key(self.name) if self.kind == NAME else f"{self.kind}:{' '.join(words(self.name))}"
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,6 @@ class Link:
     relation: str
     object: Entity
     finding: Finding
-
-
-def key_of(name: str) -> str:
-    return " ".join(words(without_legal_form(name)))
 
 
 def links_in(report: Report) -> Iterator[Link]:
@@ -87,7 +84,7 @@ def links_in(report: Report) -> Iterator[Link]:
 def _links_of(finding: Finding, about: str | None) -> Iterator[Link]:
     quote = finding.quotes[0].text
     names = [name for name in party_names_in([quote], known=[]) if has_legal_form(name) or not _is_place(name, quote)]
-    others = [name for name in names if not about or key_of(name) != key_of(about)]
+    others = [name for name in names if not about or name_key(name) != name_key(about)]
     for name in [*filter(None, [about]), *others]:
         yield Link(Entity(name), MENTIONED, Entity(name), finding)
     if len(names) > MOST_NAMES:
@@ -97,10 +94,10 @@ def _links_of(finding: Finding, about: str | None) -> Iterator[Link]:
     else:
         typed = list(_in_form(quote, about, others)) if about and has_legal_form(about) else []
     yield from (Link(Entity(first), relation, second, finding) for first, relation, second in typed)
-    linked = {frozenset((key_of(first), second.key)) for first, _, second in typed}
+    linked = {frozenset((name_key(first), second.key)) for first, _, second in typed}
     for pair in [(about, name) for name in others] if about else combinations(names, 2):
-        if len(keys := frozenset(map(key_of, pair))) > 1 and keys not in linked:
-            first, second = sorted(pair, key=key_of)
+        if len(keys := frozenset(map(name_key, pair))) > 1 and keys not in linked:
+            first, second = sorted(pair, key=name_key)
             yield Link(Entity(first), MENTIONED_WITH, Entity(second), finding)
 
 

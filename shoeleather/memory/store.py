@@ -10,11 +10,13 @@ from pydantic import BaseModel, Field
 from shoeleather.databases import open_cache
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.folder import JobFolder
-from shoeleather.memory.relations import MENTIONED, NAME, key_of, links_in
+from shoeleather.memory.relations import MENTIONED, NAME, links_in
 from shoeleather.records import Report, ReviewStatus, now
+from shoeleather.text.name_matching import name_key
 
 _WEIGHTS = {"high": 0.9, "medium": 0.7, "low": 0.5}
 _ACCEPTED = 1.0
+_KEYS = 2  # raised when names get other keys, so that every job is taken in again
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS jobs (id TEXT PRIMARY KEY, stamp TEXT);
@@ -64,7 +66,7 @@ class Memory:
         """Takes in the reports that are new or have changed, and forgets every job that is not among these."""
         known = dict(self.database.execute("SELECT id, stamp FROM jobs"))
         present = {folder.path.name: folder for folder in folders if folder.report_file.exists()}
-        stamps = {job: str(folder.report_file.stat().st_mtime_ns) for job, folder in present.items()}
+        stamps = {job: f"{_KEYS} {folder.report_file.stat().st_mtime_ns}" for job, folder in present.items()}
         for job in sorted(job for job in known.keys() | stamps.keys() if known.get(job) != stamps.get(job)):
             with self.database:
                 self._forget("job = ?", job)
@@ -84,7 +86,7 @@ class Memory:
     def key_for(self, typed: str) -> str:
         """By its name, or by words of it that no other name has."""
         names = {key: name for key, (name, kind) in self.names().items() if kind == NAME}
-        wanted = key_of(typed)
+        wanted = name_key(typed)
         found = [wanted] if wanted in names else [key for key in names if wanted and f" {wanted} " in f" {key} "]
         if len(found) != 1:
             some = "; ".join(sorted(names[key] for key in found)[:10])

@@ -11,9 +11,10 @@ from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.claims import passage_of
 from shoeleather.reasoning.legal_lexicon import OFFENCES, RESPONSES, STAGES
 from shoeleather.reasoning.mentions import Mention, accusations_in, matter_words, responses_in
-from shoeleather.reasoning.parties import is_named, is_same_name, party_named
+from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.periods import published_period
 from shoeleather.reasoning.said import Said, as_written
+from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
 
 _USUAL_ORDER = ("alleged", "charged", "penalised", "convicted", "dismissed")
@@ -169,7 +170,7 @@ def _names_the_case(answer: Mention) -> bool:
 def _recalls(answer: Mention, step: Mention) -> bool:
     """Whether its own source has just named that step's authority or offence."""
     lead_up = passage_of(f"{answer.said.title}.\n\n{answer.lead_up}")
-    speaker = {key for name in find_names(step.speaker) for key in party_named(name)}
+    speaker = {key for name in find_names(step.speaker) for key in read_name(name).keys}
     is_named = bool(speaker) and speaker <= {token.key.removesuffix("'s") for token in lead_up.words}
     return is_named or bool(step.kinds & matter_words(lead_up.words))
 

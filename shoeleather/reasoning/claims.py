@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from shoeleather.reasoning import lexicon
 from shoeleather.reasoning.clauses import Tokens, sentences_of, split_attribution, split_clauses, without_brackets
-from shoeleather.reasoning.parties import Party, Setting, party_of, setting_of
+from shoeleather.reasoning.parties import Setting, party_of, setting_of
 from shoeleather.reasoning.referents import company_meant
 from shoeleather.reasoning.said import Said
 from shoeleather.text.dates import Date
@@ -17,6 +17,7 @@ from shoeleather.text.flat import is_record
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.grammar import PREPOSITIONS, RELATIVES
 from shoeleather.text.lexicon.stances import ALLEGATION, ATTRIBUTION, DENIALS, HEDGES, NEGATORS, NOT_NEGATIONS
+from shoeleather.text.name_matching import Name
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token, stem
 
@@ -38,7 +39,7 @@ class Item:
     spelling: str
     slot: str  # the preposition that it follows
     is_word: bool = False
-    party: Party | None = None
+    party: Name | None = None
     figure: Figure | None = None
     date: Date | None = None
 
@@ -47,7 +48,7 @@ class Item:
 class Claim:
     said: Said
     items: list[Item] = field(default_factory=list)
-    implied: list[Party] = field(default_factory=list)  # named by the title, the speaker or the rest of the quote
+    implied: list[Name] = field(default_factory=list)  # named by the title, the speaker or the rest of the quote
     outer_dates: list[Date] = field(default_factory=list)  # those of the sentence's first clause
     negations: int = 0
     doubts: set[str] = field(default_factory=set)  # kinds of hedge
@@ -85,7 +86,7 @@ def _read_record(said: Said, setting: Setting) -> Iterator[Claim]:
     """Each field is a claim about whoever the first names. A label that repeats belongs to nobody for certain."""
     fields = [line.partition(":") for line in said.text[:LONGEST_QUOTE].splitlines() if "|" not in line]
     labels = Counter(label for label, _, _ in fields)
-    owner = [party_of(name) for name in passage_of(fields[0][2]).names][:1] if fields else []
+    owner = _parties(passage_of(fields[0][2]))[:1] if fields else []
     for label, _, value in fields:
         if value.strip() and labels[label] == 1:
             for claim in _read_prose(said, f"{label.lower().strip('-*• ')} {value.strip('* ')}", setting):
@@ -96,8 +97,8 @@ def _read_record(said: Said, setting: Setting) -> Iterator[Claim]:
 def _read_prose(said: Said, text: str, setting: Setting) -> Iterator[Claim]:
     passage = passage_of(text)
     starts = _items_by_start(passage)
-    everyone = [*map(party_of, passage.names), *setting.titled]
-    topic: Sequence[Party] = setting.stand_in
+    everyone = [*_parties(passage), *setting.titled]
+    topic: Sequence[Name] = setting.stand_in
     for sentence in sentences_of(passage):
         speaker, rest = split_attribution(without_brackets(sentence))
         first: Claim | None = None
@@ -120,6 +121,10 @@ def _read_prose(said: Said, text: str, setting: Setting) -> Iterator[Claim]:
             yield claim
 
 
+def _parties(passage: ParsedText) -> list[Name]:
+    return [party_of(name, passage.text) for name in passage.names]
+
+
 _NOTHING = (0, Item("", "", ""))
 
 
@@ -129,7 +134,7 @@ def _items_by_start(passage: ParsedText) -> dict[int, tuple[int, Item]]:
     for name in passage.names:
         if len(name) > 1 or name[0].key not in lexicon.CONCEPTS:
             spelling = passage.text[name[0].start : name[-1].end]
-            found[name[0].start] = name[-1].end, Item("", spelling, "", party=party_of(name))
+            found[name[0].start] = name[-1].end, Item("", spelling, "", party=party_of(name, passage.text))
     for figure in passage.figures:
         found[figure.start] = figure.end, Item("", figure.spelling, "", figure=figure)
     for date in passage.dates:
@@ -137,7 +142,7 @@ def _items_by_start(passage: ParsedText) -> dict[int, tuple[int, Item]]:
     return found
 
 
-def _read_items(clause: Tokens, starts: dict[int, tuple[int, Item]], topic: Sequence[Party]) -> Iterator[Item]:
+def _read_items(clause: Tokens, starts: dict[int, tuple[int, Item]], topic: Sequence[Name]) -> Iterator[Item]:
     keys = [token.key for token in clause]
     slot, until = CORE, 0
     for at, token in enumerate(clause):

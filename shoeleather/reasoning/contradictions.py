@@ -5,7 +5,7 @@ from functools import cache
 from shoeleather.reasoning import lexicon
 from shoeleather.reasoning.amounts import can_agree, is_amount
 from shoeleather.reasoning.claims import CORE, Claim, concept
-from shoeleather.reasoning.parties import are_one
+from shoeleather.reasoning.parties import is_same_name
 from shoeleather.reasoning.periods import dates_differ
 from shoeleather.reasoning.topics import WORDS_FOR_A_NAME, Overlap, Topic, overlap, topic_of
 from shoeleather.reasoning.verdicts import Verdict, by_publication
@@ -88,6 +88,6 @@ def _denies(negative: Topic, positive: Topic, shared: Overlap, side: int) -> boo
 def same_roles(first: Topic, second: Topic) -> bool:
     """ "A sued B" is not "B sued A", but is "B was sued by A"."""
     ours, theirs = ([party for party, item in t.parties.items() if item.slot == CORE] for t in (first, second))
-    order = [at for party in ours for at, other in enumerate(theirs) if are_one(party, other)]
+    order = [at for party in ours for at, other in enumerate(theirs) if is_same_name(party, other)]
     turned = ("by" in first.claim.keys) != ("by" in second.claim.keys)
     return order == sorted(order, reverse=turned)

@@ -1,6 +1,7 @@
 """English words that say what a figure measures and what a date dates."""
 
 from shoeleather.text.lexicon import labelled, words
+from shoeleather.text.lexicon.capitals import LEGAL_FORMS
 
 # Quantities that hold at a moment, and change.
 LEVELS = {
@@ -141,12 +142,12 @@ PHRASES = {
 }
 
 # Words that add nothing to what is measured.
-LIGHT = words("""
+LIGHT = frozenset(LEGAL_FORMS) - {"company", "corporation", "incorporated"} | words("""
     people person persons total totalled totaled totalling totaling amount amounted number figure figures worth value
     valued reach reached reaching stood stand stands came come report reported reports post posted record recorded
     generate generated make made makes impose imposed issue issued hand handed receive received order ordered pay paid
     announce announced confirm confirmed currently now today presently officially formally finally eventually actually
-    overall altogether worldwide globally year years annual fiscal fy ltd limited inc plc llc corp mr mrs ms dr left
+    overall altogether worldwide globally year years annual fiscal fy mr mrs ms dr left
     leaving took take occur occurred happen happened following yesterday last sum price deal approximately only
     revise revised restate restated correct corrected updated longer yet least strong
 """)

@@ -10,12 +10,13 @@ from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.claims import concept, passage_of
 from shoeleather.reasoning.clauses import Tokens
 from shoeleather.reasoning.legal_lexicon import AUTHORITIES, COMPANY_NOUNS, OFFENCES, PROCEDURE, STAGES
-from shoeleather.reasoning.parties import is_same_name, party_named
+from shoeleather.reasoning.parties import is_same_name
 from shoeleather.reasoning.periods import Period, period_of
 from shoeleather.reasoning.referents import names_of
 from shoeleather.reasoning.responses import read_responses
 from shoeleather.reasoning.said import Said
 from shoeleather.text.dates import Date
+from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.tokens import tidy
 
@@ -87,7 +88,7 @@ class Mention:
 
 def _is_no_party(name: str, text: str) -> bool:
     is_place = text.partition(name)[0].endswith((" in ", " at ", " near ", ", of ", ", from "))
-    return is_place or bool(AUTHORITIES & set(party_named(name)))
+    return is_place or bool(AUTHORITIES & set(read_name(name).keys))
 
 
 def accusations_in(index: int, said: Said) -> Iterator[Mention]:

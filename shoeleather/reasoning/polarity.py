@@ -84,7 +84,7 @@ def _is_said_alike(fact: Claim, supposed: Topic) -> bool:
     items = fact.items
     word = next((at for at, item in enumerate(items) if item.key in supposed.words), 0)
     doer = max((at for at, item in enumerate(items[:word]) if item.party), default=None)
-    if doer is None or items[doer].slot != CORE or not is_among(items[doer].party or (), list(supposed.parties)):
+    if doer is None or items[doer].slot != CORE or not is_among(items[doer].party or "", list(supposed.parties)):
         return False
     between, after = items[doer + 1 : word], items[word + 1 : word + 3]
     is_passive = any(item.key in BE for item in supposed.claim.items)

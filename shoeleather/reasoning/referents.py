@@ -5,11 +5,12 @@ from functools import lru_cache
 
 from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.legal_lexicon import AUTHORITIES, COMPANY_NOUNS, PUBLICATIONS, ROLES
-from shoeleather.reasoning.parties import is_named, is_same_name, party_named
+from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.said import Said
 from shoeleather.text.flat import is_heading, split_sentences
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import TITLES
+from shoeleather.text.name_matching import Grade, compare_names, read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import has_legal_form
 
@@ -27,7 +28,7 @@ _VERSUS = re.compile(r"\svs?\.?\s")
 def names_of(actor: Actor, said: Said, lead_up: str) -> list[str]:
     """`lead_up` is the text that the actor's offset counts in."""
     if actor.kind == "named":
-        is_one = any(party_named(actor.whole) == party_named(name) for name in said.organisations)
+        is_one = any(compare_names(actor.whole, name) >= Grade.FULL for name in said.organisations)
         return [_in_full(name, said) for name in ([actor.whole] if is_one else actor.names)]
     lead_up = lead_up[: actor.start]
     if actor.kind == "we":  # within quotation marks it is whoever is quoted
@@ -40,7 +41,7 @@ def names_of(actor: Actor, said: Said, lead_up: str) -> list[str]:
         sued = find_names("".join(_VERSUS.split(said.title)[1:2]))
         return [name for name in said.organisations if len(sued) == 1 and is_same_name(name, sued[0])][:1]
     name = company_meant(said, lead_up)
-    return [name] if name and (actor.whole in COMPANY_NOUNS or actor.whole in party_named(name)[1:]) else []
+    return [name] if name and (actor.whole in COMPANY_NOUNS or actor.whole in read_name(name).keys[1:]) else []
 
 
 @lru_cache(maxsize=2000)
@@ -64,7 +65,7 @@ def _in_full(name: str, said: Said) -> str:
     """ "Acme" is the subject Acme Foods Ltd, unless its source has another Acme."""
     for subject in (subject for subject in said.organisations if is_same_name(name, subject)):
         namesakes = (n for n in find_names(f"{said.title}.\n\n{said.before}{said.text}") if is_same_name(n, name))
-        is_shorter = len(party_named(name)) <= len(party_named(subject))
+        is_shorter = len(read_name(name).words) <= len(read_name(subject).words)
         if is_shorter and all(is_same_name(other, subject) for other in namesakes):
             return subject
     return name
@@ -72,7 +73,7 @@ def _in_full(name: str, said: Said) -> str:
 
 def _is_own(name: str, title: str) -> bool:
     """Its accounts or its site: one part of the title is its name alone."""
-    return any(party_named(part) == party_named(name) for part in re.split(r"[:|]|\s[-–—]\s", title))
+    return any(compare_names(part, name) >= Grade.FULL for part in re.split(r"[:|]|\s[-–—]\s", title))
 
 
 def _brings_another(sentence: str, named: list[str]) -> bool:
@@ -91,7 +92,7 @@ def _maybe_companies(sentence: str, named: list[str]) -> list[str]:
     for name in find_names(sentence):
         before, _, after = sentence.partition(name)
         is_other = _BEFORE_NO_COMPANY.search(before) or _AFTER_A_PLACE.search(before)
-        is_body = (AUTHORITIES | PUBLICATIONS) & set(party_named(name))
+        is_body = (AUTHORITIES | PUBLICATIONS) & set(read_name(name).keys)
         if not (
             is_other or is_body or _AFTER_NO_COMPANY.match(after) or _is_any(name, named) or re.match(r"-\d", after)
         ):

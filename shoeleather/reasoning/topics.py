@@ -7,8 +7,9 @@ from functools import cache
 from shoeleather.reasoning import lexicon
 from shoeleather.reasoning.amounts import is_amount
 from shoeleather.reasoning.claims import CORE, Claim, Item, concept
-from shoeleather.reasoning.parties import Party, is_among
+from shoeleather.reasoning.parties import is_among
 from shoeleather.text.dates import Date
+from shoeleather.text.name_matching import Name
 
 # Shared words that identify a thing when no name does.
 WORDS_FOR_A_NAME = 4
@@ -18,7 +19,7 @@ WORDS_FOR_A_NAME = 4
 class Topic:
     claim: Claim
     words: dict[str, Item] = field(default_factory=dict)
-    parties: dict[Party, Item] = field(default_factory=dict)
+    parties: dict[Name, Item] = field(default_factory=dict)
     marks: set[object] = field(default_factory=set)  # qualifiers, ordinals and numbers that are labels
     dates: list[Date] = field(default_factory=list)
 
@@ -94,7 +95,7 @@ def overlap(first: Topic, second: Topic) -> Overlap | None:
     elif not all(own_parties):  # the other's title, or another of its sentences, may supply the name
         side = 0 if own_parties[0] else 1
         other = (second, first)[side]
-        left = [item for item in own_parties[side] if not is_among(item.party or (), other.claim.implied)]
+        left = [item for item in own_parties[side] if item.party and not is_among(item.party, other.claim.implied)]
         shared += len(own_parties[side]) - len(left)
         own_parties = ([], left) if side else (left, [])
     return Overlap(first.words.keys() & second.words.keys(), shared, own_words, own_parties)
@@ -105,12 +106,12 @@ def _own_parties(topic: Topic, other: Topic) -> list[Item]:
     return [
         item
         for party, item in topic.parties.items()
-        if not is_among(party, theirs) and not all(concept(key) in other.words for key in party)
+        if not is_among(party, theirs) and not all(concept(key) in other.words for key in party.keys)
     ]
 
 
 def _own_words(topic: Topic, other: Topic) -> list[Item]:
-    named = {concept(key) for party in other.parties for key in party}
+    named = {concept(key) for party in other.parties for key in party.keys}
     return [item for key, item in topic.words.items() if key not in other.words and key not in named]
 
 

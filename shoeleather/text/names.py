@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from shoeleather.text.lexicon.capitals import (
     ENGLISH_MONTHS,
-    INITIALISMS,
     INSTITUTIONS,
     LEGAL_FORMS,
     OPENERS,
     PARTICLES,
-    SAME_NAME,
     SHORT_MONTHS,
     TITLES,
     WEEKDAYS,
@@ -109,7 +107,7 @@ def _links(last: Token, between: Sequence[Token], following: Token) -> bool:
     if link[:1] == ["."]:
         return (len(last.key) == 1 or last.key in ABBREVIATIONS) and PARTICLES.issuperset(link[1:])
     if link == [","]:
-        return SAME_NAME.get(following.key, following.key) in LEGAL_FORMS - {"company"}
+        return LEGAL_FORMS.get(following.key, "company") != "company"
     if link in (["for"], ["for", "the"]):
         return last.key in INSTITUTIONS
     if link in (["of"], ["of", "the"]):
@@ -165,15 +163,3 @@ def _names_nothing(token: Token) -> bool:
         return len(token.spelling) == 1 or not token.spelling.isupper()
     is_unit = token.key in CURRENCIES_BEFORE or (token.key in UNITS_AFTER and token.spelling.isupper())
     return is_unit or token.key in _CALENDAR or token.key.startswith("i'")
-
-
-def name_keys(tokens: Sequence[Token], keep_marks: bool = False) -> list[str]:
-    """The words of a name in the form that all its spellings share."""
-    keys: list[str] = []
-    for token in tokens:
-        key = SAME_NAME.get(token.key, token.key)
-        if token.spelling.removesuffix("s").isupper() and key.upper() in INITIALISMS:
-            keys += INITIALISMS[key.upper()].split()
-        elif key[:1].isalnum() or (keep_marks and key not in (".", "-")):
-            keys.append(key)
-    return keys

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from shoeleather.text.flat import is_record
+from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import has_legal_form, name_terms
+from shoeleather.text.terms import has_legal_form
 
 _BEFORE_A_PLACE = re.compile(
     r"(?:\b(?:in|near|office|address|residence):?|(?<![\w,.])\d{1,3}[A-Za-z]?,?)[ \t]+(?:the\s+)?\Z", re.I
@@ -20,12 +21,11 @@ _PUBLIC_BODY_OR_PLACE = re.compile(
 
 def party_names_in(texts: Sequence[str], known: Iterable[str]) -> list[str]:
     """People and companies, by their full names, companies first. Places and public bodies lead everywhere."""
-    known_terms = [set(name_terms(name)) for name in (*known, *place_names(texts))]
+    seen = [*known, *place_names(texts)]
     names = []
     for name in (part for text in texts for run in find_names(_unwrapped(text)) for part in _RUN_ON.split(run)):
-        key = set(name_terms(name))
-        if key and not any(key <= other for other in known_terms) and is_party(name):
-            known_terms.append(key)
+        if is_party(name) and not any(has_name(other, name) for other in seen):
+            seen.append(name)
             names.append(" ".join(name.split()))
     return sorted(names, key=lambda name: not has_legal_form(name))
 

@@ -7,6 +7,9 @@ from functools import lru_cache
 
 import Stemmer
 
+from shoeleather.text.lexicon.capitals import LEGAL_FORM
+from shoeleather.text.tokens import UNACCENTED
+
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be been before being between both but by can could did do does
     doing during each for from had has have having he her here hers him his how i if in into is it its me more most my
@@ -40,11 +43,9 @@ _SCRIPTS = {"russian": "[\u0400-\u04ff]", "arabic": "[\u0600-\u06ff]", "greek": 
 _stemmers = {language: Stemmer.Stemmer(language) for language in _SCRIPTS}
 _stemmer_lock = threading.Lock()  # a stemmer keeps state while it works
 
-_LEGAL_FORM = re.compile(
-    r"(?<=\w),? (?:ltd|ltda|limited|inc|incorporated|l\.?l\.?c|llp|lp|plc|corp|corporation|co|company|gmbh|ag|s\.?a"
-    r"|sas|sarl|srl|s\.?p\.?a|b\.?v|n\.?v|oy|ab|(?-i:AS|ASA)|a/s|pty|pte|pvt)\.?$",
-    re.IGNORECASE,
-)
+_LEGAL_FORM = re.compile(rf"(?<=[\w.)])(?:,| &| and)? {LEGAL_FORM}\.?$", re.IGNORECASE)
+# Where "ae", "oe", "ue" and "aa" may spell one accented letter: not in Bauer, Quentin, Poe, Boeing or Michael.
+_SPELLED_OUT = re.compile(r"(?<![aeiouq])(?:([aou])e|(a)a)(?=[^\Waeiouy])(?!l$)")
 
 
 def words(text: str) -> list[str]:
@@ -52,6 +53,7 @@ def words(text: str) -> list[str]:
     if not text.isascii():
         text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
         text = _UNSPACED.sub(_in_pairs, text.replace("\u0640", ""))  # Arabic may stretch a word with this stroke
+        text = text.casefold().translate(UNACCENTED)
     return _WORD.findall(text.casefold())
 
 
@@ -68,11 +70,11 @@ def _in_pairs(run: re.Match[str]) -> str:
 
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
-    return [_stem(word) for word in words(text) if word not in STOP_WORDS and word not in _OTHER_STOP_WORDS]
+    return [stem_of(word) for word in words(text) if word not in STOP_WORDS and word not in _OTHER_STOP_WORDS]
 
 
 def name_terms(name: str) -> list[str]:
-    """Without a company's legal form, which sources often leave out."""
+    """What to search for. Sources often leave out a legal form. The hits may name others: see `find_mentions`."""
     return terms(without_legal_form(name))
 
 
@@ -91,7 +93,12 @@ def mentions(text_terms: list[str], phrase_terms: list[str]) -> bool:
 
 
 @lru_cache(maxsize=200_000)
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
     language = next(language for language, letter in _SCRIPTS.items() if re.match(letter, word))
     with _stemmer_lock:
-        return str(_stemmers[language].stemWord(_PLAIN_FORMS.get(word, word)))
+        return search_spelling(_stemmers[language].stemWord(_PLAIN_FORMS.get(word, word)))
+
+
+def search_spelling(word: str) -> str:
+    """What Müller, Mueller and Muller share, of a word without case or accents. It also joins a few other words."""
+    return _SPELLED_OUT.sub(r"\1\2", word)

@@ -16,7 +16,10 @@ _LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963])++"
 _TOKEN = re.compile(rf"(?:[A-Za-z]\.){{2,}}+|{_LETTERS}(?:'{_LETTERS})*+|\d++(?:[.,]\d++)*+|\n\n|\S")
 _SPACES = re.compile(r"\s{2,}+|[^\S \n\u00a0\u2009\u202f]")
 _PUNCTUATION = str.maketrans("‐‑‒–−－’‘ʼ“”％٪＄．٫٬", "------'''\"\"%%$..,")
-_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})
+# Letters that Unicode does not take apart into a plain letter and an accent.
+UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 _LONGEST_WORD = 40
 
 
@@ -69,7 +72,7 @@ def fold(word: str) -> str:
     """Without case or accents, and with ASCII digits."""
     if word.isascii():
         return word.lower()
-    letters = unicodedata.normalize("NFKD", word).casefold().translate(_UNACCENTED)
+    letters = unicodedata.normalize("NFKD", word).casefold().translate(UNACCENTED)
     return "".join(str(unicodedata.decimal(c, c)) for c in letters if not unicodedata.combining(c))
 
 

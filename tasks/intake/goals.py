@@ -7,8 +7,10 @@ from statistics import mean
 from config.playbooks import NO_PLAYBOOK, SHIPPED_PLAYBOOKS, Playbook, load_playbook
 from connectors.models.embeddings import Embeddings
 from shoeleather.brief import Brief
+from shoeleather.text.lexicon.capitals import LEGAL_FORM
+from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import STOP_WORDS, has_legal_form, name_terms, terms
+from shoeleather.text.terms import STOP_WORDS, has_legal_form, terms
 
 MAX_SUBJECT_WORDS = 6
 
@@ -22,11 +24,13 @@ _REQUEST = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _END_OF_SUBJECT = re.compile(
-    r"[:;?!(]|,(?! (?:inc|llc|ltd)\b)|\s[-–—]\s|\.$|['’]s\b"
+    rf"[:;?!(]|,(?! {LEGAL_FORM}(?![\w-]))|\s[-–—]\s|\.$|['’]s\b"
     r"|\s(?:before|ahead|for|as|to|with|who|which|that|in|on|including|and (?:its|his|her|their|any))\b",
     re.IGNORECASE,
 )
-_BETWEEN_SUBJECTS = re.compile(r",?\s(?:vs\.?|versus|and|or|with|against|to)\s|,\s(?!(?:inc|llc|ltd)\b)", re.IGNORECASE)
+_BETWEEN_SUBJECTS = re.compile(
+    rf",?\s(?:vs\.?|versus|and|or|with|against|to)\s|,\s(?!{LEGAL_FORM}(?![\w-]))", re.IGNORECASE
+)
 _ASKS = r"(?:who|whom|whose|what|when|where|which|why|how|whether|is|are|was|were|has|have|had|does|do|did|can|will)\b"
 _BETWEEN_PARTS = re.compile(rf"(?<=\?)\s+|;\s+|(?::|\.|\s[-–—]|,? and|,)\s+(?={_ASKS})", re.IGNORECASE)
 _BILL_NUMBER = re.compile(r"\b(?:[HS]B|HR|H\.R\.) ?\d+\b")
@@ -72,7 +76,7 @@ def choose_for(brief: Brief, embeddings: Embeddings | None, home: Path | None) -
     if not brief.subject or (playbook and not playbook.about):
         return playbook, subjects
     named = [name for name in find_names(f"On {brief.goal}") if name in subjects and not _REQUEST.match(name)]
-    if named and not set(name_terms(named[0])) <= set(name_terms(brief.subject)):
+    if named and not has_name(brief.subject, named[0]):
         return playbook, subjects
     if not brief.playbook and (playbook or not re.match(_ASKS, brief.goal, re.IGNORECASE)):
         is_person = "born" in brief.identifiers or _is_person(brief.subject, brief.goal, embeddings)

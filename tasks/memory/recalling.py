@@ -10,11 +10,12 @@ from shoeleather.documents import open_document, store_document
 from shoeleather.errors import ShoeleatherError
 from shoeleather.files import read_bytes, read_record, sha256, write_atomically, write_record
 from shoeleather.folder import JobFolder
-from shoeleather.memory.relations import MENTIONED, key_of
+from shoeleather.memory.relations import MENTIONED
 from shoeleather.memory.store import Memory, Receipt
 from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, EarlierJob, Origin
 from shoeleather.render import render
+from shoeleather.text.name_matching import name_key
 from shoeleather.text.names import find_names
 from tasks.memory.keeping import with_memory
 from tasks.reading import Item, Reading
@@ -77,8 +78,8 @@ def _recall(work: Workspace, memory: Memory) -> Recall:
     typed = [name for text in (brief.goal, *brief.questions) for name in find_names(f"On {text}")]
     for name in list(dict.fromkeys(filter(None, [brief.subject, *work.book.plan.subjects, *typed])))[:MOST_NAMES]:
         own = []
-        for found in memory.relations(key_of(name)) if key_of(name) else []:
-            other = found.object if found.keys[0] == key_of(name) else found.subject
+        for found in memory.relations(name_key(name)) if name_key(name) else []:
+            other = found.object if found.keys[0] == name_key(name) else found.subject
             for receipt in found.findings if found.confidence >= LEAST_CONFIDENCE else []:
                 is_link = found.relation != MENTIONED and other in receipt.quote and other != receipt.quote
                 own.append(Lead(name=name, linked=other * is_link, **receipt.model_dump()))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from shoeleather.records import QuestionStatus
 from shoeleather.text.flat import is_heading, is_record
+from shoeleather.text.name_matching import find_mentions
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import mentions, name_terms, terms
+from shoeleather.text.terms import name_terms, terms
 from tasks.ranking.asking import LONG_QUESTION_TERMS, Asked, asked_apart_from, is_unknown, subject_of
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.ranking.excerpts import cut, without_overlaps
@@ -146,7 +147,7 @@ def _status(
     status = level(max((sentence.focus for sentence in connected), default=0.0), ANSWERED_FOCUS, PARTIAL_FOCUS)
     # A table's row has no verb to match. One that joins two of the question's names bears on it all the same.
     if status == QuestionStatus.UNANSWERED and len(names) > 1 and is_record(sentences[0].text):
-        joins_them = all(mentions(terms(sentences[0].text), name_terms(name)) for name in names)
+        joins_them = all(any(find_mentions(name, sentences[0].text)) for name in names)
         return QuestionStatus.PARTIAL if joins_them else status
     return QuestionStatus.PARTIAL if status == QuestionStatus.ANSWERED and (any(unknown) or not named_in) else status
 

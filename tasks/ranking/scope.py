@@ -39,7 +39,7 @@ def sentences_about(
     for source in [source for source in dict.fromkeys(candidates) if among is None or source in among][:MAX_SOURCES]:
         sentences = list(sentences_of(library.index.passages_of(source)))
         title_terms = sentences[0].passage.title_terms
-        has_full_name = any(map(subject.named_in_full, [title_terms, *(sentence.terms for sentence in sentences)]))
+        has_full_name = any(map(subject.named_in_full, [sentences[0].passage.title, *(s.text for s in sentences)]))
         is_their_form = False
         if subject.noun:
             has_full_name = set(subject.terms) <= {term for s in sentences for term in s.terms + title_terms}
@@ -104,7 +104,7 @@ def _of_a_person(subject: Subject, sentences: list[Sentence], is_their_form: boo
             latest = latest if _PERSONAL_PRONOUN.search(sentence.text) and not is_record(latest.text) else None
         if latest or _introduces(sentence, sentences[at + 1 : at + 2], False):
             own.add(at)
-    is_titled = subject.named_in_full(sentences[0].passage.title_terms)
+    is_titled = subject.named_in_full(sentences[0].passage.title)
     is_profile = is_their_form or is_titled or len(own) >= PROFILE_SHARE * len(sentences)
     for at, sentence in enumerate(sentences):
         if at in own or (is_profile and (is_their_form or not _opens_with_another(sentence))):
@@ -131,14 +131,14 @@ def _near_mentions(sentences: list[Sentence]) -> Iterator[Sentence]:
 
 def _is_listed(subject: Subject, sentences: list[Sentence]) -> bool:
     first = next((sentence.text for sentence in sentences if sentence.names_subject), "")
-    return is_entry(first) and not subject.named_in_full(sentences[0].passage.title_terms)
+    return is_entry(first) and not subject.named_in_full(sentences[0].passage.title)
 
 
 def _is_in_passing(subject: Subject, sentences: list[Sentence]) -> bool:
     """The source was already telling of another company, and never turns to the subject: a rival, say, or a lender."""
     naming = [sentence for sentence in sentences if sentence.names_subject]
     title = sentences[0].passage.title
-    if not naming or subject.noun or subject.named_in_full(terms(title)):
+    if not naming or subject.noun or subject.named_in_full(title):
         return False
     if any(is_heading(s.text) or is_record(s.text) or s.terms[:1] == subject.terms[:1] for s in naming):
         return False
@@ -149,7 +149,7 @@ def _is_in_passing(subject: Subject, sentences: list[Sentence]) -> bool:
 
 def _is_main_subject(subject: Subject, sentences: list[Sentence]) -> bool:
     """Named in the title or the opening lines, and not as one entry in a list of other companies."""
-    if subject.named_in_full(sentences[0].passage.title_terms):
+    if subject.named_in_full(sentences[0].passage.title):
         return True
     naming = [sentence for sentence in sentences if sentence.names_subject]
     if not naming:

@@ -1,14 +1,14 @@
 """A source's sentences in their setting, and the ways in which one may name a subject."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from shoeleather.index import Passage
 from shoeleather.text.flat import is_heading, starts_paragraph
+from shoeleather.text.name_matching import Grade, find_mentions, has_name
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import has_legal_form, name_terms, terms
+from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
 
 
 @dataclass
@@ -42,26 +42,24 @@ class Subject:
         self.terms = name_terms(name)
         self.noun = self.terms[-1] if self.terms and self.terms[-1] in terms(" ".join(nouns)) else None
         self.is_person = is_person
-        first, last = (re.escape(self.terms[at]) if self.terms else "" for at in (0, -1))
-        # Two words may have middle names between them, or be turned round as in a register.
-        spellings = [re.escape(" ".join(self.terms))]
-        spellings += [rf"{first}(?: \w+){{1,2}} {last}", f"{last} {first}"] * (len(self.terms) == 2)
-        self._in_full = re.compile(rf"\b(?:{'|'.join(spellings)})\b")
 
-    def named_in_full(self, text_terms: list[str]) -> bool:
-        return bool(self.terms) and bool(self._in_full.search(" ".join(text_terms)))
+    def named_in_full(self, text: str) -> bool:
+        if self.noun:
+            return mentions(terms(text), self.terms)
+        return any(mention.grade >= Grade.ALIKE for mention in find_mentions(self.name, text))
 
     def named(self, sentence: Sentence) -> bool:
         """In full, or by the start or end of the name standing alone, as in "Acme said" or "Ms Okafor"."""
-        if self.named_in_full(sentence.terms) or self.noun in sentence.terms:
+        if self.noun in sentence.terms or self.named_in_full(sentence.text):
             return True
         if not self.terms or not {self.terms[0], self.terms[-1]} & set(sentence.terms):
             return False
-        by_end = not has_legal_form(self.name)  # a company's name ends in its trade
-        return any(
-            short and (short == self.terms[: len(short)] or (by_end and short == self.terms[-len(short) :]))
-            for short in map(name_terms, find_names(sentence.text.replace("\n", " ")))
-        )
+        names = find_names(sentence.text.replace("\n", " "))
+        return any(has_name(self.name, name) and self._is_cut_to(name) for name in names)
+
+    def _is_cut_to(self, name: str) -> bool:
+        short, by_end = name_terms(name), not has_legal_form(self.name)  # a company's name ends in its trade
+        return short == self.terms[: len(short)] or (by_end and short == self.terms[-len(short) :])
 
 
 def sentences_of(passages: Sequence[Passage]) -> Iterator[Sentence]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shoeleather.reasoning.records import Allegation, FollowUp
 from shoeleather.records import QuestionStatus, Report
-from shoeleather.text.terms import name_terms
+from shoeleather.text.name_matching import name_key
 from tasks.intake.planning import Plan
 
 _WHY = {QuestionStatus.UNANSWERED: "Nothing that was read answers", QuestionStatus.PARTIAL: "Only partly answered"}
@@ -26,12 +26,10 @@ def follow_ups(report: Report, plan: Plan) -> list[FollowUp]:
 
 def _replies(allegations: Sequence[Allegation]) -> list[FollowUp]:
     """Someone who may be only a namesake is not to be approached on this evidence."""
-    owed: dict[tuple[str, ...], tuple[str, list[Allegation]]] = {}
+    owed: dict[str, tuple[str, list[Allegation]]] = {}
     for allegation in (a for a in allegations if not a.may_be_namesake):
         for name in allegation.accused or [""]:
-            owed.setdefault(tuple(name_terms(name)), (name or "Whoever is accused in these quotes", []))[1].append(
-                allegation
-            )
+            owed.setdefault(name_key(name), (name or "Whoever is accused in these quotes", []))[1].append(allegation)
     replies = []
     for name, against in owed.values():
         unanswered = sum(not allegation.denials for allegation in against)

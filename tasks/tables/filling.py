@@ -9,8 +9,9 @@ from shoeleather.markdown import plain
 from shoeleather.records import QuestionStatus
 from shoeleather.tables.records import UserTable
 from shoeleather.text.flat import is_heading, is_record
+from shoeleather.text.name_matching import Grade, find_mentions, has_name, name_key
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import has_legal_form, name_terms, terms, without_legal_form, words
+from shoeleather.text.terms import has_legal_form, name_terms, terms
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.ranking.library import Library
 from tasks.tables.columns import Column
@@ -48,7 +49,7 @@ class Filler:
             name: Column(name, [cell for row in keys if (cell := table.cell(row, at))])
             for name, at in table.targets.items()
         }
-        self._keys = {tuple(name_terms(key)) for key in keys.values()}
+        self._keys = {name_key(key) for key in keys.values()}
         self._naming_labels = _NAMING_LABELS | set(terms(table.cell(table.header, table.key)))
 
     def evidence_for(self, key: str, wanted: Sequence[str]) -> Evidence:
@@ -90,7 +91,7 @@ class Filler:
 
     def _other_parties(self, key: str, text: str) -> list[str]:
         names = (name for name in find_names(text) if not is_same_party(name, key))
-        return [name for name in names if has_legal_form(name) or tuple(name_terms(name)) in self._keys]
+        return [name for name in names if has_legal_form(name) or name_key(name) in self._keys]
 
     def _sentences_about(self, key: str, wanted: Sequence[str]) -> Iterator[Excerpt]:
         phrase, seen = name_terms(key), set[int]()
@@ -149,11 +150,9 @@ def _opens_on(name: str, sentence: str) -> bool:
 def _names(key: str, text: str) -> int:
     """Where, counted from 1; or 0. North Acme is not Acme."""
     text = plain(text)
-    pattern = r"\W*(?:and\W+)?".join(map(re.escape, re.findall(r"[^\W_]+", without_legal_form(key))))
-    names = [name for name in find_names(text) if set(words(without_legal_form(key))) <= set(words(name))]
-    if names:
+    if names := [name for name in find_names(text) if has_name(name, key)]:
         return next((text.find(name) + 1 for name in names if is_same_party(name, key)), 0)
-    return found.start() + 1 if (found := re.search(rf"(?<![\w-]){pattern}(?![\w-])", text, re.IGNORECASE)) else 0
+    return next((mention.start + 1 for mention in find_mentions(key, text) if mention.grade >= Grade.FULL), 0)
 
 
 def _excerpt(passage: Passage, start: int, end: int) -> Excerpt:

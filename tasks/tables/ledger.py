@@ -9,7 +9,8 @@ from slugify import slugify
 
 from shoeleather.records import CORPUS, Attempt, Outcome, QuestionStatus, last_lookups, unanswered_queries
 from shoeleather.tables.records import Cell, Part, PartStatus, Table, TableKind
-from shoeleather.text.terms import mentions, name_terms, terms
+from shoeleather.text.name_matching import find_mentions
+from shoeleather.text.terms import words
 from tasks.intake.planning import Inquiry
 from tasks.tables.listing import MAX_ROWS, MAX_SOURCES
 from tasks.tables.questions import MAX_DOSSIERS
@@ -92,8 +93,8 @@ class _Shortfalls:
         yield from (f"{read.what}: {read.detail}" for read, named in self._given if _bears_on(named, question))
 
     def _named_by(self, address: str) -> set[str]:
-        found = terms(unquote(address))
-        return {label for label in self._labels if mentions(found, name_terms(label))}
+        text = " ".join(words(unquote(address)))
+        return {label for label in self._labels if any(find_mentions(label, text))}
 
 
 def _bears_on(named: set[str], question: Inquiry) -> bool:

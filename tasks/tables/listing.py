@@ -7,8 +7,9 @@ from shoeleather.checks.clauses import NEGATION
 from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
 from shoeleather.text.flat import Span, is_heading, is_record
+from shoeleather.text.name_matching import find_mentions, has_name
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
+from shoeleather.text.terms import has_legal_form, terms
 from shoeleather.us_states import STATE_CODES
 from tasks.ranking.asking import Asked, asked_apart_from, synonyms
 from tasks.ranking.evidence import Evidence, Excerpt
@@ -76,7 +77,7 @@ def _holds(text: str, name: str) -> bool:
     code = STATE_CODES.get(name)
     is_within_another = any(name != other and name in other and other in text for other in STATE_CODES if code)
     is_coded = bool(code and re.search(rf"(?:: |, ){code}\b", text))
-    return is_coded or (mentions(terms(text), name_terms(name)) and not is_within_another)
+    return is_coded or (any(find_mentions(name, text)) and not is_within_another)
 
 
 def _is_in(part: Sequence[str], others: Sequence[str], text: str, context: str) -> bool:
@@ -96,8 +97,7 @@ def _is_in(part: Sequence[str], others: Sequence[str], text: str, context: str) 
 def _cells(text: str, known: Sequence[str]) -> list[tuple[str, str]]:
     if is_record(text) and any(label for label, _ in fields_in(text)):
         return [(label or "Record", value) for label, value in fields_in(text)]
-    given = set(terms(" ".join(known)))
-    cells = [(column, value) for column, value in notable_values(text) if not set(name_terms(value)) <= given]
+    cells = [(column, value) for column, value in notable_values(text) if not has_name(" ".join(known), value)]
     return cells if any(column != "Dates" for column, _ in cells) and NEGATION not in doubts_in(text) else []
 
 

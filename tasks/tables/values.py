@@ -9,10 +9,11 @@ from shoeleather.markdown import plain
 from shoeleather.text.flat import is_record
 from shoeleather.text.headers import kind_of
 from shoeleather.text.lexicon.stances import ATTRIBUTION
+from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party, place_names
-from shoeleather.text.terms import without_legal_form, words
+from shoeleather.text.terms import words
 
 _FIELD = re.compile(r"[-*• ]*([^\W\d_][^:]{0,60}?)\**:\**\s+(.+)")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+\w|(?:https?://|www\.)\S*[\w/]")
@@ -74,13 +75,7 @@ def doubts_in(sentence: str) -> set[str]:
 
 def is_same_party(first: str, second: str) -> bool:
     """Acme is Acme Ltd and Acme Limited, but Acme Ltd is not Acme Inc."""
-    bare = [
-        [word for word in words(without_legal_form(name)) if word not in ("the", "and")] for name in (first, second)
-    ]
-    forms = [
-        "".join(words(name[len(without_legal_form(name)) :])).replace("limited", "ltd")[:3] for name in (first, second)
-    ]
-    return bool(bare[0]) and bare[0] == bare[1] and (forms[0] == forms[1] or not all(forms))
+    return compare_names(first, second) >= Grade.FULL
 
 
 def is_same_value(first: str, second: str) -> bool:

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from connectors.records._names import alike, is_same, sound_of
+from connectors.records._names import alike, sound_of
 from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
+from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import words
 from tests.loopback import Reply
 from tests.records.replay import cases_of
@@ -23,7 +24,7 @@ OFAC, UK = "SDN.XML", "UK-Sanctions-List.csv"
 def verdict(asked, listed):
     if not alike(asked, {0: sound_of(listed)}):
         return "different"
-    return "same" if is_same(asked, listed) else "similar"
+    return "same" if compare_names(asked, listed) == Grade.SAME else "similar"
 
 
 PAIRS = {
@@ -32,6 +33,8 @@ PAIRS = {
         ("Tollan & Marsh SA", "TOLLAN AND MARSH, S.A."),
         ("Núñez-Ferrolán, José", "Jose NUNEZ FERROLAN"),
         ("Saʼid Qarruni", "Sa'id QARRUNI"),
+        ("Jürgen Bär", "BAER, Juergen"),
+        ("Łukasz Sørby", "Lukasz SOERBY"),
         ("орла фенрей", "Орла Фенрей"),
     ],
     "similar": [

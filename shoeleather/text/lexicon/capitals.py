@@ -1,6 +1,6 @@
 """What tells a name from other capitalised words."""
 
-from shoeleather.text.lexicon import labelled, words
+from shoeleather.text.lexicon import any_of, labelled, words
 
 MONTHS = {
     name: number
@@ -33,9 +33,31 @@ TITLES = HONORIFICS | words("""
     prof professor president vice prime minister senator sen rep gov governor mayor judge chancellor secretary chairman
     chairwoman chair chief executive officer director ceo cfo coo cto spokesman spokeswoman detective inspector
 """)
-LEGAL_FORMS = words("limited incorporated corporation company plc llc llp gmbh ag sa nv bv")
+GENERATIONS = labelled({"jr": "jr jnr junior", "sr": "sr snr", "ii": "ii", "iii": "iii", "iv": "iv"})
+# Each spelling of a company's legal form, in any language, with the form that it spells.
+LEGAL_FORMS = labelled(
+    {
+        "limited": "limited ltd",
+        "incorporated": "incorporated inc",
+        "corporation": "corporation corp",
+        "company": "company co",
+        "plc": "plc p.l.c public_limited_company",
+        "llc": "llc l.l.c limited_liability_company",
+        "jsc": """jsc ojsc cjsc pjsc joint_stock_company open_joint_stock_company closed_joint_stock_company
+            public_joint_stock_company""",
+        "lp": "lp l.p",
+        "sa": "sa s.a",
+        "spa": "spa s.p.a",
+        "srl": "srl s.r.l",
+        "bv": "bv b.v",
+        "nv": "nv n.v",
+    }
+) | {form: form for form in words("llp ltda gmbh ag kg sas sarl oy ab a/s pty pte pvt fze fzco dmcc ooo oao zao")}
+# In lower case, some forms are ordinary words or names.
+LEGAL_FORM = rf"(?:{any_of(LEGAL_FORMS)}|(?-i:ASA?|P?AO))"
+LEADING_FORM = any_of(form for form, kind in LEGAL_FORMS.items() if kind in ("llc", "jsc", "ooo", "oao", "zao"))
 # Nouns that many names share, so that they identify nobody alone.
-INSTITUTIONS = LEGAL_FORMS | words("""
+INSTITUTIONS = frozenset(LEGAL_FORMS) | words("""
     academy act administration agency airport army assembly association authority award bank battle board bureau
     cathedral center centre chamber church city club college commission committee commonwealth congress council county
     court cup department district duke earl embassy federation festival foundation fund government group hall holdings
@@ -45,6 +67,8 @@ INSTITUTIONS = LEGAL_FORMS | words("""
 """)
 # "Sudan" is not short for "South Sudan".
 DISTINGUISHING = words("north south east west northern southern eastern western new")
+# Acme Holdings is not Acme.
+OF_A_RELATIVE = words("holdings international foundation")
 SAME_NAME = labelled(
     {
         "limited": "ltd",
