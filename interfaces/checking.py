@@ -22,6 +22,7 @@ from interfaces.pairs import Pair
 from prompts.asking import STEP_TIERS
 from prompts.assistant import Assistant
 from shoeleather.checks.contradiction import contradicts
+from shoeleather.documents import open_document
 from shoeleather.drafts import Piece, read_draft
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.files import DamagedFile, read_record, sha256
@@ -146,10 +147,10 @@ def check_draft(checker: Checker, draft: Draft, folder: JobFolder, say: Say) -> 
             if source.sha256 == draft.sha256:
                 say(f"The job read this very draft, as {source.name or source.url}. That copy is not used as evidence.")
                 continue
-            text = folder.text(source.sha256)
-            if sha256(text) != source.text_sha256:
+            if sha256(folder.text(source.sha256)) != source.text_sha256:
                 raise DamagedFile(f"{folder.text_file(source.sha256)} has changed. Run `research verify`.")
-            index.add(source, text, hidden=identities.sort(source, text))
+            document = open_document(folder, source)
+            index.add(source, document, hidden=identities.sort(source, document))
         if not index.sources:
             raise ShoeleatherError(f"Job {folder.path.name} has no sources to check the draft against.")
         library = Library(index, None)

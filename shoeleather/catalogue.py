@@ -8,12 +8,13 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from shoeleather.databases import open_cache
+from shoeleather.documents import open_document
 from shoeleather.errors import ShoeleatherError
 from shoeleather.files import read_record, sha256
 from shoeleather.folder import JobFolder
 from shoeleather.index import MAX_QUERY_TERMS
 from shoeleather.records import Finding, Quote, Source
-from shoeleather.text.flat import group_passages, split_sentences
+from shoeleather.text.sentences import passages_in
 from shoeleather.text.terms import terms
 from shoeleather.vectors import Vector
 
@@ -171,9 +172,9 @@ class Catalogue:
 
 
 def _passages(folder: JobFolder, source: Source) -> Iterator[tuple[int, str]]:
-    text = folder.text(source.sha256)
-    for sentences in group_passages(text, split_sentences(text)):
-        yield sentences[0].start, text[sentences[0].start : sentences[-1].end]
+    document = open_document(folder, source)
+    for sentences in passages_in(document.sentences):
+        yield sentences[0].start, document.text[sentences[0].start : sentences[-1].end]
 
 
 def _stamp(folder: JobFolder) -> str:

@@ -25,6 +25,11 @@ def open_document(folder: JobFolder, source: Source) -> Document:
     return over_text(text, blocks, card=card_of(source), page_starts=source.page_starts)
 
 
+def evidence_in(folder: JobFolder, source: Source) -> Document:
+    """A record under a name that is only similar has nothing that may be quoted."""
+    return Document("", []) if source.is_near_match else open_document(folder, source)
+
+
 def card_of(source: Source) -> Card:
     return Card(
         title=source.title,

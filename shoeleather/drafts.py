@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shoeleather.text.flat import split_sentences
+from shoeleather.text.composing import over_text
 
 # Words in a line that is not marked as a heading. A longer one is checked.
 LONGEST_HEADLINE = 12
@@ -102,8 +102,8 @@ def _is_title(before: str, line: str, after: str, longest: int) -> bool:
 
 def _sentences(prose: str) -> Iterator[Piece]:
     prose = _without_markup(prose)
-    for span in split_sentences(prose):
-        sentence = " ".join(span.of(prose).split())
+    for found in over_text(prose).sentences:
+        sentence = " ".join(found.text.split())
         if any(map(str.isalnum, sentence)):
             yield Piece(sentence, "question" if _QUESTION.search(sentence) else "")
 

@@ -1,46 +1,55 @@
-"""Keyword search over the sources of one job.
+"""The documents of one job, and keyword search over their passages.
 
 It is a temporary database, filled as sources arrive. Word statistics thus come from this job alone, and the same
 sources rank the same way whatever else the machine has read.
 """
 
-import json
 import math
 import threading
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 import apsw
 
 from shoeleather.records import Origin, Source
-from shoeleather.text.flat import Span, group_passages, split_sentences
+from shoeleather.text.document import Document
+from shoeleather.text.sentences import Sentence, Span, passages_in
 from shoeleather.text.terms import terms
 
 MAX_QUERY_TERMS = 100
 TITLE_WEIGHT = 2.0
 
 _SCHEMA = """
-CREATE TABLE passages (id INTEGER PRIMARY KEY, source, title, is_public, position, start, text, sentences);
-CREATE INDEX passages_by_source ON passages (source);
+CREATE TABLE passages (id INTEGER PRIMARY KEY, source, is_public);
 CREATE VIRTUAL TABLE keywords USING fts5 (title, body, content='');
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (keywords, 'row');
 """
-_COLUMNS = "p.id, p.source, p.title, p.position, p.start, p.text, p.sentences"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
     id: int
     source: str
-    title: str
     position: int
-    start: int
-    text: str
-    sentences: tuple[Span, ...]
-    """Offsets into `text`. Adding `start` gives offsets into the source."""
+    document: Document
+    sentences: Sequence[Sentence]
+
+    @property
+    def title(self) -> str:
+        """A story of a digest goes by its own headline."""
+        story = self.sentences[0].block.story
+        return story.title if story and story.title else self.document.card.title
+
+    @property
+    def start(self) -> int:
+        return self.sentences[0].start
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.start : self.sentences[-1].end]
 
     @cached_property
     def terms(self) -> list[str]:
@@ -53,8 +62,8 @@ class Passage:
     @property
     def body(self) -> str:
         """Without the title, which says what a source is about but not whether it holds an answer."""
-        opens_with_title = len(self.sentences) > 1 and self.sentences[0].of(self.text) == self.title
-        return self.text[self.sentences[1].start :] if opens_with_title else self.text
+        opens_with_title = len(self.sentences) > 1 and self.sentences[0].text == self.title
+        return self.document.text[self.sentences[opens_with_title].start : self.sentences[-1].end]
 
 
 class Index:
@@ -63,40 +72,36 @@ class Index:
         self._database.execute(_SCHEMA)
         self._lock = threading.Lock()
         self._rarities: dict[str, float] = {}
+        self._passages: list[Passage] = []
+        self._by_source: dict[str, list[Passage]] = {}
         self.sources: dict[str, Source] = {}
-        self.size = 0
+        self.documents: dict[str, Document] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self._passages)
 
     def close(self) -> None:
         self._database.close()
 
-    def add(self, source: Source, text: str, hidden: Collection[Span] = ()) -> None:
+    def add(self, source: Source, document: Document, hidden: Collection[Span] = ()) -> None:
         """`hidden` sentences are left out, and no passage reaches across one."""
         if source.sha256 in self.sources:
             return
         with self._lock, self._database:
-            self.sources[source.sha256] = source
+            self.sources[source.sha256], self.documents[source.sha256] = source, document
             self._rarities.clear()
-            runs = (list(run) for is_out, run in groupby(split_sentences(text), set(hidden).__contains__) if not is_out)
-            for position, sentences in enumerate(passage for run in runs for passage in group_passages(text, run)):
-                self.size += 1
-                start, body = sentences[0].start, text[sentences[0].start : sentences[-1].end]
-                offsets = json.dumps([(span.start - start, span.end - start) for span in sentences])
+            own = self._by_source[source.sha256] = []
+            for position, sentences in enumerate(passages_in(document.sentences, hidden)):
+                passage = Passage(self.size, source.sha256, position, document, sentences)
+                self._passages.append(passage)
+                own.append(passage)
                 self._database.execute(
-                    "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO passages VALUES (?, ?, ?); INSERT INTO keywords (rowid, title, body) VALUES (?, ?, ?)",
                     (
-                        self.size,
-                        source.sha256,
-                        source.title,
-                        source.origin == Origin.PUBLIC,
-                        position,
-                        start,
-                        body,
-                        offsets,
+                        *(passage.id, source.sha256, source.origin == Origin.PUBLIC),
+                        *(passage.id, " ".join(terms(passage.title)), " ".join(terms(passage.text))),
                     ),
-                )
-                self._database.execute(
-                    "INSERT INTO keywords (rowid, title, body) VALUES (?, ?, ?)",
-                    (self.size, " ".join(terms(source.title)), " ".join(terms(body))),
                 )
 
     def search(
@@ -109,30 +114,26 @@ class Index:
         if not query:
             return []
         rows = self._rows(
-            f"""SELECT {_COLUMNS} FROM (
-                    SELECT rowid, -bm25(keywords, {TITLE_WEIGHT}, 1) AS score FROM keywords WHERE keywords MATCH ?
-                    {"AND +rowid IN (SELECT id FROM passages WHERE is_public)" if public_only else ""}
-                    ORDER BY score DESC, rowid LIMIT ?
-                ) AS best JOIN passages p ON p.id = best.rowid ORDER BY score DESC, p.id""",
+            f"""SELECT rowid FROM keywords WHERE keywords MATCH ?
+                {"AND +rowid IN (SELECT id FROM passages WHERE is_public)" if public_only else ""}
+                ORDER BY bm25(keywords, {TITLE_WEIGHT}, 1), rowid LIMIT ?""",
             (query, limit),
         )
-        return [_passage(row) for row in rows]
+        return [self._passages[row[0]] for row in rows]
 
     def passages_of(self, source: str) -> list[Passage]:
-        rows = self._rows(f"SELECT {_COLUMNS} FROM passages p WHERE source = ? ORDER BY id", (source,))
-        return [_passage(row) for row in rows]
+        return self._by_source.get(source, [])
 
     def passages_after(self, passage: Passage, count: int) -> list[Passage]:
-        sql = f"SELECT {_COLUMNS} FROM passages p WHERE id BETWEEN ? AND ? AND source = ? ORDER BY id"
-        return [_passage(row) for row in self._rows(sql, (passage.id + 1, passage.id + count, passage.source))]
+        return self._by_source[passage.source][passage.position + 1 : passage.position + 1 + count]
 
-    def text_before(self, source: str, offset: int, length: int) -> str:
-        """At most so many characters that lead up to an offset. Each passage counts as a new paragraph."""
-        rows = self._rows(
-            "SELECT start, text FROM passages WHERE source = ? AND start <= ? ORDER BY id DESC LIMIT 3",
-            (source, offset),
-        )
-        return "\n\n".join(text[: offset - start] for start, text in reversed(rows))[-length:]
+    def lead_up(self, source: str, offset: int, length: int) -> list[Sentence]:
+        """Returns the sentences of the same story that begin at most so many characters before an offset."""
+        passages = self.passages_of(source)
+        count = bisect_right(passages, offset, key=lambda passage: passage.start)
+        story = passages[count - 1].sentences[0].block.story if count else None
+        near = (sentence for passage in passages[max(count - 3, 0) : count] for sentence in passage.sentences)
+        return [s for s in near if offset - length <= s.start and s.end <= offset and s.block.story == story]
 
     def sources_with(self, phrase: Sequence[str], *, public_only: bool = False) -> list[str]:
         """The sources that hold a phrase of terms, those that hold it most often first."""
@@ -156,8 +157,3 @@ class Index:
     def _rows(self, sql: str, bindings: tuple[Any, ...]) -> list[Any]:
         with self._lock:
             return self._database.execute(sql, bindings).fetchall()
-
-
-def _passage(row: Any) -> Passage:
-    passage_id, source, title, position, start, text, sentences = row
-    return Passage(passage_id, source, title, position, start, text, tuple(Span(*at) for at in json.loads(sentences)))

@@ -2,7 +2,7 @@
 
 import re
 
-from shoeleather.text.flat import is_record
+from shoeleather.text.plain import is_record
 
 # Control codes could drive a terminal, and direction overrides could reorder a figure on the page.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -10,6 +10,7 @@ from itertools import count
 
 from config.settings import Depth
 from shoeleather.brief import Brief
+from shoeleather.documents import evidence_in
 from shoeleather.folder import JobFolder
 from shoeleather.index import Index
 from shoeleather.reasoning.records import Hypothesis
@@ -94,8 +95,8 @@ class Casebook:
             if stored.url != source.url:
                 stored = stored.model_copy(update={name: getattr(source, name) for name in _OF_ITS_PLACE})
                 self._folder.update_source(stored)
-            text = "" if stored.is_near_match else self._folder.text(source.sha256)
-            self.index.add(stored, text, hidden=self.identities.sort(stored, text))
+            document = evidence_in(self._folder, stored)
+            self.index.add(stored, document, hidden=self.identities.sort(stored, document))
             self.links[source.sha256] = reading.links
             self.frontier.mark_read([] if source.connector else [source.url])
         for sha256, urls in copies.items():

@@ -4,9 +4,10 @@ from shoeleather.brief import Brief
 from shoeleather.identity.records import Identity, Subject
 from shoeleather.identity.sorting import Sorter, Sorting
 from shoeleather.records import Source
-from shoeleather.text.flat import Span
+from shoeleather.text.document import Document
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
+from shoeleather.text.sentences import Span
 from tasks.ranking.evidence import Excerpt
 
 SHOWN_OF_A_SOURCE = 3
@@ -20,13 +21,13 @@ class Identities:
         self._sortings: dict[str, Sorting] = {}
         self.namesakes: list[Excerpt] = []
 
-    def sort(self, source: Source, text: str) -> list[Span]:
+    def sort(self, source: Source, document: Document) -> list[Span]:
         """Returns the sentences that are a namesake's."""
-        if not (sorting := self._sorter and self._sorter.sort(source, text)):
+        if not (sorting := self._sorter and self._sorter.sort(source, document)):
             return []
         self._sortings[source.sha256] = sorting
         self.namesakes += [
-            Excerpt(source=source.sha256, start=span.start, end=span.end, text=span.of(text), score=0)
+            Excerpt(source=source.sha256, start=span.start, end=span.end, text=span.of(document.text), score=0)
             for span in sorting.conflicts[:SHOWN_OF_A_SOURCE]
         ]
         return sorting.hidden

@@ -24,12 +24,10 @@ def links_in(folder: JobFolder, source: Source) -> dict[str, str]:
     return links_of(document) if document else {}
 
 
-def _reread(aids: Aids, source: Source, original: bytes) -> tuple[Source, str] | None:
+def _reread(aids: Aids, source: Source, original: bytes) -> tuple[Source, Document] | None:
     document = _read_original(source, original, aids)
     return (
-        (source.model_copy(update=facts_of(document) | {"extension": source.extension}), document.text)
-        if document
-        else None
+        (source.model_copy(update=facts_of(document) | {"extension": source.extension}), document) if document else None
     )
 
 

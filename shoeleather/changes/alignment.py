@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from shoeleather.text.flat import Span, is_heading, is_record, split_sentences
+from shoeleather.records import Quote
+from shoeleather.text.blocks import Role
+from shoeleather.text.composing import over_text
+from shoeleather.text.document import Document
+from shoeleather.text.sentences import Span
 from shoeleather.text.terms import terms
 
 # A line shorter than this, such as a price, takes its meaning from the heading above it.
@@ -21,6 +25,7 @@ BARE_VALUE_WORDS = 3
 
 _TYPOGRAPHY = str.maketrans("‘’“”–—‐‑", "''\"\"----", "\u00ad\u200b\u200c\u200d\u2060")
 _FIELD = re.compile(r"\W*(\w[^:|]*)[:|]")
+_LINE = re.compile(r"\S(?:.*\S)?")
 _WORD = re.compile(r"\w+(?:[.,]\d+)*")
 
 
@@ -31,6 +36,9 @@ class Unit:
     span: Span
     text: str
     heading: str
+    is_record: bool
+    is_label: bool
+    """A heading with no figure in it."""
     edit: int = -1
     """Which run of differences it is in."""
 
@@ -49,37 +57,38 @@ class Unit:
     @cached_property
     def field(self) -> str:
         """A field's name, or a row's first cell."""
-        match = _FIELD.match(self.key) if is_record(self.text) else None
+        match = _FIELD.match(self.key) if self.is_record else None
         return match[1] if match else ""
-
-    @cached_property
-    def is_label(self) -> bool:
-        """A heading, or an item of a list: plain text does not tell them apart."""
-        return is_heading(self.text) and not any(map(str.isdigit, self.text))
 
     @property
     def is_bare_value(self) -> bool:
         is_short = len(self.key.split()) < SELF_CONTAINED_WORDS
-        return is_short and (is_record(self.text) or any(map(str.isdigit, self.key)))
+        return is_short and (self.is_record or any(map(str.isdigit, self.key)))
 
     def overlaps(self, start: int, end: int) -> bool:
         return self.span.start < end and start < self.span.end
 
 
-def units_of(text: str) -> list[Unit]:
+def units_of(document: Document) -> list[Unit]:
+    """Running headers and footers move with every change of layout, and are left out."""
     units, heading = [], ""
-    for sentence in split_sentences(text):
-        lines = re.compile(r"\S(?:.*\S)?").finditer(text, *sentence) if is_record(sentence.of(text)) else None
-        for span in (Span(*line.span()) for line in lines) if lines else [sentence]:
-            units.append(Unit(span, span.of(text), heading))
-            if units[-1].is_label:
+    for sentence in (one for one in document.sentences if one.block.role != Role.MARGIN):
+        lines = [Span(*line.span()) for line in _LINE.finditer(document.text, *sentence.span)]
+        for span in lines if sentence.is_record else [sentence.span]:
+            is_label = sentence.is_heading and not any(map(str.isdigit, sentence.text))
+            units.append(Unit(span, span.of(document.text), heading, sentence.is_record, is_label))
+            if is_label:
                 heading = units[-1].key
     return units
 
 
+def units_in(quote: Quote) -> list[Unit]:
+    return units_of(over_text(quote.text))
+
+
 class Alignment:
-    def __init__(self, old_text: str, new_text: str) -> None:
-        self.old, self.new = units_of(old_text), units_of(new_text)
+    def __init__(self, old_document: Document, new_document: Document) -> None:
+        self.old, self.new = units_of(old_document), units_of(new_document)
         self.kept: dict[Unit, list[Unit]] = {}
         """Where each old unit that still stands now is."""
         self._one_for_one: set[int] = set()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from shoeleather.changes.alignment import Alignment, units_of
+from shoeleather.changes.alignment import Alignment, units_in
 from shoeleather.changes.edits import quoted_edits, reason_to_doubt
 from shoeleather.changes.matching import SentencePool, matched_places
 from shoeleather.changes.records import Changes, FindingChange, FindingKind, Place, SourceChange, SourceKind, Tracked
@@ -94,10 +94,10 @@ class _Comparer:
         earlier, stored = Version.at(old, self._before.folder), Version.at(new, self._after.folder)
         later = stored
         if old.source == new.source:  # the same bytes, however well they were read
-            earlier = Version(stored.folder, stored.source, stored.text, earlier.tracked_in(stored))
+            earlier = Version(stored.folder, stored.source, stored.document, earlier.tracked_in(stored))
         elif earlier.source.extractor != later.source.extractor:  # an upgrade is not news
             earlier, later = earlier.read_again(self._readers), later.read_again(self._readers)
-        alignment = Alignment(earlier.text, later.text) if earlier.text != later.text else None
+        alignment = Alignment(earlier.document, later.document) if earlier.text != later.text else None
         if alignment and (failure := reason_to_doubt(new, earlier, later, alignment)):
             self._carry(old, new.model_copy(update={"failure": failure}))
             return
@@ -139,7 +139,7 @@ class _Comparer:
         standing = SentencePool(self._standing)
         for place, tracked in self._arrivals:
             quote = tracked.quote
-            news = [unit.text for unit in units_of(quote.text) if not known.find(unit.text, say_the_same)]
+            news = [unit.text for unit in units_in(quote) if not known.find(unit.text, say_the_same)]
             if not news:
                 continue
             known.add(place, quote)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from shoeleather.changes.alignment import units_of
+from shoeleather.changes.alignment import units_in
 from shoeleather.changes.records import Place, Tracked
 from shoeleather.changes.snapshots import Snapshot
 from shoeleather.records import Quote
@@ -57,7 +57,7 @@ class SentencePool:
             self.add(place, tracked.quote)
 
     def add(self, place: Place, quote: Quote) -> None:
-        self._entries += [(set(terms(unit.text)), unit.text, place, quote) for unit in units_of(quote.text)]
+        self._entries += [(set(terms(unit.text)), unit.text, place, quote) for unit in units_in(quote)]
 
     def find(self, sentence: str, test: Callable[[str, str], bool], other_than: str = "") -> tuple[Place, Quote] | None:
         ours = set(terms(sentence))

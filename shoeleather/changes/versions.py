@@ -6,18 +6,20 @@ from typing import Self
 
 from shoeleather.changes.alignment import Alignment, Unit
 from shoeleather.changes.records import Place, Tracked
+from shoeleather.documents import open_document
 from shoeleather.files import read_bytes
 from shoeleather.folder import JobFolder
 from shoeleather.markdown import plain
 from shoeleather.records import Quote, Source
+from shoeleather.text.document import Document
 
 
 @dataclass(frozen=True)
 class Readers:
     """Each is given a source's record and its original."""
 
-    reread: Callable[[Source, bytes], tuple[Source, str] | None]
-    """The record and text as today's extractor makes them, unless it cannot."""
+    reread: Callable[[Source, bytes], tuple[Source, Document] | None]
+    """The record and document as today's extractor makes them, unless it cannot."""
     whole_text: Callable[[Source, bytes], str]
     """Of a web page: with what lies outside its main text."""
 
@@ -26,14 +28,19 @@ class Readers:
 class Version:
     folder: JobFolder
     source: Source
-    text: str
+    document: Document
     tracked: list[Tracked]
     _whole_text: str | None = None
 
     @classmethod
     def at(cls, place: Place, folder: JobFolder) -> Self:
         assert place.source
-        return cls(folder, folder.source(place.source), folder.text(place.source), place.tracked)
+        source = folder.source(place.source)
+        return cls(folder, source, open_document(folder, source), place.tracked)
+
+    @property
+    def text(self) -> str:
+        return self.document.text
 
     @property
     def original(self) -> bytes:
@@ -50,7 +57,7 @@ class Version:
     def tracked_in(self, other: "Version", alignment: Alignment | None = None) -> list[Tracked]:
         """Our quotes, or what they have become, as quotes of another version."""
         if self.tracked and not alignment and self.text != other.text:
-            alignment = Alignment(self.text, other.text)
+            alignment = Alignment(self.document, other.document)
         moved = []
         for tracked in self.tracked:
             span = tracked.quote.start, tracked.quote.end

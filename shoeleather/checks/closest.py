@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from shoeleather.text.flat import split_sentences
+from shoeleather.text.composing import over_text
 from shoeleather.text.terms import terms
 
 MOST_SENTENCES = 4
@@ -14,7 +14,7 @@ _REPEAT = 0.25
 
 def closest_sentences(text: str, quotes: Sequence[str], limit: int = MOST_SENTENCES) -> list[str]:
     """In their own order. Each is chosen for the statement's words that those chosen before it lack."""
-    sentences = [" ".join(span.of(quote).split()) for quote in quotes for span in split_sentences(quote)]
+    sentences = [" ".join(one.text.split()) for quote in quotes for one in over_text(quote).sentences]
     wanted = set(terms(text))
     held = {at: sorted(wanted.intersection(terms(sentence))) for at, sentence in enumerate(sentences)}
     worth = {term: 1 / count**0.5 for term, count in Counter(term for own in held.values() for term in own).items()}

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import nameparser
 
 from shoeleather.identity.records import Subject
-from shoeleather.text.flat import is_record
 from shoeleather.text.name_matching import Grade, NameMention, find_mentions
 from shoeleather.text.names import find_names
+from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form
 
 _GOES_ON = re.compile(" [A-Z]")
@@ -44,12 +44,11 @@ class Namer:
     def may_be_in(self, text: str) -> bool:
         return any(find_mentions(self._surname or self._name, text)) or any(find_mentions(self._name, text))
 
-    def mentions(self, sentence: str) -> Iterator[Mention]:
-        is_form = is_record(sentence)
-        text = sentence if is_form else sentence.replace("\n", " ")
+    def mentions(self, sentence: Sentence) -> Iterator[Mention]:
+        text = sentence.unwrapped
         for found in self._places(text):
             before, after = text[: found.start], text[found.end :]
-            own = _own_fields(before, after) if is_form else (before, own_words(after))
+            own = _own_fields(before, after) if sentence.is_record else (before, own_words(after))
             yield Mention(*own, text[found.start : found.end] if found.grade == Grade.NAMESAKE else "")
 
     def _places(self, text: str) -> list[NameMention]:

@@ -8,9 +8,11 @@ from shoeleather.identity.clues import Written, clues_in, holds_code, is_code, w
 from shoeleather.identity.naming import Mention, Namer, own_words
 from shoeleather.identity.records import Identity, IdentityStatus, Subject
 from shoeleather.records import Source
+from shoeleather.text.blocks import Kind
 from shoeleather.text.dates import find_calendar_dates
-from shoeleather.text.flat import Span, split_sentences, starts_paragraph
+from shoeleather.text.document import Document
 from shoeleather.text.name_matching import find_mentions
+from shoeleather.text.sentences import Span
 
 OPENING = 700  # characters
 YEARS_AHEAD = 5  # that a document may speak of
@@ -44,58 +46,51 @@ class Sorter:
         self.subject, self._namer = subject, Namer(subject)
         self.others = [name for name in other_names if not self._namer.may_be_in(name)]
 
-    def sort(self, source: Source, text: str) -> Sorting | None:
+    def sort(self, source: Source, document: Document) -> Sorting | None:
+        text, sentences = document.text, document.sentences
         if not self._namer.may_be_in(text):
             return None
-        spans, written, sorting = split_sentences(text), _written(source, text), Sorting()
+        written, sorting = _written(source, text), Sorting()
         own: dict[Span, Identity] = {}
-        for span, following in zip(spans, [*spans[1:], None], strict=True):
-            if not (found := list(self._namer.mentions(span.of(text)))):
+        for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
+            if not (found := list(self._namer.mentions(sentence))):
                 continue
+            span = sentence.span
             sorting.naming.append(span)
             extent, identity = span, self._identity(found, written)
-            if (
-                not identity
-                and following
-                and _GOES_ON.match(more := following.of(text))
-                and _is_last(found, span, text)
-            ):
+            if not identity and following and _GOES_ON.match(more := following.text) and _is_last(found, span, text):
                 extent = Span(span.start, following.end)
                 identity = self._identity([replace(found[-1], after=own_words(more))], written)
             if identity:
                 own[span] = identity
                 sorting.conflicts += [extent] * (identity.status == IdentityStatus.NAMESAKE)
         if sorting.naming:
-            self._spread(sorting, own, spans, source, text)
+            self._spread(sorting, own, source, document)
         return sorting if sorting.naming else None
 
     def _identity(self, found: Sequence[Mention], written: Written) -> Identity | None:
         return weigh([clue for mention in found for clue in clues_in(mention, self.subject.identifiers, written)])
 
-    def _spread(
-        self, sorting: Sorting, own: dict[Span, Identity], spans: list[Span], source: Source, text: str
-    ) -> None:
+    def _spread(self, sorting: Sorting, own: dict[Span, Identity], source: Source, document: Document) -> None:
         """A source that tells of one such person is taken to mean them throughout. Each row of a table stands alone."""
         known = [identity for identity in own.values() if identity.status != IdentityStatus.UNCONFIRMED]
-        codes = [(k, v) for k, v in self.subject.identifiers.items() if is_code(k, v) and holds_code(text, v)]
+        codes = [(k, v) for k, v in self.subject.identifiers.items() if is_code(k, v) and holds_code(document.text, v)]
         known += [Identity(status=IdentityStatus.MATCH, reason=f"it gives the {key} {value}") for key, value in codes]
         sole = known[0] if len({identity.status for identity in known}) == 1 else None
-        is_throughout = sole and (sole.status == IdentityStatus.MATCH or self._is_all_theirs(sorting, source, text))
+        is_throughout = sole and (sole.status == IdentityStatus.MATCH or self._is_all_theirs(sorting, source, document))
         naming, latest, is_near = set(sorting.naming), sole, False
-        for span in spans:
-            sentence = span.of(text)
-            is_row = " | " in sentence and not source.connector
-            is_near = span in naming or (
-                is_near and (not starts_paragraph(text, span) or bool(_GOES_ON.match(sentence)))
-            )
+        for sentence in document.sentences:
+            span, is_row = sentence.span, sentence.block.kind == Kind.ROW and not source.connector
+            is_near = span in naming or (is_near and (not sentence.opens_block or bool(_GOES_ON.match(sentence.text))))
             latest = own.get(span, latest)
             inherited = latest if (is_throughout or is_near) and not (is_row and span in naming) else None
             sorting.identities[span] = own.get(span) or inherited or Identity()
 
-    def _is_all_theirs(self, sorting: Sorting, source: Source, text: str) -> bool:
+    def _is_all_theirs(self, sorting: Sorting, source: Source, document: Document) -> bool:
         is_about = self._namer.may_be_in(source.title) or sorting.naming[0].start < OPENING
-        is_table = not source.connector and " | " in sorting.naming[0].of(text)
-        return is_about and not is_table and not any(any(find_mentions(name, text)) for name in self.others)
+        first = document.block_at(sorting.naming[0].start)
+        is_table = not source.connector and first and first.kind == Kind.ROW
+        return is_about and not is_table and not any(any(find_mentions(name, document.text)) for name in self.others)
 
 
 def _is_last(found: Sequence[Mention], span: Span, text: str) -> bool:

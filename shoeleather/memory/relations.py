@@ -9,10 +9,11 @@ from shoeleather.checks.clauses import read_clauses
 from shoeleather.identity.records import IdentityStatus
 from shoeleather.markdown import plain
 from shoeleather.records import Finding, Report, Section
-from shoeleather.text.flat import is_record
 from shoeleather.text.name_matching import name_key
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import party_names_in
+from shoeleather.text.plain import is_record
+from shoeleather.text.sentences import unwrapped
 from shoeleather.text.terms import has_legal_form, words
 
 MENTIONED, MENTIONED_WITH, IS_A, CONTRADICTS, ABOUT = "mentioned", "mentioned_with", "is_a", "contradicts", "about"
@@ -83,7 +84,11 @@ def links_in(report: Report) -> Iterator[Link]:
 
 def _links_of(finding: Finding, about: str | None) -> Iterator[Link]:
     quote = finding.quotes[0].text
-    names = [name for name in party_names_in([quote], known=[]) if has_legal_form(name) or not _is_place(name, quote)]
+    names = [
+        name
+        for name in party_names_in([unwrapped(quote, is_record(quote))], known=[])
+        if has_legal_form(name) or not _is_place(name, quote)
+    ]
     others = [name for name in names if not about or name_key(name) != name_key(about)]
     for name in [*filter(None, [about]), *others]:
         yield Link(Entity(name), MENTIONED, Entity(name), finding)

@@ -13,7 +13,6 @@ from shoeleather.reasoning.referents import company_meant
 from shoeleather.reasoning.said import Said
 from shoeleather.text.dates import Date
 from shoeleather.text.figures import Figure
-from shoeleather.text.flat import is_record
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.grammar import PREPOSITIONS, RELATIVES
 from shoeleather.text.lexicon.stances import ALLEGATION, ATTRIBUTION, DENIALS, HEDGES, NEGATORS, NOT_NEGATIONS
@@ -79,7 +78,7 @@ def read_claims(said: Said, subjects: tuple[str, ...]) -> list[Claim]:
     setting = setting_of(said.title, subjects)
     if said.before and said.organisations and _STAND_IN.search(said.text) and not company_meant(said):
         setting = replace(setting, stand_in=(), titled=())
-    return list(_read_record(said, setting) if is_record(said.text) else _read_prose(said, said.text, setting))
+    return list(_read_record(said, setting) if said.is_record else _read_prose(said, said.text, setting))
 
 
 def _read_record(said: Said, setting: Setting) -> Iterator[Claim]:

@@ -7,11 +7,11 @@ from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.legal_lexicon import AUTHORITIES, COMPANY_NOUNS, PUBLICATIONS, ROLES
 from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.said import Said
-from shoeleather.text.flat import is_heading, split_sentences
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import TITLES
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from shoeleather.text.names import find_names
+from shoeleather.text.sentences import Span, split_prose
 from shoeleather.text.terms import has_legal_form
 
 _ANOTHER = re.compile(
@@ -33,8 +33,12 @@ def names_of(actor: Actor, said: Said, lead_up: str) -> list[str]:
     lead_up = lead_up[: actor.start]
     if actor.kind == "we":  # within quotation marks it is whoever is quoted
         paragraph = f"{said.before}{lead_up}".rpartition("\n\n")[2]
-        is_own = not re.search('["“]', paragraph) and (name := company_meant(said, lead_up))
-        return [name] if is_own and name and is_named(name, said.title) else []
+        if re.search('["“]', paragraph):
+            return []
+        if said.issuer:
+            return [_in_full(said.issuer, said)]
+        name = company_meant(said, lead_up)
+        return [name] if name and is_named(name, said.title) else []
     if actor.kind != "definite":
         return []
     if actor.whole in ("defendant", "respondent"):
@@ -49,11 +53,12 @@ def company_meant(said: Said, lead_up: str = "") -> str:
     """The subject that was named last, or in the title, if no other company has come up with it or since."""
     text, others = said.before + lead_up, []
     titled = [name for name in said.organisations if is_named(name, said.title)]
-    for sentence in (span.of(text) for span in reversed(split_sentences(text) if said.organisations else [])):
+    paragraphs = text.split("\n\n") if said.organisations else []
+    for sentence in reversed([span.of(one) for one in paragraphs for span in split_prose(one, Span(0, len(one)))]):
         named = [name for name in said.organisations if is_named(name, sentence)]
         if _brings_another(sentence, named):
             return ""
-        if not is_heading(sentence) or text.endswith(sentence + " "):
+        if sentence not in said.headings:
             others += _maybe_companies(sentence, named)
         if named:
             return named[0] if len(named) == 1 and not others else ""

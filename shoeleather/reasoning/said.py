@@ -14,6 +14,9 @@ class Said:
     published: str = ""  # ISO-like, or empty
     before: str = ""  # the end of what leads up to it in its source
     organisations: tuple[str, ...] = ()  # the subjects that "the company" could stand for
+    is_record: bool = False
+    headings: frozenset[str] = frozenset()  # those in `before`
+    issuer: str = ""  # who "we" is
 
 
 def as_written(spelling: str, text: str) -> str:

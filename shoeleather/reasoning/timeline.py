@@ -5,7 +5,6 @@ from calendar import monthrange
 
 from shoeleather.reasoning.claims import passage_of
 from shoeleather.text.dates import Date
-from shoeleather.text.flat import is_record
 
 _COMPARISON = re.compile(
     r"(?:\b(?:compared|than|versus|vs|unlike|(?:up|down)\s(?:\S+\s)?(?:from|on)|from\s\S*\d\S*|against\s\S*\d\S*)\s"
@@ -26,17 +25,17 @@ _BIRTH = re.compile(r"\b(?:born|birth|dob)\b[^\n.;]{0,40}\Z", re.IGNORECASE)
 _FIELD = re.compile(r":\**\s+\Z")
 
 
-def event_dates(text: str) -> list[str]:
+def event_dates(text: str, is_record: bool = False) -> list[str]:
     """As YYYY, YYYY-MM or YYYY-MM-DD: the first in prose, and each in a record. A birth is no event of a story."""
     passage, found = passage_of(text), []
     for date in passage.dates:
         before = passage.text[max(0, date.start - 80) : date.start]
         if not (iso := _iso_date(date)) or _COMPARISON.search(before) or _NOT_WHEN.search(before):
             continue
-        is_dated = date.month or _YEAR_CUE.search(before) or (is_record(text) and _is_dating_label(before))
+        is_dated = date.month or _YEAR_CUE.search(before) or (is_record and _is_dating_label(before))
         if is_dated and not _BIRTH.search(before):
             found.append(iso)
-    return list(dict.fromkeys(found if is_record(text) else found[:1]))
+    return list(dict.fromkeys(found if is_record else found[:1]))
 
 
 def _is_dating_label(before: str) -> bool:

@@ -1,9 +1,8 @@
-"""The people and companies that texts name, as against places and public bodies."""
+"""The people and companies that texts name, as against places and public bodies. The texts must be unwrapped."""
 
 import re
 from collections.abc import Iterable, Sequence
 
-from shoeleather.text.flat import is_record
 from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import has_legal_form
@@ -23,7 +22,7 @@ def party_names_in(texts: Sequence[str], known: Iterable[str]) -> list[str]:
     """People and companies, by their full names, companies first. Places and public bodies lead everywhere."""
     seen = [*known, *place_names(texts)]
     names = []
-    for name in (part for text in texts for run in find_names(_unwrapped(text)) for part in _RUN_ON.split(run)):
+    for name in (part for text in texts for run in find_names(text) for part in _RUN_ON.split(run)):
         if is_party(name) and not any(has_name(other, name) for other in seen):
             seen.append(name)
             names.append(" ".join(name.split()))
@@ -33,18 +32,13 @@ def party_names_in(texts: Sequence[str], known: Iterable[str]) -> list[str]:
 def place_names(texts: Iterable[str]) -> list[str]:
     """Those that follow "in" or a house number, or open a story as its dateline."""
     places = []
-    for text in map(_unwrapped, texts):
+    for text in texts:
         for name in find_names(text):
             at = max(text.find(name), 0)
             is_dateline = at == 0 and name.isupper() and re.match(r".{0,20}?(?:[–—]| - )", text[len(name) :])
             if not has_legal_form(name) and (is_dateline or _BEFORE_A_PLACE.search(text[max(at - 40, 0) : at])):
                 places.append(name)
     return places
-
-
-def _unwrapped(text: str) -> str:
-    """Prose is wrapped in the middle of names, while each line of a record stands alone."""
-    return text if is_record(text) else text.replace("\n", " ")
 
 
 def is_party(name: str) -> bool:

@@ -1,9 +1,10 @@
 """Sentences, which are what can be quoted alone, and the passages that they are searched in."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import sentencex
@@ -77,10 +78,13 @@ class Sentence:
     def terms(self) -> list[str]:
         return terms(self.text)
 
+    @property
+    def unwrapped(self) -> str:
+        return unwrapped(self.text, self.is_record)
+
     @cached_property
     def names(self) -> list[str]:
-        # Prose is wrapped in the middle of names, while each line of a record stands alone.
-        return find_names(self.text if self.is_record else self.text.replace("\n", " "))
+        return find_names(self.unwrapped)
 
     @property
     def dates(self) -> list[Date]:
@@ -93,6 +97,11 @@ class Sentence:
     @cached_property
     def _parsed(self) -> ParsedText:
         return ParsedText([self.text])
+
+
+def unwrapped(text: str, is_record: bool) -> str:
+    """Prose is wrapped in the middle of names, while each line of a record stands alone. Offsets do not change."""
+    return text if is_record else text.replace("\n", " ")
 
 
 def sentences_of(text: str, blocks: Sequence[Block], card: Card) -> Iterator[Sentence]:
@@ -117,17 +126,32 @@ def split_prose(text: str, within: Span) -> list[Span]:
     return [piece for one in found if one for piece in _bounded(text, Span(start + one.start(), start + one.end()))]
 
 
-def group_passages(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
+def passages_in(sentences: Sequence[Sentence], hidden: Collection[Span] = ()) -> list[Sequence[Sentence]]:
+    """Leaves out what is hidden, tables of contents, and every repeat of a running header or footer."""
+    left_out, margins = set(hidden), set[str]()
+
+    def is_searched(sentence: Sentence) -> bool:
+        if sentence.block.role in (Role.MARGIN, Role.STAMP):
+            letters = "".join(filter(str.isalpha, sentence.text))
+            if not letters or letters in margins:
+                return False
+            margins.add(letters)
+        return sentence.block.role != Role.CONTENTS and sentence.span not in left_out
+
+    runs = (list(run) for is_in, run in groupby(sentences, is_searched) if is_in)
+    stories = (list(story) for run in runs for _, story in groupby(run, lambda sentence: sentence.block.story))
+    return [passage for story in stories for passage in _grouped(story)]
+
+
+def _grouped(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
     """Makes runs of about equal length, short enough to embed, that end with a paragraph where they can."""
-    if not sentences:
-        return []
     length = sentences[-1].end - sentences[0].start
     target = length / -(-length // MAX_PASSAGE)
     passages: list[list[Sentence]] = [[sentences[0]]]
     for sentence in sentences[1:]:
         reached = (sentence.start + sentence.end) / 2 - passages[-1][0].start
         may_end = length > MAX_PASSAGE and sentence.opens_block and not sentence.block.table
-        if reached > (0.7 if may_end else 1.15) * target or sentence.block.story != passages[-1][0].block.story:
+        if reached > (0.7 if may_end else 1.15) * target:
             passages.append([])
         passages[-1].append(sentence)
     return list(passages)

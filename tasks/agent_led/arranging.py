@@ -63,7 +63,7 @@ def _link(work: Workspace, question: Inquiry, excerpt: Excerpt, ranked: Evidence
     about = {source for name in subjects for source in index.sources_with(name_terms(name))}
     if excerpt.source in about:
         return None
-    near = find_names(excerpt.text) + find_names(index.text_before(excerpt.source, excerpt.start, 1000))
+    near = find_names(excerpt.text) + [n for s in index.lead_up(excerpt.source, excerpt.start, 1000) for n in s.names]
     return next((name for name in near if " " in name and about & set(index.sources_with(name_terms(name)))), None)
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
+from shoeleather.documents import evidence_in
 from shoeleather.errors import UsageError
 from shoeleather.folder import JobFolder
 from shoeleather.index import Index, Passage
@@ -29,7 +30,7 @@ def passage_id(passage: Passage) -> str:
 def index_of(folder: JobFolder, sources: Iterable[Source]) -> Iterator[Index]:
     with closing(Index()) as index:
         for source in sources:
-            index.add(source, "" if source.is_near_match else folder.text(source.sha256))
+            index.add(source, evidence_in(folder, source))
         yield index
 
 
@@ -71,7 +72,8 @@ def cut_quote(passage: Passage, quote: str) -> Excerpt:
 
 
 def _sentences(passage: Passage, match: re.Match[str]) -> Excerpt:
-    held = [at for at, span in enumerate(passage.sentences) if span.start < match.end() and match.start() < span.end]
+    first, last = passage.start + match.start(), passage.start + match.end()
+    held = [at for at, sentence in enumerate(passage.sentences) if sentence.start < last and first < sentence.end]
     start, end = cut(passage, held[0], 0).start, cut(passage, held[-1], 0).end
     text = passage.text[start - passage.start : end - passage.start]
     return Excerpt(source=passage.source, start=start, end=end, text=text, score=0, answers=True)

@@ -20,6 +20,7 @@ from shoeleather.checks import check_statement
 from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Origin, Source
+from shoeleather.text.composing import over_text
 from tasks.compiling.marking import mark_choice, mark_picks, mark_prose, mark_queries, mark_verdict
 from tasks.gather.leads import BEST_EXCERPTS, leads_from
 from tasks.gather.selecting import MAX_PICKS
@@ -104,7 +105,7 @@ def _ranked(example: SelectExample, embeddings: Embeddings | None) -> set[int]:
         sha256=digest, text_sha256=digest, extractor="", origin=Origin.LOCAL, url="", title="", extension="md"
     )
     with closing(Index()) as index:
-        index.add(source, text)
+        index.add(source, over_text(text))
         stated = answer(Library(index, embeddings), example.question, [], 0, FINDINGS).answering
     return {n for n in range(1, len(starts)) for e in stated if e.start < starts[n] and starts[n - 1] < e.end}
 

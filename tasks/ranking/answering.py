@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shoeleather.records import QuestionStatus
-from shoeleather.text.flat import is_heading, is_record
+from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.name_matching import find_mentions
 from shoeleather.text.names import find_names
+from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import name_terms, terms
 from tasks.ranking.asking import LONG_QUESTION_TERMS, Asked, asked_apart_from, is_unknown, subject_of
 from tasks.ranking.evidence import Evidence, Excerpt
@@ -34,11 +35,21 @@ WHOLLY_MET_FOCUS = 0.85
 class _Sentence:
     ranked: Ranked
     position: int
-    text: str
+    own: Sentence
     relevance: float = 0.0
     coverage: float = 0.0
     focus: float = 0.0
     score: float = 0.0
+
+    @property
+    def text(self) -> str:
+        return self.own.text
+
+    @property
+    def may_be_stated(self) -> bool:
+        """A heading is stated with the list under it."""
+        following = self.ranked.passage.sentences[self.position + 1 : self.position + 2]
+        return self.own.is_statement or (self.own.is_heading and any(s.block.kind == Kind.ITEM for s in following))
 
 
 def answer(library: Library, question: str, hints: Sequence[str], hops: int, limit: int) -> Evidence:
@@ -75,13 +86,19 @@ def _by_passages(library: Library, question: str, hints: Sequence[str], hops: in
         if named_in and passage.source not in named_in:
             excerpt.via = sentence.ranked.link
         connected = not named_in or passage.source in named_in or excerpt.via is not None
-        if status != QuestionStatus.UNANSWERED and connected and not is_heading(sentence.text):
+        if status != QuestionStatus.UNANSWERED and connected and sentence.may_be_stated:
             excerpt.plausible = sentence.focus >= PARTIAL_FOCUS
             excerpt.answers = (
                 sentence.score >= sentences[0].score - STATED_MARGIN and sentence.focus >= 0.7 * best_focus
             )
         excerpts.append(excerpt)
     if status != QuestionStatus.UNANSWERED and not any(excerpt.answers for excerpt in excerpts):
+        if (
+            not sentences[0].may_be_stated
+            and sentences[0].own.block.role == Role.BODY
+            and not sentences[0].own.is_heading
+        ):
+            return Evidence(excerpts=without_overlaps(excerpts))  # it was struck out
         excerpts[0].answers = True
     return Evidence(status=status, excerpts=without_overlaps(excerpts))
 
@@ -101,7 +118,7 @@ def _score_sentences(library: Library, question: str, asked: Asked, passages: li
     keywords = library.keywords(terms(question))
     sentences: list[_Sentence] = []
     for ranked in passages:
-        own = [_Sentence(ranked, at, span.of(ranked.passage.text)) for at, span in enumerate(ranked.passage.sentences)]
+        own = [_Sentence(ranked, at, sentence) for at, sentence in enumerate(ranked.passage.sentences)]
         own = [sentence for sentence in own if sentence.text != ranked.passage.title] or own
         sentences += sorted(own, key=lambda sentence: -keywords.coverage(terms(sentence.text)))[:SENTENCES_PER_PASSAGE]
 
@@ -113,7 +130,7 @@ def _score_sentences(library: Library, question: str, asked: Asked, passages: li
         sentence.coverage = asked.coverage(found)
         sentence.focus = closeness + 0.5 * sentence.coverage
         sentence.relevance = similarity + keywords.coverage(found) + 0.5 * (sentence.focus + sentence.ranked.score)
-        sentence.relevance -= 0.4 * is_heading(sentence.text)
+        sentence.relevance -= 0.4 * (not sentence.may_be_stated)
 
     # Passages decide the order of the sources, and sentences the order within each.
     for source in {ranked.passage.source for ranked in passages}:
@@ -146,7 +163,7 @@ def _status(
     connected = [s for s in sentences if not named_in or s.ranked.passage.source in named_in or s.ranked.link]
     status = level(max((sentence.focus for sentence in connected), default=0.0), ANSWERED_FOCUS, PARTIAL_FOCUS)
     # A table's row has no verb to match. One that joins two of the question's names bears on it all the same.
-    if status == QuestionStatus.UNANSWERED and len(names) > 1 and is_record(sentences[0].text):
+    if status == QuestionStatus.UNANSWERED and len(names) > 1 and sentences[0].own.is_record:
         joins_them = all(any(find_mentions(name, sentences[0].text)) for name in names)
         return QuestionStatus.PARTIAL if joins_them else status
     return QuestionStatus.PARTIAL if status == QuestionStatus.ANSWERED and (any(unknown) or not named_in) else status
@@ -154,8 +171,8 @@ def _status(
 
 def _wholly_meets(sentence: _Sentence) -> bool:
     # A record's other fields blur its meaning, so there the keywords have to do.
-    is_close = sentence.focus >= WHOLLY_MET_FOCUS or is_record(sentence.text)
-    return sentence.coverage > 0.99 and is_close and not is_heading(sentence.text)
+    is_close = sentence.focus >= WHOLLY_MET_FOCUS or sentence.own.is_record
+    return sentence.coverage > 0.99 and is_close and sentence.may_be_stated
 
 
 def _best_of_each_source(sentences: list[_Sentence]) -> list[_Sentence]:

@@ -23,8 +23,7 @@ def backings(library: Library, sentence: str) -> list[list[Excerpt]]:
     keywords = library.keywords(terms(sentence))
     excerpts = []
     for passage in library.search(keywords.shares, CANDIDATES):
-        for position, span in enumerate(passage.sentences):
-            found = terms(span.of(passage.text))
+        for position, found in enumerate(one.terms for one in passage.sentences):
             if own := keywords.coverage(found):
                 from_title = keywords.without(found).coverage(passage.title_terms)
                 excerpts.append(cut(passage, position, own + TITLE_WEIGHT * from_title))

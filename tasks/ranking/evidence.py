@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from shoeleather.records import Check, QuestionStatus
 from shoeleather.text.parties import party_names_in
+from shoeleather.text.sentences import unwrapped
 from shoeleather.text.terms import has_legal_form
 
 Key = tuple[str, int, int]
@@ -19,6 +20,8 @@ class Excerpt(BaseModel):
     end: int
     text: str
     score: float
+    is_record: bool = False
+    """A row of a table, or lines of a form."""
     answers: bool = False
     """Strong enough to be stated in the report. The others are kept as leads."""
     plausible: bool = False
@@ -58,4 +61,4 @@ class Evidence(BaseModel):
 
 
 def party_names(excerpts: Iterable[Excerpt], known: Iterable[str]) -> list[str]:
-    return party_names_in([excerpt.text for excerpt in excerpts], known)
+    return party_names_in([unwrapped(excerpt.text, excerpt.is_record) for excerpt in excerpts], known)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from shoeleather.index import Passage
-from shoeleather.text.flat import Span, is_heading, starts_paragraph
+from shoeleather.text.blocks import Kind
+from shoeleather.text.sentences import Sentence, Span
 from tasks.ranking.evidence import Excerpt
 
 MAX_WITH_CONTEXT = 600
@@ -22,17 +23,28 @@ _TAKES_BACK = re.compile(
 
 
 def cut(passage: Passage, position: int, score: float) -> Excerpt:
-    sentences, text = passage.sentences, passage.text
-    span = sentences[position]
-    if position + 1 < len(sentences) and _TAKES_BACK.match(sentences[position + 1].of(text)):
-        span = _widened(span, sentences[position + 1])
-    for earlier in range(position - 1, max(position - 3, -1), -1):
-        leans = _LEANS_ON_PARAGRAPH.match(span.of(text)) and not starts_paragraph(text, span)
-        if not (leans or _NEEDS_A_PERSON.match(span.of(text))) or is_heading(sentences[earlier].of(text)):
+    sentences, own = passage.sentences, passage.sentences[position]
+    span = own.span
+    for following in sentences[position + 1 :]:
+        is_listed = following.block.kind == Kind.ITEM and (own.is_heading or own.text.endswith(":"))
+        takes_back = following is sentences[position + 1] and _TAKES_BACK.match(following.text)
+        if not (_goes_with(following, own) and (is_listed or takes_back)):
             break
-        span = _widened(span, sentences[earlier])
-    start, end = passage.start + span.start, passage.start + span.end
-    return Excerpt(source=passage.source, start=start, end=end, text=span.of(text), score=round(score, 4))
+        span = _widened(span, following.span)
+    for at in range(position, max(position - 2, 0), -1):
+        first, earlier = sentences[at], sentences[at - 1]
+        leans = _LEANS_ON_PARAGRAPH.match(first.text) and not first.opens_block
+        if not (leans or _NEEDS_A_PERSON.match(first.text)) or not _goes_with(earlier, own):
+            break
+        span = _widened(span, earlier.span)
+    text = span.of(passage.document.text)
+    return Excerpt(
+        source=passage.source, start=span.start, end=span.end, text=text, score=round(score, 4), is_record=own.is_record
+    )
+
+
+def _goes_with(other: Sentence, sentence: Sentence) -> bool:
+    return other.is_statement and other.block.speaker == sentence.block.speaker
 
 
 def without_overlaps(excerpts: Iterable[Excerpt]) -> list[Excerpt]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
-from shoeleather.text.flat import is_entry, is_heading, is_record
+from shoeleather.text.blocks import Kind
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
 from shoeleather.text.terms import has_legal_form, terms
@@ -44,7 +44,7 @@ def sentences_about(
         if subject.noun:
             has_full_name = set(subject.terms) <= {term for s in sentences for term in s.terms + title_terms}
         elif subject.is_person:  # a form gives the surname and the other names in separate fields
-            fields = (sentence for sentence in sentences[:OPENING_FIELDS] if is_record(sentence.text))
+            fields = (sentence for sentence in sentences[:OPENING_FIELDS] if sentence.own.is_record)
             in_fields = set(subject.terms) <= {term for field in fields for term in field.terms}
             is_their_form, has_full_name = in_fields and not has_full_name, has_full_name or in_fields
         for sentence in sentences:
@@ -59,8 +59,8 @@ def sentences_about(
             else:
                 in_scope = _in_scope(subject, rivals, sentences)
             if _is_listed(subject, sentences):
-                in_scope = (sentence for sentence in in_scope if sentence.names_subject or not is_entry(sentence.text))
-            about[source] = [s for s in in_scope if not is_heading(s.text) and s.text != s.passage.title]
+                in_scope = (sentence for sentence in in_scope if sentence.names_subject or not _is_entry(sentence))
+            about[source] = [s for s in in_scope if s.own.is_statement and s.text != s.passage.title]
             for sentence in about[source] if subject.is_person and not has_full_name else ():
                 sentence.via = subject.name.split()[-1]
     return {source: sentences for source, sentences in about.items() if sentences}
@@ -100,8 +100,8 @@ def _of_a_person(subject: Subject, sentences: list[Sentence], is_their_form: boo
             latest = sentence
         elif _opens_with_another(sentence):
             latest = None
-        elif latest and sentence.paragraph != latest.paragraph and not is_heading(latest.text):
-            latest = latest if _PERSONAL_PRONOUN.search(sentence.text) and not is_record(latest.text) else None
+        elif latest and sentence.paragraph != latest.paragraph and not latest.own.is_heading:
+            latest = latest if _PERSONAL_PRONOUN.search(sentence.text) and not latest.own.is_record else None
         if latest or _introduces(sentence, sentences[at + 1 : at + 2], False):
             own.add(at)
     is_titled = subject.named_in_full(sentences[0].passage.title)
@@ -112,7 +112,7 @@ def _of_a_person(subject: Subject, sentences: list[Sentence], is_their_form: boo
 
 
 def _opens_with_another(sentence: Sentence) -> bool:
-    opening = sentence.text.partition("\n")[0].rpartition(":")[2].strip() if is_record(sentence.text) else sentence.text
+    opening = sentence.text.partition("\n")[0].rpartition(":")[2].strip() if sentence.own.is_record else sentence.text
     return any(is_party(name) and opening.find(name) in range(5) for name in find_names(opening[:120])[:1])
 
 
@@ -122,16 +122,22 @@ def _near_mentions(sentences: list[Sentence]) -> Iterator[Sentence]:
     for sentence in sentences:
         if sentence.names_subject:
             paragraph = sentence.paragraph
-            in_section |= is_heading(sentence.text) or is_record(sentence.text)
+            in_section |= sentence.own.is_heading or sentence.own.is_record
         elif _turns_away(sentence):
             paragraph, in_section = None, False
         if in_section or sentence.paragraph == paragraph:
             yield sentence
 
 
+def _is_entry(sentence: Sentence) -> bool:
+    """Each line of a ledger or a register may be about someone else."""
+    block = sentence.own.block
+    return (block.kind == Kind.ROW and len(block.slots) != 2) or (block.kind == Kind.ITEM and bool(sentence.own.dates))
+
+
 def _is_listed(subject: Subject, sentences: list[Sentence]) -> bool:
-    first = next((sentence.text for sentence in sentences if sentence.names_subject), "")
-    return is_entry(first) and not subject.named_in_full(sentences[0].passage.title)
+    first = next((sentence for sentence in sentences if sentence.names_subject), None)
+    return first is not None and _is_entry(first) and not subject.named_in_full(sentences[0].passage.title)
 
 
 def _is_in_passing(subject: Subject, sentences: list[Sentence]) -> bool:
@@ -140,9 +146,9 @@ def _is_in_passing(subject: Subject, sentences: list[Sentence]) -> bool:
     title = sentences[0].passage.title
     if not naming or subject.noun or subject.named_in_full(title):
         return False
-    if any(is_heading(s.text) or is_record(s.text) or s.terms[:1] == subject.terms[:1] for s in naming):
+    if any(s.own.is_heading or s.own.is_record or s.terms[:1] == subject.terms[:1] for s in naming):
         return False
-    before = [sentence for sentence in sentences[: sentences.index(naming[0])] if not is_heading(sentence.text)]
+    before = [sentence for sentence in sentences[: sentences.index(naming[0])] if not sentence.own.is_heading]
     is_titled = any(map(has_legal_form, find_names(title)))
     return any(_opening_company(s) or (is_titled and _REFERS_BACK.search(s.text)) for s in before)
 
@@ -155,19 +161,19 @@ def _is_main_subject(subject: Subject, sentences: list[Sentence]) -> bool:
     if not naming:
         return False
     first = naming[0]
-    opens = first.passage.start + first.passage.sentences[first.position].start < OPENING_CHARACTERS
+    opens = first.own.start < OPENING_CHARACTERS
     others = {_opening_company(sentence) for sentence in sentences if not sentence.names_subject} - {None}
-    other_headings = any(is_heading(s.text) and _opening_company(s) and not s.names_subject for s in sentences[3:])
+    other_headings = any(s.own.is_heading and _opening_company(s) and not s.names_subject for s in sentences[3:])
     listed = other_headings or len(others) >= len(naming)
     return not listed and (opens or len(naming) * REACH >= len(sentences) > len(naming) > 1)
 
 
 def _turns_away(sentence: Sentence) -> bool:
-    return is_heading(sentence.text) or bool(_opening_company(sentence))
+    return sentence.own.is_heading or bool(_opening_company(sentence))
 
 
 def _opening_company(sentence: Sentence) -> str | None:
-    names = [] if is_record(sentence.text) else find_names(sentence.text[:120])
+    names = [] if sentence.own.is_record else find_names(sentence.text[:120])
     if not names or not has_legal_form(names[0]) or (start := sentence.text.find(names[0])) >= 25:
         return None
     return None if _ASIDE.fullmatch(sentence.text[:start]) else names[0]

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from shoeleather.index import Passage
-from shoeleather.text.flat import is_heading, starts_paragraph
+from shoeleather.text import sentences
 from shoeleather.text.name_matching import Grade, find_mentions, has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
@@ -15,20 +14,27 @@ from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
 class Sentence:
     passage: Passage
     position: int
-    heading: str
     paragraph: int
     """Counted from the start of the source."""
     names_subject: bool = False
     via: str | None = None
     """The surname, when its source never gives more of the name."""
 
-    @cached_property
-    def text(self) -> str:
-        return self.passage.sentences[self.position].of(self.passage.text)
+    @property
+    def own(self) -> sentences.Sentence:
+        return self.passage.sentences[self.position]
 
-    @cached_property
+    @property
+    def text(self) -> str:
+        return self.own.text
+
+    @property
     def terms(self) -> list[str]:
-        return terms(self.text)
+        return self.own.terms
+
+    @property
+    def heading(self) -> str:
+        return "".join(self.own.block.section[-1:])
 
     @property
     def context_terms(self) -> list[str]:
@@ -63,10 +69,8 @@ class Subject:
 
 
 def sentences_of(passages: Sequence[Passage]) -> Iterator[Sentence]:
-    heading, paragraph = "", 0
+    paragraph = 0
     for passage in passages:
-        for position, span in enumerate(passage.sentences):
-            paragraph += position == 0 or starts_paragraph(passage.text, span)
-            if is_heading(span.of(passage.text)):
-                heading = span.of(passage.text)
-            yield Sentence(passage, position, heading, paragraph)
+        for position, sentence in enumerate(passage.sentences):
+            paragraph += position == 0 or sentence.opens_block
+            yield Sentence(passage, position, paragraph)

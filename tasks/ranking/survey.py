@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from config.playbooks import Playbook, Topic
-from shoeleather.paperwork import is_formality
 from shoeleather.records import QuestionStatus
 from shoeleather.text.parties import place_names
 from tasks.ranking.evidence import Evidence, Excerpt, party_names
@@ -32,7 +31,7 @@ def survey(
     topics = playbook.topics
     main = Subject(subject, playbook.subject_nouns, is_person=playbook.about == "person")
     about = sentences_about(library, main, [Subject(rival) for rival in rivals])
-    telling = [sentence for sentences in about.values() for sentence in sentences if not is_formality(sentence.text)]
+    telling = [sentence for sentences in about.values() for sentence in sentences]
     matches = best_matches(library, topics, telling)
     evidence = [_evidence(matches, at, limit) for at in range(len(topics))]
     for at, topic in enumerate(topics):
@@ -42,7 +41,7 @@ def survey(
             leading = [e for t, found in zip(topics, evidence, strict=True) if t.follow_names for e in found.answering]
             evidence[at] = _connections(
                 library,
-                [subject, *place_names(m.sentence.text for m in matches)],
+                [subject, *place_names(m.sentence.own.unwrapped for m in matches)],
                 topics,
                 leading,
                 set(about),

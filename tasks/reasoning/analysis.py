@@ -57,7 +57,11 @@ def analyse(book: Casebook, standing: Standing) -> Analysis:
         # Under a person's name alone, two quotes that differ may simply be about two people.
         if matter.excerpts and not matter.excerpts[0].may_be_namesake:
             analysis.disagreements += disagreements_in(matter, find_clashes(said, matter.subjects), repeats, standing)
-            moments |= {(date, id_) for id_, quote in zip(ids, said, strict=True) for date in event_dates(quote.text)}
+            moments |= {
+                (date, id_)
+                for id_, quote in zip(ids, said, strict=True)
+                for date in event_dates(quote.text, quote.is_record)
+            }
     analysis.disagreements = merged(analysis.disagreements)
     analysis.allegations = sorted(_without_parts(analysis.allegations), key=lambda a: a.may_be_namesake)
     if len({date for date, _ in moments}) >= MIN_MOMENTS:

@@ -9,7 +9,6 @@ from shoeleather.reasoning.mentions import accusations_in
 from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.responses import read_responses
 from shoeleather.reasoning.said import Said
-from shoeleather.text.flat import is_record
 from tasks.intake.planning import Inquiry, Plan
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.reasoning.matters import as_said, cases_in, matters, subjects_of
@@ -61,4 +60,4 @@ def _strength(excerpt: Excerpt, said: Said, subject: str) -> tuple[bool, bool, f
     """A response follows what it answers. Then comes a case against the subject, and prose before a table."""
     is_response = bool(read_responses(excerpt.text)) and not read_accusations(excerpt.text)
     is_its_case = any(is_same_name(name, subject) for name in accused(said))
-    return not is_response, is_its_case, excerpt.score - 0.2 * is_record(excerpt.text)
+    return not is_response, is_its_case, excerpt.score - 0.2 * excerpt.is_record

@@ -9,7 +9,6 @@ from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.allegations import accused, find_allegations, outcome_query
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.legal_lexicon import OUTCOME_WORDS
-from shoeleather.text.flat import is_heading
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, name_terms, terms, words
 from tasks.intake.planning import Inquiry, Plan
@@ -106,10 +105,10 @@ def _sentences(library: Library, passages: Sequence[Passage], wanted: list[str],
     """Those with most of the wanted words, ready to be stated under the conclusion."""
     keywords = library.keywords(wanted)
     scored = [
-        (keywords.coverage(terms(span.of(passage.text))), passage, position)
+        (keywords.coverage(sentence.terms), passage, position)
         for passage in {passage.id: passage for passage in passages}.values()
-        for position, span in enumerate(passage.sentences)
-        if not is_heading(span.of(passage.text))
+        for position, sentence in enumerate(passage.sentences)
+        if sentence.is_statement
     ]
     best = sorted((entry for entry in scored if entry[0]), key=lambda entry: -entry[0])[:SENTENCES]
     excerpts = {e.key: e for e in (cut(passage, position, 0.0) for _, passage, position in best)}.values()

@@ -66,14 +66,25 @@ def cases_in(matter: Matter, said: Sequence[Said]) -> list[Case]:
 def as_said(quotes: Iterable[Excerpt | Quote], subjects: Iterable[str], plan: Plan, index: Index) -> list[Said]:
     known = plan.subjects if plan.playbook and plan.playbook.about == "organisation" else []
     organisations = tuple(subject for subject in subjects if subject in known or has_legal_form(subject))
-    return [
-        Said(
-            quote.text,
-            quote.source,
-            index.sources[quote.source].title,
-            index.sources[quote.source].published,
-            index.text_before(quote.source, quote.start, LEAD_UP),
-            organisations,
-        )
-        for quote in quotes
+    return [_said(quote, organisations, index) for quote in quotes]
+
+
+def _said(quote: Excerpt | Quote, organisations: tuple[str, ...], index: Index) -> Said:
+    source, block = index.sources[quote.source], index.documents[quote.source].block_at(quote.start)
+    lead_up = index.lead_up(quote.source, quote.start, LEAD_UP)
+    story = block and block.story
+    opens_block = [
+        *(sentence.opens_block for sentence in lead_up[1:]),
+        not (block and lead_up and lead_up[-1].block is block),
     ]
+    return Said(
+        quote.text,
+        quote.source,
+        title=(story and story.title) or source.title,
+        published=(story and story.date) or (block and block.date) or source.published,
+        before="".join(s.text + ("\n\n" if opens else " ") for s, opens in zip(lead_up, opens_block, strict=False)),
+        organisations=organisations,
+        is_record=bool(block and block.is_record),
+        headings=frozenset(sentence.text for sentence in lead_up if sentence.is_heading),
+        issuer="" if story or (block and block.speaker) else source.issuer,
+    )

@@ -1,8 +1,7 @@
 """The passages of one file that say most, and those that bear most on the goal."""
 
-from shoeleather.paperwork import is_formality
 from shoeleather.records import QuestionStatus
-from shoeleather.text.flat import is_heading
+from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms
 from tasks.ranking.evidence import Evidence
 from tasks.ranking.excerpts import cut, without_overlaps
@@ -17,11 +16,11 @@ FEWEST_WORDS = 5
 def dossier_of(library: Library, source: str, goal: str, limit: int) -> Evidence:
     keywords = library.keywords(terms(goal))
     sentences = [
-        (passage, at, span.of(passage.text))
+        (passage, at, sentence.text)
         for passage in library.index.passages_of(source)
-        for at, span in enumerate(passage.sentences)
+        for at, sentence in enumerate(passage.sentences)
     ]
-    telling = [one for one in sentences if _is_telling(one[2])] or sentences
+    telling = [one for one in sentences if _is_telling(one[0].sentences[one[1]])] or sentences
     worth = [keywords.coverage(terms(text)) + substance(text, text[1:] != text[1:].lower()) for *_, text in telling]
     best = sorted(range(len(telling)), key=lambda at: -worth[at])[: max(CANDIDATES, limit)]
     if len(telling) > limit:
@@ -31,9 +30,9 @@ def dossier_of(library: Library, source: str, goal: str, limit: int) -> Evidence
     chosen = list(dict.fromkeys([0, *sorted(best, key=lambda at: -worth[at])]))[:limit] if telling else []
     excerpts = without_overlaps(cut(*telling[at][:2], -at).model_copy(update={"answers": True}) for at in chosen)
     for excerpt in excerpts:
-        excerpt.cells = notable_values(excerpt.text)
+        excerpt.cells = notable_values(excerpt.text, excerpt.is_record)
     return Evidence(status=QuestionStatus.ANSWERED if excerpts else QuestionStatus.UNANSWERED, excerpts=excerpts)
 
 
-def _is_telling(sentence: str) -> bool:
-    return len(sentence.split()) >= FEWEST_WORDS and not (is_heading(sentence) or is_formality(sentence))
+def _is_telling(sentence: Sentence) -> bool:
+    return len(sentence.text.split()) >= FEWEST_WORDS and sentence.is_statement

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from shoeleather.index import Passage
 from shoeleather.markdown import plain
 from shoeleather.records import QuestionStatus
 from shoeleather.tables.records import UserTable
-from shoeleather.text.flat import is_heading, is_record
+from shoeleather.text.blocks import Kind
 from shoeleather.text.name_matching import Grade, find_mentions, has_name, name_key
 from shoeleather.text.names import find_names
+from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, name_terms, terms
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.ranking.library import Library
@@ -58,7 +58,7 @@ class Filler:
         stated: dict[str, list[tuple[Excerpt, str]]] = defaultdict(list)
         for excerpt in about:
             for column in columns:
-                stated[column.label] += [(excerpt, value) for value in self._values(key, column, excerpt.text)]
+                stated[column.label] += [(excerpt, value) for value in self._values(key, column, excerpt)]
         evidence = Evidence()
         for label, found in ((label, found) for label, found in stated.items() if found):
             if all(is_same_value(found[0][1], value) for _, value in found):
@@ -70,8 +70,9 @@ class Filler:
                     excerpt.answers = True
         return _ordered(evidence, about, columns)
 
-    def _values(self, key: str, column: Column, text: str) -> list[str]:
-        if is_record(text):
+    def _values(self, key: str, column: Column, excerpt: Excerpt) -> list[str]:
+        text = excerpt.text
+        if excerpt.is_record:
             return column.in_record(text)
         if not set(column.terms) & set(terms(text)) or not is_plain_fact(text):
             return []
@@ -97,26 +98,27 @@ class Filler:
         phrase, seen = name_terms(key), set[int]()
         hits = self._library.search(wanted, PASSAGES, phrase=phrase) if phrase else []
         for hit in sorted((hit for hit in hits if hit.source != self._table.sha256), key=lambda hit: hit.id):
-            is_about = hit.position == 0 and self._turn(key, hit.title, True) is True
+            is_about = hit.position == 0 and self._turn(key, hit.title, Kind.HEADING) is True
             for passage in [hit, *self._library.index.passages_after(hit, PASSAGES_ONWARD)]:
                 if passage.id in seen:
                     break
                 seen.add(passage.id)
-                for span in passage.sentences:
-                    text = span.of(passage.text)
-                    turn = self._turn(key, text, is_heading(text))
+                for sentence in passage.sentences:
+                    turn = self._turn(key, sentence.text, sentence.block.kind)
                     is_about = is_about if turn is None else turn
-                    if (is_about or _names(key, text)) and not (is_record(text) and turn is False):
-                        yield _excerpt(passage, span.start, span.end)
+                    is_anothers = sentence.is_record and turn is False
+                    if sentence.is_statement and (is_about or _names(key, sentence.text)) and not is_anothers:
+                        yield _excerpt(passage.source, sentence)
                 if not is_about:
                     break
 
-    def _turn(self, key: str, text: str, is_title: bool) -> bool | None:
+    def _turn(self, key: str, text: str, kind: Kind) -> bool | None:
         """Whether a sentence turns to the key, or away from it. None if it goes on as before."""
-        if is_record(text) and not is_title:
+        is_title = kind == Kind.HEADING
+        if kind in (Kind.ROW, Kind.FIELDS):
             fields = fields_in(text)
             naming = [v for label, v in fields if label and set(terms(label)) <= self._naming_labels]
-            naming += [value for _, value in fields[:1] if " | " in text or is_same_party(value, key)]
+            naming += [value for _, value in fields[:1] if kind == Kind.ROW or is_same_party(value, key)]
             return any(is_same_party(value, key) for value in naming[:2]) if naming else None
         flat, others = plain(text), self._other_parties(key, plain(text))
         if (at := _names(key, flat)) and (not others or (not is_title and at <= flat.find(others[0]))):
@@ -155,15 +157,15 @@ def _names(key: str, text: str) -> int:
     return next((mention.start + 1 for mention in find_mentions(key, text) if mention.grade >= Grade.FULL), 0)
 
 
-def _excerpt(passage: Passage, start: int, end: int) -> Excerpt:
-    text = passage.text[start:end]
-    return Excerpt(source=passage.source, start=passage.start + start, end=passage.start + end, text=text, score=0)
+def _excerpt(source: str, sentence: Sentence) -> Excerpt:
+    start, end = sentence.span
+    return Excerpt(source=source, start=start, end=end, text=sentence.text, score=0, is_record=sentence.is_record)
 
 
 def _ordered(evidence: Evidence, about: Sequence[Excerpt], columns: Sequence[Column]) -> Evidence:
     filled = {label for excerpt in about for label, _ in excerpt.cells}
     missing = {term for column in columns if column.label not in filled for term in column.terms}
-    leads = [excerpt for excerpt in about if missing and not excerpt.answers and not is_heading(excerpt.text)]
+    leads = [excerpt for excerpt in about if missing and not excerpt.answers]
     leads.sort(key=lambda excerpt: -len(missing & set(terms(excerpt.text))))
     evidence.excerpts = [excerpt for excerpt in about if excerpt.answers] + leads[:LEADS]
     evidence.status = status_of(evidence, [column.label for column in columns])

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from shoeleather.checks.clauses import NEGATION
 from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
-from shoeleather.text.flat import Span, is_heading, is_record
+from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.name_matching import find_mentions, has_name
 from shoeleather.text.names import find_names
+from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, terms
 from shoeleather.us_states import STATE_CODES
 from tasks.ranking.asking import Asked, asked_apart_from, synonyms
@@ -21,8 +22,6 @@ MAX_ROWS = 1000
 MAX_SOURCES = 500
 LEAST_COVERAGE = 0.6
 
-_BULLET = re.compile(r"(?:[-*•]|\d[.)]) +\Z")
-
 
 def rows_of_part(library: Library, sought: str, part: Sequence[str], others: Sequence[str]) -> Evidence:
     """`others` are the places and years of the other parts."""
@@ -33,10 +32,11 @@ def rows_of_part(library: Library, sought: str, part: Sequence[str], others: Seq
     sources, rows = list(dict.fromkeys(passage.source for passage in hits)), list[Excerpt]()
     for source in sources[:MAX_SOURCES]:
         for passage, position, context in _items(library.index.passages_of(source)):
-            text = passage.sentences[position].of(passage.text)
-            is_sought = not asked.keywords.shares or _is_sought(asked, text, context)
+            sentence = passage.sentences[position]
+            text = sentence.text
+            is_sought = not asked.keywords.shares or _is_sought(asked, sentence, context)
             is_named = is_sought and all(_holds(f"{text} {context}", name) for name in names)
-            if is_named and _is_in(part, others, text, context) and (cells := _cells(text, [*names, *part])):
+            if is_named and _is_in(part, others, text, context) and (cells := _cells(sentence, [*names, *part])):
                 rows.append(cut(passage, position, -len(rows)).model_copy(update={"answers": True, "cells": cells}))
     return _evidence(rows, is_cut_short=len(sources) > MAX_SOURCES)
 
@@ -48,9 +48,9 @@ def _asked(library: Library, sought: str, names: list[str]) -> Asked:
     return Asked(asked.text, library.keywords(known)) if 2 * len(known) >= len(asked.keywords.shares) else asked
 
 
-def _is_sought(asked: Asked, text: str, context: str) -> bool:
+def _is_sought(asked: Asked, sentence: Sentence, context: str) -> bool:
     """An entry may lean wholly on its heading. A sentence of prose must itself say some of it."""
-    is_entry = is_record(text) or is_heading(text)
+    text, is_entry = sentence.text, sentence.block.kind != Kind.PARAGRAPH
     return asked.coverage(terms(f"{text} {context}")) >= LEAST_COVERAGE and (
         is_entry or asked.coverage(terms(text)) > 0
     )
@@ -60,17 +60,17 @@ def _items(passages: Sequence[Passage]) -> Iterator[tuple[Passage, int, str]]:
     """Each with the title and heading that it stands under."""
     heading = ""
     for passage in passages:
-        for position, span in enumerate(passage.sentences):
-            if _is_label(passage, span):
-                heading = span.of(passage.text)
-            else:
+        for position, sentence in enumerate(passage.sentences):
+            if _is_label(sentence, passage.title):
+                heading = sentence.text
+            elif sentence.block.role == Role.BODY:
                 yield passage, position, f"{passage.title}\n{heading}"
 
 
-def _is_label(passage: Passage, span: Span) -> bool:
-    text = span.of(passage.text)
-    is_entry = _BULLET.search(passage.text[max(span.start - 6, 0) : span.start]) or has_legal_form(text)
-    return text == passage.title or text.endswith(":") or (is_heading(text) and not is_entry)
+def _is_label(sentence: Sentence, title: str) -> bool:
+    """In plain text, a company's name alone on a line looks like a heading."""
+    text = sentence.text
+    return text == title or text.endswith(":") or (sentence.is_heading and not has_legal_form(text))
 
 
 def _holds(text: str, name: str) -> bool:
@@ -94,10 +94,15 @@ def _is_in(part: Sequence[str], others: Sequence[str], text: str, context: str) 
     return True
 
 
-def _cells(text: str, known: Sequence[str]) -> list[tuple[str, str]]:
-    if is_record(text) and any(label for label, _ in fields_in(text)):
+def _cells(sentence: Sentence, known: Sequence[str]) -> list[tuple[str, str]]:
+    text = sentence.text
+    if sentence.is_record and any(label for label, _ in fields_in(text)):
         return [(label or "Record", value) for label, value in fields_in(text)]
-    cells = [(column, value) for column, value in notable_values(text) if not has_name(" ".join(known), value)]
+    cells = [
+        (column, value)
+        for column, value in notable_values(text, sentence.is_record)
+        if not has_name(" ".join(known), value)
+    ]
     return cells if any(column != "Dates" for column, _ in cells) and NEGATION not in doubts_in(text) else []
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from config.columns import Kind
 from shoeleather.checks.clauses import read_clauses
 from shoeleather.markdown import plain
-from shoeleather.text.flat import is_record
 from shoeleather.text.headers import kind_of
 from shoeleather.text.lexicon.stances import ATTRIBUTION
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party, place_names
+from shoeleather.text.sentences import unwrapped
 from shoeleather.text.terms import words
 
 _FIELD = re.compile(r"[-*• ]*([^\W\d_][^:]{0,60}?)\**:\**\s+(.+)")
@@ -56,10 +56,13 @@ def fields_in(record: str) -> list[tuple[str, str]]:
     return [(label, value) for label, value in fields if value and kind_of(value) != "absent"]
 
 
-def notable_values(sentence: str) -> list[tuple[str, str]]:
+def notable_values(sentence: str, is_record: bool) -> list[tuple[str, str]]:
     """Each with its column."""
-    lines = [value for _, value in fields_in(sentence)] if is_record(sentence) else [sentence]
-    places, columns = place_names([sentence]), {"name": "Names", "date": "Dates", "money": "Amounts"}
+    lines = [value for _, value in fields_in(sentence)] if is_record else [sentence]
+    places, columns = (
+        place_names([unwrapped(sentence, is_record)]),
+        {"name": "Names", "date": "Dates", "money": "Amounts"},
+    )
     return [
         (columns[value.kind], value.text)
         for line in lines

@@ -4,6 +4,7 @@ from shoeleather.changes.comparing import compare
 from shoeleather.changes.records import Baseline, Changes
 from shoeleather.changes.rendering import headline, render_changes
 from shoeleather.changes.snapshots import snapshot_of
+from shoeleather.documents import store_document
 from shoeleather.files import read_record, write_atomically, write_record
 from tasks.caching import uncached_task
 from tasks.rereading import readers_with
@@ -26,7 +27,7 @@ def record_changes(job_id: str) -> Changes:
     changes.caveat = previous.caveat
     changes.search_outage_runs = previous.search_outage_runs + 1 if changes.after.unanswered_searches else 0
     for version in comparison.older:
-        folder.store_source(version.source, version.text, version.original)
+        store_document(folder, version.source, version.document, version.original)
     write_atomically(folder.changes_file.with_suffix(".md"), render_changes(changes, work.brief.goal))
     write_record(folder.changes_file, changes)
     # A run that could not see the true baseline must not replace it, or what changed since would never be reported.

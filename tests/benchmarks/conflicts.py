@@ -17,7 +17,8 @@ from statement_checks import MONTH, change_date, change_negation, edit_one
 from shoeleather.reasoning.allegations import find_allegations
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.said import LEAD_UP, Said
-from shoeleather.text.flat import split_sentences
+from shoeleather.text.composing import over_text
+from shoeleather.text.plain import is_record
 from shoeleather.text.terms import STOP_WORDS, words
 
 BEST = 12
@@ -35,7 +36,7 @@ def sentences(document):
     text = document["text"]
     return [
         Said(span.of(text), document["id"], document["title"], before=text[max(0, span.start - LEAD_UP) : span.start])
-        for span in split_sentences(text)
+        for span in (sentence.span for sentence in over_text(text).sentences)
     ]
 
 
@@ -117,7 +118,7 @@ def written(sample, show):
     for expected, pairs in yaml.safe_load(WRITTEN[sample].read_text(encoding="utf-8")).items():
         results = []
         for pair in pairs:
-            clashes = find_clashes([Said(text, str(at)) for at, text in enumerate(pair)])
+            clashes = find_clashes([Said(text, str(at), is_record=is_record(text)) for at, text in enumerate(pair)])
             verdict = "none" if not clashes else "update" if clashes[0].is_update else clashes[0].kind
             results.append((verdict == expected, (verdict, pair)))
         report(f"written pairs, {expected}, right", results, False if show else None)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from shoeleather.changes.alignment import Alignment
 from shoeleather.changes.sameness import is_page_stamp
+from shoeleather.text.composing import over_text
 
 SENTENCES = [
     f"The {thing} was {fate} by the board in spring."
@@ -17,7 +18,7 @@ TEXTS = st.lists(st.sampled_from(SENTENCES), max_size=12)
 
 @given(TEXTS, TEXTS, st.sampled_from([" ", "\n", "\n\n"]))
 def test_exactly_what_came_and_went_is_listed_whatever_the_order_and_layout(old, new, gap):
-    alignment = Alignment(" ".join(old), gap.join(new))
+    alignment = Alignment(over_text(" ".join(old)), over_text(gap.join(new)))
     assert Counter(unit.text for unit in alignment.removed) == Counter(old) - Counter(new)
     assert Counter(unit.text for unit in alignment.added) == Counter(new) - Counter(old)
     successors = [successor for unit in alignment.removed if (successor := alignment.successor(unit))]

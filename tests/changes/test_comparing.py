@@ -12,6 +12,7 @@ from shoeleather.changes.versions import Readers
 from shoeleather.files import sha256
 from shoeleather.jobs import create_job
 from shoeleather.records import Attempt, Finding, Method, Question, Quote, Report, Source, Statement
+from shoeleather.text.composing import over_text
 
 STAFF = "Acme Ltd employs 52 people at its yard."
 OTHER = "The yard lies on the north bank of the river."
@@ -155,7 +156,7 @@ def test_messages_that_moved_up_in_a_mailbox_have_not_changed(job):
 def test_an_upgrade_of_the_extractor_is_not_news(job):
     def reread(source, original):
         text = original.decode().replace("52 1 people", "52 people")
-        return source.model_copy(update={"extractor": "2", "text_sha256": sha256(text)}), text
+        return source.model_copy(update={"extractor": "2", "text_sha256": sha256(text)}), over_text(text)
 
     before = job(a=f"*{STAFF.replace('52', '52 1')}* {OTHER}")
     assert changes(before, job("2", a=f"*{STAFF}* {OTHER}"), reread).sources == []

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from connectors.readers import read_document
-from shoeleather.text.flat import split_sentences
 
 ROWS = ["Name: Acme | City: Zürich | Sales: 4300", "Name: Bolt | City: Leeds | Sales: 12"]
 CLEAN = "Name,City,Sales\nAcme,Zürich,4300\nBolt,Leeds,12\n"
@@ -75,8 +74,8 @@ def test_the_title_of_a_second_table_takes_no_label_from_the_first():
 
 
 def test_a_row_is_one_sentence():
-    text = read_document(b"Name,Note\nAcme Inc.,It paid. Then it left.\nBolt,None", "a.csv").text
-    assert split_sentences(text)[1].of(text) == "Name: Acme Inc. | Note: It paid. Then it left."
+    document = read_document(b"Name,Note\nAcme Inc.,It paid. Then it left.\nBolt,None", "a.csv")
+    assert document.sentences[1].text == "Name: Acme Inc. | Note: It paid. Then it left."
 
 
 def test_each_piece_of_a_wide_row_names_its_subject():

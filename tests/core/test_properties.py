@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import shoeleather
 from shoeleather.databases import Cache
+from shoeleather.documents import open_document
 from shoeleather.index import Index
 from shoeleather.records import Quote
 from tests.built import built_job
@@ -37,13 +38,13 @@ few = settings(max_examples=40, suppress_health_check=["function_scoped_fixture"
 def test_a_quote_is_the_stored_text_between_its_offsets(configure, text):
     folder, index = built_job(configure(), {"note.txt": text.encode("utf-8-sig")}, []), Index()
     for source in folder.sources():
-        index.add(source, folder.text(source.sha256))
+        index.add(source, open_document(folder, source))
         stored = folder.text_file(source.sha256).read_text(encoding="utf-8")  # as another program would
         for passage in index.passages_of(source.sha256):
-            for span in passage.sentences:
-                cut = Quote.cut(source, folder.text(source.sha256), *(passage.start + at for at in span))
+            for sentence in passage.sentences:
+                cut = Quote.cut(source, folder.text(source.sha256), *sentence.span)
                 quote = Quote.model_validate_json(cut.model_dump_json())
-                assert quote.text == stored[quote.start : quote.end] == span.of(passage.text)
+                assert quote.text == stored[quote.start : quote.end] == sentence.text
     assert index.size or folder.coverage()[0].outcome == "unreadable"
 
 

@@ -11,6 +11,7 @@ from connectors.models.pretrained import SentenceEncoder
 from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Source
+from shoeleather.text.composing import over_text
 from tasks.checking import Checker
 from tasks.ranking.library import Library
 from tasks.ranking.passages import rank_passages
@@ -48,7 +49,7 @@ def library_of(*texts):
     index = Index()
     for text in texts:
         fields = {"sha256": sha256(text), "text_sha256": "", "extractor": "", "origin": "local", "url": ""}
-        index.add(Source(**fields, title="Notes", extension="txt"), text)
+        index.add(Source(**fields, title="Notes", extension="txt"), over_text(text))
     return Library(index, None)
 
 

@@ -15,7 +15,7 @@ def library_of(embeddings):
             data = content.encode() if isinstance(content, str) else content
             document, digest = read_document(data, "file"), sha256(data)
             fields = {"sha256": digest, "text_sha256": digest, "extractor": "", "origin": "local", "url": ""}
-            index.add(Source(**fields, title=document.card.title, extension="txt"), document.text)
+            index.add(Source(**fields, title=document.card.title, extension="txt"), document)
         return Library(index, embeddings)
 
     return build

@@ -7,6 +7,7 @@ from shoeleather.errors import UsageError
 from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Source
+from shoeleather.text.composing import over_text
 from tasks.ranking.library import Library
 from tasks.tables.filling import Filler, cells_of
 from tasks.tables.parts import asks_for_a_list, list_parts
@@ -68,7 +69,7 @@ def test_a_doubtful_table_is_refused(tmp_path, content, cause):
 )
 def test_a_cell_is_filled_only_beyond_doubt(tmp_path, column, text, value):
     index, fixed = Index(), {"text_sha256": "", "extractor": "", "origin": "local", "url": "", "extension": "txt"}
-    index.add(Source(sha256=sha256(text), title="Notes", **fixed), text)
+    index.add(Source(sha256=sha256(text), title="Notes", **fixed), over_text(text))
     filler = Filler(Library(index, None), read(tmp_path, "Name\nAcme Ltd\n", target_columns=[column]))
     assert cells_of(filler.evidence_for("Acme Ltd", [column])).get(column) == value
 

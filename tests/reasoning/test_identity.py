@@ -10,6 +10,7 @@ from shoeleather.identity.records import Subject
 from shoeleather.identity.sorting import Sorter
 from shoeleather.index import Index
 from shoeleather.records import Source
+from shoeleather.text.composing import over_text
 
 PERSON = Subject(name="José A. Marsh", identifiers={"born": "1968-04", "address": "12 Mill Lane, Dunhallow"})
 COMPANY = Subject(name="Tarnwick Ferries Ltd", identifiers={"registration": "sc 012345", "jurisdiction": "gb"})
@@ -21,7 +22,7 @@ def source(published="2025-03-01"):
 
 
 def statuses(subject, text, published="2025-03-01", others=()):
-    sorting = Sorter(subject, others).sort(source(published), text)
+    sorting = Sorter(subject, others).sort(source(published), over_text(text))
     return " ".join(identity.status for identity in sorting.identities.values()) if sorting else None
 
 
@@ -78,7 +79,7 @@ def test_one_source_may_tell_of_both():
     story = "Acme Ltd lost money.\n\nJose Marsh, 24, was jailed.\n\nHe wept.\n\nAcme Ltd then closed."
     assert statuses(PERSON, story, others=["Acme Ltd"]) == "unconfirmed namesake namesake unconfirmed"
     index = Index()
-    index.add(source(), story, Sorter(PERSON, ["Acme Ltd"]).sort(source(), story).hidden)
+    index.add(source(), over_text(story), Sorter(PERSON, ["Acme Ltd"]).sort(source(), over_text(story)).hidden)
     assert [passage.text for passage in index.passages_of("0" * 64)] == [
         "Acme Ltd lost money.",
         "Acme Ltd then closed.",

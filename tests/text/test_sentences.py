@@ -3,7 +3,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shoeleather.text.flat import MAX_SENTENCE, group_passages, is_heading, split_sentences
+from shoeleather.text.composing import over_text
+from shoeleather.text.sentences import MAX_SENTENCE, passages_in
 
 PIECES = [
     "Dr. ",
@@ -25,18 +26,24 @@ TEXTS = st.lists(st.one_of(st.sampled_from(PIECES), st.text(max_size=12)), max_s
 
 
 def sentences(text):
-    return [span.of(text) for span in split_sentences(text)]
+    return [sentence.text for sentence in over_text(text).sentences]
+
+
+def is_heading(line):
+    return over_text(f"{line}\n\nIt was opened in May.").sentences[0].is_heading
 
 
 @given(TEXTS)
 def test_spans_are_ordered_bounded_and_lose_no_letter(text):
-    spans = split_sentences(text)
+    found = over_text(text).sentences
+    spans = [sentence.span for sentence in found]
     assert all(0 <= span.start < span.end <= len(text) and span.length <= MAX_SENTENCE for span in spans)
     assert all(first.end <= second.start for first, second in pairwise(spans))
     covered = {at for span in spans for at in range(*span)}
     lost = [at for at, char in enumerate(text) if char.isalpha() and at not in covered]
     assert all(text[at - 1 : at + 2 : 2] == "()" for at in lost), "only a list's (a) may be left out"
-    assert [span for passage in group_passages(text, spans) for span in passage] == spans
+    searched = {one for passage in passages_in(found) for one in passage}
+    assert searched >= {one for one in found if one.is_statement}
 
 
 def test_wrapped_prose_is_one_sentence():
