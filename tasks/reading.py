@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
+from urllib.request import url2pathname
 
 from pydantic import BaseModel
 
 from connectors.errors import ConnectorError, Unreadable
 from connectors.readers import is_container, members_of, read_document
+from connectors.readers.chats import slack_users_beside, slack_users_in
 from connectors.readers.document import Aids, Member
 from shoeleather.documents import facts_of, store_document
 from shoeleather.errors import Aborted
@@ -56,6 +59,13 @@ class Item:
         return self.attempt.where == CORPUS
 
     @property
+    def path(self) -> Path | None:
+        """Where it lies on this machine, unless it is inside another file."""
+        address = urlsplit(self.url)
+        is_file = self.is_local and address.scheme == "file" and not address.fragment
+        return Path(url2pathname(address.path)) if is_file else None
+
+    @property
     def name(self) -> str:
         return self.attempt.what if self.is_local else name_of_page(self.url)
 
@@ -78,6 +88,7 @@ class Reader:
             reading = Reading(attempt=item.attempt.model_copy())
         else:
             reading = self.read_one(item, document)
+        inner = self._knowing(slack_users_in(item.data))
         for member in members_of(item.data, item.name, self.aids):
             if not self.may_go_on():
                 reading.attempt.worth_retrying = True
@@ -86,13 +97,14 @@ class Reader:
                 reading.attempt.outcome = Outcome.PARTIAL if reading.members or reading.source else Outcome.UNREADABLE
                 reading.attempt.detail = f"{item.name} cannot be read in full: {member.problem.rstrip('.')}."
                 break
-            reading.members.append(self._read_member(item, member))
+            reading.members.append(inner._read_member(item, member))
         return reading
 
     def extract(self, item: Item) -> Document:
         try:
             base_url = None if item.is_local else item.url
-            return self.read_document(item.data, item.name, item.facts.get("content_type"), base_url, self.aids)
+            aids = self._knowing(slack_users_beside(item.path)).aids if item.path else self.aids
+            return self.read_document(item.data, item.name, item.facts.get("content_type"), base_url, aids)
         except (ConnectorError, Aborted):
             raise
         except Exception as error:  # a parser's own fault on one odd file
@@ -117,6 +129,9 @@ class Reader:
             shortfalls = [*shortfalls, "A job keeps the text that it first read: to try again, start a new one."]
             attempt.outcome, attempt.detail = Outcome.PARTIAL, " ".join([attempt.detail, *shortfalls]).strip()
         return Reading(attempt=attempt, source=source.as_cited(), links=links_of(document))
+
+    def _knowing(self, slack_users: dict[str, str]) -> "Reader":
+        return replace(self, aids=replace(self.aids, slack_users=slack_users)) if slack_users else self
 
     def _read_member(self, holder: Item, member: Member) -> Reading:
         fragment, outer = f"#{quote(member.name)}", holder.attempt

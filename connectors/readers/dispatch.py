@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from connectors.errors import Unreadable
+from connectors.readers.chats import read_slack, read_whatsapp
 from connectors.readers.decoding import decode
 from connectors.readers.delimited import read_delimited
 from connectors.readers.document import NO_AIDS, Aids, clean, one_line
@@ -15,6 +16,7 @@ from connectors.readers.mail_parts import is_mail, is_mailbox
 from connectors.readers.members import MAX_DOCUMENT_BYTES
 from connectors.readers.office import OLD_OFFICE_HEADER, read_office, read_old_office
 from connectors.readers.plain import read_plain
+from connectors.readers.subtitles import read_subtitles
 from connectors.readers.zips import is_zip
 from shoeleather.text.cards.describing import describe
 from shoeleather.text.document import Document
@@ -88,12 +90,14 @@ def _read(data: bytes, name: str, content_type: str, base_url: str | None, aids:
     for header, reason in _UNSUPPORTED.items():
         if data.startswith(header):
             raise Unreadable(reason)
-    return _read_text(clean(decode(data, content_type)), name, content_type, base_url)
+    return _read_text(clean(decode(data, content_type)), name, content_type, base_url, aids)
 
 
-def _read_text(text: str, name: str, content_type: str, base_url: str | None) -> Document:
+def _read_text(text: str, name: str, content_type: str, base_url: str | None, aids: Aids) -> Document:
     if not text.strip():
         raise Unreadable("it is empty")
+    if talk := read_slack(text, name, aids.slack_users) or read_whatsapp(text) or read_subtitles(text):
+        return talk
     if (records := read_json(text, name)) and records.text:
         return records
     if _is_html(text, name.lower(), content_type):

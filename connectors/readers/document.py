@@ -1,7 +1,7 @@
 """What readers share: the aids that they may call on, and clean text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +21,8 @@ class Aids:
     """How many pages are read at once. With 0, one for each core."""
     look: Callable[[bytes], tuple[str, str] | None] | None = None
     """A vision model: from a PNG to its text and the model's name, or None if it gave none."""
+    slack_users: Mapping[str, str] = field(default_factory=dict)
+    """The name for each id in the Slack export that the file is part of."""
     checkpoint: Callable[[], None] = lambda: None
     """Called between pages and members. It raises to end the work."""
 

@@ -4,6 +4,7 @@ import quopri
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from typing import cast
@@ -16,7 +17,7 @@ from connectors.readers.mail_envelopes import display_name
 from connectors.readers.mail_parts import MALFORMED, attachment_name, content_of, is_body, leaves, parse_mail
 from connectors.readers.mail_threads import Voice, thread_blocks
 from connectors.readers.titles import choose_title
-from shoeleather.text.blocks import Kind, Role
+from shoeleather.text.blocks import Block, Kind, Role, Slot
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
@@ -44,8 +45,9 @@ def read_mail(data: bytes, name: str) -> Document:
             Kind.FIELDS,
             role=Role.ENVELOPE,
         )
-        for body in _bodies(message, shortfalls):
-            composer.blocks += thread_blocks(body, sender)
+        rows: dict[str, Block] = {}
+        for body in _bodies(message, rows, shortfalls):
+            composer.blocks += [_with_cells(block, rows) for block in thread_blocks(body, sender)]
     except MALFORMED as error:
         raise Unreadable("it is too malformed to read as mail; export it again") from error
     if any(part.get_content_type() in _SEALED for part in parts):
@@ -80,9 +82,9 @@ def _sender(message: EmailMessage) -> str:
     return min(names, key=lambda name: "@" in name, default="")
 
 
-def _bodies(part: EmailMessage, shortfalls: list[str]) -> Iterator[str]:
+def _bodies(part: EmailMessage, rows: dict[str, Block], shortfalls: list[str]) -> Iterator[str]:
     if part.get_content_maintype() == "multipart" and part.is_multipart():
-        texts = ["\n\n".join(_bodies(cast(EmailMessage, child), shortfalls)) for child in part.iter_parts()]
+        texts = ["\n\n".join(_bodies(cast(EmailMessage, child), rows, shortfalls)) for child in part.iter_parts()]
         if part.get_content_subtype() == "alternative":
             # The first is the plain one, which may only say that the message is in the other.
             lengths = [len("".join(_LINK.sub("", text).split())) for text in texts]
@@ -97,12 +99,28 @@ def _bodies(part: EmailMessage, shortfalls: list[str]) -> Iterator[str]:
         if part.get_content_subtype() != "html":
             yield text
             return
-        from connectors.readers.html import whole_text  # slow to import
+        from connectors.readers.html import html_blocks  # slow to import
 
         try:
-            yield whole_text(text)
+            blocks = html_blocks(text, marks_quotes=True)
         except Unreadable as error:
             shortfalls.append(f"The HTML body was not read: {error}.")
+            return
+        rows.update((row.text, row) for row in map(_unquoted_row, blocks) if row.table)
+        yield "".join(block.text + block.after for block in blocks)
+
+
+def _unquoted_row(row: Block) -> Block:
+    text = re.sub("^(?:> )+", "", row.text)
+    marks = len(row.text) - len(text)
+    return replace(row, text=text, slots=tuple(Slot(at, start - marks, end - marks) for at, start, end in row.slots))
+
+
+def _with_cells(block: Block, rows: dict[str, Block]) -> Block:
+    """A body is split among its writers as text, after which the rows of its tables get their cells back."""
+    if block.role != Role.BODY or not (row := rows.get(block.text)):
+        return block
+    return replace(row, after=block.after, speaker=block.speaker, date=block.date, place=block.place)
 
 
 def _text_of(part: EmailMessage, content: bytes) -> str:

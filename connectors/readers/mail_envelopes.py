@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from shoeleather.text.days import WRITTEN_DAY, find_day
 from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import LEGAL_FORMS
+from shoeleather.text.lexicon.capitals import LEGAL_FORMS, PARTICLES
 from shoeleather.text.lexicon.messages import BEFORE_A_DATE, FORWARD_MARKS, HEADER_FIELDS, WROTE
 
 _FIELD = re.compile(rf"\s*\**({any_of(HEADER_FIELDS)})\**\s?[:：]\**(?!//)(.*)", re.IGNORECASE)
+_ANY_FIELD = re.compile(r"\s*[^\W\d]{1,15}(?: [^\W\d]{1,15})? ?[:：](?!//)(.*)")
+_GLUED_MARK = re.compile(r"(?<=[^\s>-])(?=-{5,} ?(?:Forwarded by|Original Message))")
+_ONE_LINE_HEADER = re.compile(r"^([> ]*+)-{3,} [^-\n]{5,40} -{3,} ?\w{2,10} ?:.*@.*", re.MULTILINE)
+_GLUED_FIELD = re.compile(rf"(?<![A-Z])(?={any_of(label.capitalize() for label in HEADER_FIELDS)}\s?: )")
 _MARK = re.compile(rf"[-_=* ]*{any_of(FORWARD_MARKS)}(?: ?:|[-_=* ]*)", re.IGNORECASE)
 _FORWARDED = re.compile(r"-{2,} ?(?:Forwarded (?:by|message from)|Message from) (.*)", re.IGNORECASE)
 _WROTE = re.compile(rf"(?<![a-z]){any_of(WROTE)}(?!\w)", re.IGNORECASE)
@@ -24,6 +29,7 @@ _LONGEST_ATTRIBUTION = 300
 _LONGEST_NAME = 80
 _MOST_RECIPIENT_LINES = 1000
 _MOST_BLANK_LINES = 3
+_MOST_FIELDS = 8
 _FULL_LINE = 65
 
 
@@ -48,6 +54,7 @@ def envelopes_of(lines: Sequence[str], is_followed_by_quote: bool) -> list[Envel
         is_announced = bool(found) and not found[-1].is_header and at - free <= _MOST_BLANK_LINES
         envelope = lines[at].strip() and (
             _mark(lines, at)
+            or _foreign_header(lines, at)
             or _header(lines, at, free, is_announced)
             or _two_columns(lines, at, free)
             or _attribution(lines, at, last + 1 if is_followed_by_quote else 0)
@@ -61,7 +68,7 @@ def envelopes_of(lines: Sequence[str], is_followed_by_quote: bool) -> list[Envel
 def display_name(sender: str) -> str:
     """Turns `"Falk, Una" <una@bank.example>` and `Una Falk/LON/Bank@Bank` into a name, or else an address."""
     sender = " ".join(sender[:_LONGEST_ATTRIBUTION].split())
-    name = re.split(r"[<\[]", sender)[0].strip(" \"'*,:-")
+    name = re.split(r"[<\[]", sender)[0].strip(" \"'*,:-«»„“”")
     address = _ADDRESS.search(sender)
     if _ADDRESS.match(name) or not name:
         comment = re.search(r"@\S+ \(([^()@]+)\)$", sender)
@@ -104,6 +111,24 @@ def _header(lines: Sequence[str], at: int, free: int, is_announced: bool) -> Env
     day = find_day(sender)
     name = sender[: day.start()].rstrip().removesuffix(" on") if day else sender
     return Envelope(start, end, display_name(name), fields.get("date", sender), is_header=True)
+
+
+def _foreign_header(lines: Sequence[str], at: int) -> Envelope | None:
+    """In any language, a header is a few labelled lines with two addresses and a time, and the writer comes first."""
+    fields = list(takewhile(bool, map(_ANY_FIELD.match, lines[at : at + _MOST_FIELDS])))
+    values = [field[1] for field in fields if field]
+    addressed = [value for value in values if _ADDRESS.search(value)]
+    when = next((value for value in values if re.search(r"\d:\d\d", value) and re.search(r"\d{4}", value)), "")
+    known = (field[1].lower() for line in lines[at : at + len(values)] if (field := _FIELD.match(line)))
+    if len(values) < 4 or len(addressed) < 2 or not when or "from" in map(HEADER_FIELDS.get, known):
+        return None
+    return Envelope(at, at + len(values), display_name(addressed[0]), when, is_header=True)
+
+
+def with_fields_apart(body: str) -> str:
+    """Lotus Notes runs its mark into the line before it, and Yahoo a whole header into one line."""
+    body = _GLUED_MARK.sub("\n", body)
+    return _ONE_LINE_HEADER.sub(lambda line: _GLUED_FIELD.sub("\n" + line[1], line[0]), body)
 
 
 def _fields(lines: Sequence[str], at: int) -> tuple[dict[str, str], int]:
@@ -191,18 +216,21 @@ def _attribution(lines: Sequence[str], at: int, quote_start: int) -> Envelope | 
     if len(text) > _LONGEST_ATTRIBUTION:
         return None
     verb, has_address = _WROTE.search(text), bool(_ADDRESS.search(text))
-    if not verb and not (has_address and text.endswith(">") and (is_dated or end == quote_start)):
+    is_timed = is_dated and bool(re.search(r"\d:\d\d", text)) and ">" in text
+    if not verb and not (has_address and (is_timed or (text.endswith(">") and (is_dated or end == quote_start)))):
         return None
     if not (has_address or end == quote_start or (is_dated and re.search(r"\d:\d\d|^On \w{3}(?:\w*day)?, ", text))):
         return None
     sides = (text[verb.end() :], text[: verb.start()]) if verb else (text.removeprefix("Quoting "),)
     names = (display_name(_less_date(side)) for side in sides)
     # "You wrote" names nobody, nor does "wrote the following".
-    writer = next((name for name in names if "@" in name or name != name.lower()), "")
-    return Envelope(at, end, "" if writer == "You" else writer, text)
+    writer = next((name for name in names if name and (" " not in name or name != name.lower())), "")
+    return Envelope(at, end, "" if writer.lower() == "you" else writer, text)
 
 
 def _less_date(text: str) -> str:
     name, bracket, address = text.partition("<")
     when = _UP_TO_THE_NAME.match(_ADDRESS.sub(lambda found: "x" * len(found[0]), name))
-    return re.sub(r"^\W*(?:.*Time, )?", "", name[when.end() if when else 0 :]) + bracket + address
+    name = re.sub(r"^\W*(?:.*Time, )?", "", name[when.end() if when else 0 :])
+    word, _, rest = name.partition(" ")  # as in "heeft Una Falk geschreven"
+    return (rest if word.islower() and word not in PARTICLES and rest != rest.lower() else name) + bracket + address

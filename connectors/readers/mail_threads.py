@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from connectors.readers.mail_envelopes import Envelope, envelopes_of
+from connectors.readers.mail_envelopes import Envelope, envelopes_of, with_fields_apart
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.days import Order, day_of, find_day, order_of
 from shoeleather.text.lexicon import any_of
@@ -18,7 +18,6 @@ UNKNOWN_WRITER = "an earlier message"
 
 # ">5%" is a comparison.
 _QUOTE_MARKS = re.compile(r"[ \t]*>(?![=]|\d[\d.,]*%)(?:[ \t]{0,4}>)* ?")
-_GLUED_MARK = re.compile(r"(?<=[^\s>-])(?=-{5,} ?(?:Forwarded by|Original Message))")
 _CLOSED = re.compile(r"[.!?:][\"'”’)]*$")
 _SIGN_OFF = re.compile(rf"{any_of(SIGN_OFFS)}[,.!]?", re.IGNORECASE)
 _DEVICE = re.compile(r"(?:Sent from my|Get Outlook for) [^.]{2,40}(?:\(\S+\))?\.?")
@@ -42,7 +41,7 @@ class _Line(NamedTuple):
 
 def thread_blocks(body: str, sender: Voice) -> list[Block]:
     """Takes the quote marks out of the text, and gives each block its writer and date."""
-    lines = _unquoted(_GLUED_MARK.sub("\n", body).split("\n"))
+    lines = _unquoted(with_fields_apart(body).split("\n"))
     runs = [(depth, [line.text for line in run]) for depth, run in groupby(lines, key=lambda line: line.depth)]
     next_depths = [*(depth for depth, _ in runs[1:]), 0]
     envelopes = [envelopes_of(run, deeper > depth) for (depth, run), deeper in zip(runs, next_depths, strict=False)]
@@ -54,13 +53,15 @@ def thread_blocks(body: str, sender: Voice) -> list[Block]:
     )
     voices = {0: sender}
     blocks: list[Block] = []
+    last_runs = {depth: run for depth, run in runs if "".join(run).strip()}
     for (depth, run), found, next_depth in zip(runs, envelopes, next_depths, strict=False):
         at = 0
         for envelope in found:
             blocks += _written(run[at : envelope.start], voices.get(depth, Voice()))
             at = envelope.end
             is_outside = envelope is found[-1] and next_depth > depth and not "".join(run[at:]).strip()
-            level = depth + 1 if is_outside and not envelope.is_header else depth
+            # Under a header, a quotation is its writer's own message only if no reply to it follows.
+            level = depth + 1 if is_outside and (not envelope.is_header or run is last_runs[depth]) else depth
             voices = {above: voice for above, voice in voices.items() if above < level}
             voices[level] = _voice(envelope, order, sender.date)
             text = "\n".join(filter(None, (" ".join(line.split()) for line in run[envelope.start : at])))
@@ -86,7 +87,9 @@ def _unquoted(raw: Sequence[str]) -> list[_Line]:
     for at in range(1, len(lines)):
         before, line = lines[at - 1], lines[at]
         after = lines[at + 1] if at + 1 < len(lines) else _Line(0, "")
-        if line.depth < before.depth and _is_overflow(raw[at - 1], before, line.text.strip(), after):
+        if (not line.depth and not line.text.strip()) or (
+            line.depth < before.depth and _is_overflow(raw[at - 1], before, line.text.strip(), after)
+        ):
             lines[at] = line._replace(depth=before.depth)
         elif raw[at].startswith(">From ") and not before.depth and not after.depth and before.text[-1:] != ":":
             lines[at] = line._replace(depth=0)  # a mailbox's escape

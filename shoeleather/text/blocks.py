@@ -31,6 +31,7 @@ class Role(StrEnum):
     SIGNATURE = "signature"
     STAMP = "stamp"
     REFERENCES = "references"
+    UNANSWERED = "unanswered"  # counsel's question, where no answer follows
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,3 +98,6 @@ class Block:
     @property
     def is_record(self) -> bool:
         return self.kind in (Kind.ROW, Kind.FIELDS)
+
+    def is_answered_by(self, following: "Block") -> bool:
+        return self.kind == Kind.QUESTION and self.role == Role.BODY and following.kind == Kind.TURN

@@ -102,7 +102,7 @@ def runs_on(head: Block, tail: Block) -> bool:
         return False
     if LIST_MARK.match(tail.text) or _SPEAKER.match(tail.text) or (tail.speaker and tail.speaker != head.speaker):
         return False
-    if tail.text[0].islower() or head.kind in (Kind.TURN, Kind.QUESTION):
+    if tail.text[0].islower() or (head.kind in (Kind.TURN, Kind.QUESTION) and tail.speaker == head.speaker):
         return True
     is_long = len(head.text.split(maxsplit=_FEWEST_WORDS)) >= _FEWEST_WORDS or _UNSPACED.match(head.text[-1])
     return not is_closed(head.text) and bool(is_long or _SPEAKER.match(head.text))

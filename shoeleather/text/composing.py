@@ -10,13 +10,14 @@ from shoeleather.text.document import Document
 from shoeleather.text.paperwork import mark_paperwork
 from shoeleather.text.plain import plain_blocks
 from shoeleather.text.stories import with_stories
+from shoeleather.text.turns import with_turns
 
 _UNKNOWN_LEVEL = 9
 
 
 def compose(blocks: Iterable[Block], page_count: int = 0, **facts: Any) -> Document:
     """Lays the blocks end to end. `facts` are the other fields of `Document`."""
-    blocks = across_breaks(with_stories([block for block in blocks if block.text]))
+    blocks = across_breaks(with_turns(with_stories([block for block in blocks if block.text])))
     placed = list(in_place(mark_paperwork(blocks)))
     text = "".join(part for block in placed for part in (block.text, block.after))
     return Document(text, placed, page_starts=_page_starts(placed, page_count, len(text)), **facts)

@@ -10,7 +10,9 @@ from shoeleather.text.lexicon.capitals import MONTHS
 
 _NUMERIC = r"(?P<first>\d{4}|\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<third>\d{4}|\d\d?)"
 _DAY_FIRST = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?\.?[ -](?:de |of )?(?P<month>[^\W\d_]{3,10})\.?,?[ -](?:de )?"
-_MONTH_FIRST = r"(?<!\w)(?P<month_before>[^\W\d_]{3,10})\.? (?P<day_after>\d\d?)(?:st|nd|rd|th)?,? (?:\d\d:[\d:]+ )?"
+_MONTH_FIRST = (
+    r"(?<!\w)(?P<month_before>[^\W\d_]{3,10})\.? (?P<day_after>\d\d?)(?:st|nd|rd|th)?(?:, ?| )(?:\d\d:[\d:]+ )?"
+)
 WRITTEN_DAY = re.compile(rf"(?<!\d)(?:{_NUMERIC}|(?:{_DAY_FIRST}|{_MONTH_FIRST})(?P<year>\d{{4}}))(?!\d)")
 _FIRST_SHORT_YEAR = 69  # as POSIX has it: 69 is 1969, and 68 is 2068
 _RECENT_DAYS = 45

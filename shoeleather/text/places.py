@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind, Role
+from shoeleather.text.blocks import CELL_SEPARATOR, Block, Role
 
 _LONGEST_HEADER = 300
 _LONGEST_TITLE = 80
@@ -36,7 +36,7 @@ def _voices(blocks: Sequence[Block]) -> list[str]:
     """A question and its answer are quoted together, so they share a name."""
     speakers = [block.speaker for block in blocks]
     for at, block in enumerate(blocks[:-1]):
-        if block.kind == Kind.QUESTION and (answer := blocks[at + 1]).kind == Kind.TURN:
+        if block.is_answered_by(answer := blocks[at + 1]):
             asked = f"question by {block.speaker}" if block.speaker else "question"
             speakers[at] = speakers[at + 1] = f"{asked} and answer{answer.speaker and ' by '}{answer.speaker}"
     days = (block.date and spelled_day(block.date) for block in blocks)

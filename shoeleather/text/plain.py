@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind
+from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
 from shoeleather.text.sentences import LIST_MARK, LONG_SENTENCE, Span
 
 # Editors and mail programs wrap lines at widths in this range.
@@ -19,6 +20,15 @@ _DATE = r"(?:\d{1,2} [A-Z][a-z]{2,8} \d{4}|[A-Z][a-z]{2,8} \d{1,2}, \d{4}|\d{1,2
 _DATED_ENTRY = re.compile(rf"{_DATE}\W+[A-Z]\w* \w+ \w|[A-Z].*, (?!dated|updated|published)[a-z]+ed (?:on )?{_DATE}$")
 _RULE = re.compile(r"[-=_*|:~+\s]+")
 _MARKDOWN_HEADING = re.compile(r"(#{1,6})\s")
+_UNDERLINE = re.compile(r"[ \t]*\n[ \t]*(={3,}|-{3,}|~{3,})[ \t]*\n")
+_CLAUSE = re.compile(
+    r"(?P<word>(?i:article|section|part|chapter) )?(?P<number>\d{1,2}(?:\.\d{1,2})*|[IVX]{1,5})"
+    r"(?(word)\b|(?:\.|(?<=\.\d)|(?<=\.\d\d))\s+(?=[A-Z]))"
+)
+# A pronoun, an auxiliary or an amount makes a statement of a line.
+_STATES = re.compile(r"\b(?:I(?= [a-z])|[Ww]e|[Hh]e|[Ss]he|[Tt]hey|is|are|was|were|ha[sd]|have|will|did|not)\b|[$£€]\d")
+_CLAUSE_LEVEL = 3  # under a title and a subtitle
+_MOST_TOPIC_WORDS = 4
 
 
 def plain_blocks(text: str) -> list[Block]:
@@ -35,11 +45,50 @@ def plain_blocks(text: str) -> list[Block]:
             line = Span(spans.pop()[0].start, line.end)
         spans.append((line, kind))
     ends = [*(span.start for span, _ in spans[1:]), len(text)]
-    blocks = (
+    blocks = [
         Block(kind, span.of(text), after=text[span.end : end], start=span.start)
         for (span, kind), end in zip(spans, ends, strict=False)
-    )
-    return [replace(b, level=len(hashes[1])) if (hashes := _MARKDOWN_HEADING.match(b.text)) else b for b in blocks]
+    ]
+    return [_in_context(block, blocks[at + 1 : at + 2], is_first=not at) for at, block in enumerate(blocks)]
+
+
+def _in_context(block: Block, following: list[Block], is_first: bool) -> Block:
+    """A short line with no full stop is a heading only if it is marked as one, or looks like one and has text."""
+    text = block.text
+    if hashes := _MARKDOWN_HEADING.match(text):
+        return replace(block, level=len(hashes[1]))
+    if len(text) > LONGEST_HEADING or "\n" in text or block.kind == Kind.ROW:
+        return block
+    underline = _UNDERLINE.match(block.after)
+    if underline and following and block.kind == Kind.HEADING:
+        return replace(block, level=1 if underline[1][0] == "=" else 2)
+    clause = _CLAUSE.match(text)
+    if (
+        clause
+        and following
+        and _is_title(text[clause.end() :])
+        and (clause["word"] or not _is_short_item(following[0]))
+    ):
+        return replace(block, kind=Kind.HEADING, level=_CLAUSE_LEVEL + clause["number"].count("."))
+    if block.kind != Kind.HEADING:
+        return block
+    is_mark = bool(LIST_MARK.match(text))
+    if following and not (is_mark and _is_short_item(following[0])):
+        is_over_text = following[0].kind != Kind.HEADING and not text[0].islower()
+        is_topic = len(text.split()) <= _MOST_TOPIC_WORDS and not _STATES.search(text)
+        if text.endswith(":") or _is_title(text) or (is_over_text and (is_topic or is_first)):
+            return block
+    return replace(block, kind=Kind.ITEM if is_mark else Kind.PARAGRAPH)
+
+
+def _is_title(text: str) -> bool:
+    words = re.findall(r"[^\W\d_][\w'’]*", text)
+    return all(not word.islower() or word in FUNCTION_WORDS for word in words) and not _STATES.search(text)
+
+
+def _is_short_item(block: Block) -> bool:
+    """Numbered lines in a row are a list, unless the next is a subclause."""
+    return len(block.text) <= LONGEST_HEADING and bool(re.match(r"\d{1,3}[.)]\s", block.text))
 
 
 def kind_of_line(line: str) -> Kind:

@@ -70,8 +70,8 @@ class Sentence:
 
     @cached_property
     def is_statement(self) -> bool:
-        """Whether it says something of the world, unlike a heading, paperwork, or words that were struck out."""
-        is_body = self.block.role == Role.BODY and not self.is_heading
+        """Whether it says something of the world, unlike a heading, paperwork, a bare question or struck words."""
+        is_body = self.block.role == Role.BODY and self.block.kind not in (Kind.HEADING, Kind.QUESTION)
         return is_body and any(map(str.isalnum, STRUCK_OUT.sub("", self.text)))
 
     @cached_property
@@ -108,7 +108,7 @@ def sentences_of(text: str, blocks: Sequence[Block], card: Card) -> Iterator[Sen
     asked: list[Span] = []
     for at, block in enumerate(blocks):
         spans = _spans_of(text, block)
-        if block.kind == Kind.QUESTION and at + 1 < len(blocks) and blocks[at + 1].kind == Kind.TURN:
+        if at + 1 < len(blocks) and block.is_answered_by(blocks[at + 1]):
             asked = spans
             continue
         for place, span in enumerate(_exchange(asked, spans)):
@@ -164,6 +164,8 @@ def _spans_of(text: str, block: Block) -> list[Span]:
     if block.kind == Kind.ROW:
         return list(_bounded(text, whole))
     spans = split_prose(text, whole)
+    if block.kind in (Kind.TURN, Kind.QUESTION) and len(spans) > 1 and spans[0].length <= len("A."):
+        spans[:2] = [Span(spans[0].start, spans[1].end)]
     is_kept_whole = block.kind == Kind.HEADING or (block.kind == Kind.TURN and whole.length <= MAX_RECORD)
     return list(_bounded(text, Span(spans[0].start, spans[-1].end))) if spans and is_kept_whole else spans
 

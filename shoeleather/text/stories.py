@@ -33,6 +33,7 @@ _EXPORT_FIELD = re.compile(
     r"[\d,]+ words$|\d+ of \d+ DOCUMENTS?$|Document \w{15,}$|End of Document$|Body$|\d\d?:\d\d(?: [A-Z]+)*$"
     r"|(?i:byline|section|length|dateline|load-date|language|publication-type|source|author):"
 )
+_NEXIS_FIELD = re.compile("(?:BYLINE|SECTION|LENGTH):")
 _LONGEST_LABEL = 160
 _LONGEST_HEADLINE = 260
 _LONGEST_NAME = 50
@@ -85,11 +86,15 @@ class _Head:
 def with_stories(blocks: list[Block]) -> list[Block]:
     """Leaves any other document as it is. In a message, one forwarded article is a story too."""
     units = [unit for block in blocks for unit in _units(block)]
+    for at, (above, unit) in enumerate(pairwise(units), 1):
+        if above.sort == unit.sort == _Is.DATELINE and len((_beside_date(unit.text) or "").split()) > 4:
+            units[at] = unit._replace(sort=_Is.LABEL)  # a headline that repeats the date
     heads = _heads(units)
     if not heads:
         return blocks
     told = [head for head in heads if head.has_body]
-    first = min(told, key=lambda head: not head.is_credited).start if told else 0
+    credited = [head for head in told if head.is_credited]
+    first = (credited if len(credited) > len(told) / 2 else told)[0].start if told else 0
     listed = {_key(unit.text) for unit in units[:first] if unit.sort in (_Is.LABEL, _Is.PROSE)}
     repeats = Counter(units[at].text for head in told for at in range(head.start, head.end))
     for head in heads:
@@ -98,7 +103,7 @@ def with_stories(blocks: list[Block]) -> list[Block]:
             head.start = _start_over_date(units, head)
     contents = _contents(units, heads, first)
     heads = [head for head in heads if head.headline is not None and head.dateline not in contents]
-    if any(head.is_credited for head in heads):
+    if sum(head.is_credited for head in heads) > len(heads) / 2:
         heads = [head for head in heads if head.has_body]
     if not _is_digest(units, heads):
         heads = [head for head in heads if head.is_credited and head.has_body and units[head.start].block.speaker]
@@ -154,9 +159,9 @@ def _beside_date(line: str) -> str | None:
     if not (day := find_day(line)):
         return None
     before, after = (_CLOCK.sub("", side).strip(" #*_") for side in (line[: day.start()], line[day.end() :]))
-    is_set_apart = (not before or before[-1] in _SEPARATORS) and (not after or after[0] in _SEPARATORS)
-    rest = ", ".join(filter(None, (side.strip(_SEPARATORS + " ") for side in (before, after))))
-    return rest if is_set_apart and _is_name(rest) and not line.endswith(",") else None
+    is_set_apart = (not before or before[-1] in _SEPARATORS) and (not after or after[0] in _SEPARATORS + ":")
+    rest = ", ".join(filter(None, (side.strip(_SEPARATORS + ": ") for side in (before, after))))
+    return rest if is_set_apart and _is_name(rest, but_for=int(after[:1] == ";")) and not line.endswith(",") else None
 
 
 def _is_name(text: str, but_for: int = 0) -> bool:
@@ -166,6 +171,7 @@ def _is_name(text: str, but_for: int = 0) -> bool:
 
 def _heads(units: Sequence[_Unit]) -> list[_Head]:
     heads: list[_Head] = []
+    is_date_first = False
     for at, unit in enumerate(units):
         free = heads[-1].end if heads else 0
         if unit.sort != _Is.DATELINE or at < free:
@@ -173,8 +179,16 @@ def _heads(units: Sequence[_Unit]) -> list[_Head]:
         end = _end_of_head(units, at)
         has_body = _is_body(units, end)
         is_credited = any(below.sort in _CREDITS for below in units[at:end])
+        if is_credited and not any(below.sort == _Is.DATELINE for below in units[end : end + _MOST_ABOVE]):
+            has_body = any(below.sort == _Is.PROSE for below in units[end : end + _MOST_BELOW])
         start = _start_of_head(units, at, free, is_credited)
         is_credited = is_credited or any(above.sort in _CREDITS for above in units[start:at])
+        # A list of dates and headlines with no text between shows only at its top which comes first.
+        is_date_first = is_date_first or (not heads and (start == at or bool(units[at - 1].block.level)))
+        if is_date_first and not is_credited and not has_body and end < len(units) and units[end].sort == _Is.LABEL:
+            start, end = at, end + 1
+        elif is_date_first and end == at + 1 and has_body and _is_body(units, end + 1) and _may_be_headline(units[end]):
+            start, end = at, end + 1
         heads.append(_Head(start, at, end, has_body, is_credited))
     return heads
 
@@ -243,6 +257,8 @@ def _headline(units: Sequence[_Unit], head: _Head, repeats: Counter[str], listed
             points += 8
         if at < head.dateline and head.is_credited:
             points += 3
+        if at > head.dateline and at + 1 < head.end and _NEXIS_FIELD.match(units[at + 1].text):
+            points += 12
         if unit.sort == _Is.PROSE or "; " in unit.text[:_KEY_LENGTH]:
             points -= 4
         return points - 6 if repeats[unit.text] > 2 else points
@@ -280,12 +296,13 @@ def _contents(units: Sequence[_Unit], heads: Sequence[_Head], first: int) -> ran
 def _is_digest(units: Sequence[_Unit], heads: Sequence[_Head]) -> bool:
     """Most of the text lies in stories with headlines of their own, and no one of them is most of it."""
     told = [head for head in heads if head.has_body]
-    titles = {units[head.headline].text for head in told if head.headline is not None}
+    headlines = (units[head.headline].text for head in heads if head.headline is not None)
+    titles = {title for title in headlines if not title.endswith(":")}  # "Al says:" heads a reader's comment
     # Teasers under an article have bylines too, but no copyright lines.
     exported = [h for h in told if any(u.sort in (_Is.COPYRIGHT, _Is.FIELD) for u in units[h.start : h.end])]
     if len(exported) >= 2 and len(titles) >= 2:
         return True
-    if len(titles) < max(_FEWEST_STORIES, len(told) / 2):
+    if sum(len(title.split()) > 2 for title in titles) < max(_FEWEST_STORIES, len(heads) / 2):
         return False
     bounds = [0, *(head.start for head in heads), len(units)]
     lengths = [sum(len(unit.block.text) for unit in units[start:end]) for start, end in pairwise(bounds)]
@@ -298,8 +315,9 @@ def _ends(units: Sequence[_Unit], heads: Sequence[_Head]) -> Iterator[int]:
         headline = units[head.headline or head.start].block
         for at in range(head.end, limit):
             block = units[at].block
-            is_above = block.kind == Kind.HEADING and 0 < block.level <= headline.level
-            if is_above or block.role in (Role.ENVELOPE, Role.SIGNATURE) or block.speaker != headline.speaker:
+            is_above = block.kind == Kind.HEADING and 0 < block.level <= (headline.level or block.level)
+            is_other = block.role in (Role.ENVELOPE, Role.SIGNATURE) or block.speaker != headline.speaker
+            if is_above or (is_other and block.role != Role.MARGIN) or not head.has_body:
                 yield at
                 break
         else:
@@ -346,7 +364,8 @@ def _publisher(units: Sequence[_Unit], head: _Head) -> str:
     """It shares the dateline, or else is the nearest name."""
     if (beside := _beside_date(units[head.dateline].text)) and not _BYLINE.match(beside):
         return beside
-    for at in (head.dateline + 1, head.dateline - 1, head.dateline + 2):
+    step = -1 if (head.headline or 0) > head.dateline else 1
+    for at in (head.dateline + step, head.dateline - step, head.dateline + 2):
         if head.start <= at < head.end and at != head.headline and units[at].sort == _Is.LABEL:
             name = units[at].block.text.partition("\n")[0].strip()
             if len(name) <= _LONGEST_NAME and not units[at].block.level and not _is_writer(units, at):
