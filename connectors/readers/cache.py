@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 import pydantic
 
 import shoeleather.text
+from connectors.readers.chats import is_slack_day
 from connectors.readers.dispatch import title_from
 from connectors.readers.document import Aids
 from shoeleather.files import DamagedFile, read_record, sha256, write_atomically
@@ -36,7 +37,8 @@ class DocumentCache:
         from connectors.readers import ocr_engine  # slow to import
 
         file = (PurePosixPath(name).suffix.lower(), content_type, is_local)
-        given = (_software(), ocr_engine.version(), list(aids.ocr_languages), bool(aids.look), file)
+        slack = (name, sorted(aids.slack_users.items())) if is_slack_day(name) else None
+        given = (_software(), ocr_engine.version(), list(aids.ocr_languages), bool(aids.look), file, slack)
         return self._entries_of(sha256(data)) / f"{sha256(repr(given))[:16]}.json"
 
     def load(self, entry: Path, name: str) -> Document | None:

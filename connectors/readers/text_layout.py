@@ -20,7 +20,8 @@ _CLOSED = re.compile(r"[.!?:;][\"'”’)\]]*$")
 _RULE = re.compile(r"[-=|:+ ]*--[-=|:+ ]*|[= ]{3,}")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _FIGURE = re.compile(r"[-+($€£ ]*\d[\d,.]*[%)]*")
-_LONGEST_MARGIN = 120
+_LONGEST_MARGIN = 250
+_FEWEST_PAGES_OF_LEGEND = 4
 _MARGIN_LINES = 3
 _LONGEST_CELL = 60
 
@@ -62,7 +63,7 @@ def _margins(text: str, lines: Sequence[re.Match[str]]) -> Iterator[_Part]:
             for line in side:
                 pages = len(beside[_shape(line[0])])
                 is_number = _PAGE_NUMBER.fullmatch(line[0]) and (pages > 1 or "\f" in text)
-                if not is_number and (pages < most or len(line[0]) > _LONGEST_MARGIN or _is_content(line[0])):
+                if not is_number and (pages < most or len(line[0]) > _LONGEST_MARGIN or _is_content(line[0], pages)):
                     number = _NUMBER_AT_END.search(text, max(line.start(), line.end() - 8), line.end())
                     if number and line.end() <= lines[page - 1].end():
                         numbered.append((int(number[1]), *number.span()))
@@ -79,9 +80,9 @@ def _shape(line: str) -> str:
     return re.sub(r"\d+", "0", " ".join(line[: 2 * _LONGEST_MARGIN].split()))
 
 
-def _is_content(line: str) -> bool:
+def _is_content(line: str, pages: int) -> bool:
     """Entries that were set far apart may look alike too."""
-    is_sentence = bool(re.search(r"\b[a-z]+ [^.]*[.!?]$", line))
+    is_sentence = pages < _FEWEST_PAGES_OF_LEGEND and bool(re.search(r"\b[a-z]+ [^.]*[.!?]$", line))
     return is_sentence or bool(LIST_MARK.match(line + " ") and not _PAGE_NUMBER.fullmatch(line)) or "$" in line
 
 

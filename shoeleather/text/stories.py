@@ -185,12 +185,16 @@ def _heads(units: Sequence[_Unit]) -> list[_Head]:
         is_credited = is_credited or any(above.sort in _CREDITS for above in units[start:at])
         # A list of dates and headlines with no text between shows only at its top which comes first.
         is_date_first = is_date_first or (not heads and (start == at or bool(units[at - 1].block.level)))
-        if is_date_first and not is_credited and not has_body and end < len(units) and units[end].sort == _Is.LABEL:
-            start, end = at, end + 1
-        elif is_date_first and end == at + 1 and has_body and _is_body(units, end + 1) and _may_be_headline(units[end]):
+        if is_date_first and not is_credited and end == at + 1 and _is_headline_under_date(units, end):
             start, end = at, end + 1
         heads.append(_Head(start, at, end, has_body, is_credited))
     return heads
+
+
+def _is_headline_under_date(units: Sequence[_Unit], at: int) -> bool:
+    if _is_body(units, at):  # it may be a headline with a full stop
+        return _is_body(units, at + 1) and _may_be_headline(units[at])
+    return at < len(units) and units[at].sort == _Is.LABEL
 
 
 def _is_body(units: Sequence[_Unit], at: int) -> bool:
@@ -275,7 +279,10 @@ def _start_over_date(units: Sequence[_Unit], head: _Head) -> int:
     """Where the headline is under the date, only an export puts more of the head above it."""
     above = units[head.start : head.dateline]
     is_export = head.is_credited and all(unit.sort != _Is.PROSE and not unit.block.level for unit in above)
-    return head.start if is_export else head.dateline
+    if not is_export:
+        return head.dateline
+    is_counted = head.start and units[head.start - 1].text.endswith(("DOCUMENT", "DOCUMENTS"))
+    return head.start - 1 if is_counted else head.start
 
 
 def _key(title: str) -> str:

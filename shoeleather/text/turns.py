@@ -59,7 +59,7 @@ def with_turns(blocks: list[Block]) -> list[Block]:
     if any(block.kind in (Kind.TURN, Kind.QUESTION) for block in blocks):
         return blocks
     found = [(at, match) for at, block in enumerate(blocks) if _is_text(block) for match in _labels_in(block)]
-    roles = _examination(found)
+    roles = _examination(found, blocks)
     names = _speakers(found, blocks, is_examination=bool(roles))
     if not roles and not names:
         return blocks
@@ -94,24 +94,25 @@ def _labels_in(block: Block) -> Iterator[re.Match[str]]:
             yield match
 
 
-def _examination(found: Sequence[tuple[int, re.Match[str]]]) -> dict[int, str]:
+def _examination(found: Sequence[tuple[int, re.Match[str]]], blocks: Sequence[Block]) -> dict[int, str]:
     """Picks the labels that are questions and answers, by their ranks. A lettered list has no "A." after its "Q."."""
     roles: dict[int, str] = {}
     asked: tuple[int, re.Match[str]] | None = None
-    pairs = has_question_mark = 0
+    pairs: list[Sequence[Block]] = []
     for rank, (at, match) in enumerate(found):
         role = match["role"] or (match["spelled"] or "")[:1]
         is_pending = asked and at - asked[0] <= _MOST_BLOCKS_TO_ANSWER
         if role == _ASKS:
             roles[rank], asked = role, (at, match)
-            has_question_mark |= "?" in match.string
         elif asked and is_pending and role == _ANSWERS and bool(match["bare"]) == bool(asked[1]["bare"]):
-            roles[rank], asked, pairs = role, None, pairs + 1
+            pairs.append(blocks[asked[0] : at + 1])
+            roles[rank], asked = role, None
         elif asked and is_pending and _spoken_name(match["name"] or "") == _WITNESS:
-            asked, pairs = None, pairs + 1
+            pairs.append(blocks[asked[0] : at + 1])
+            asked = None
         elif role == _ANSWERS and not match["bare"] and rank - 1 in roles and at - found[rank - 1][0] <= 2:
             roles[rank] = role
-    return roles if pairs >= 2 or (pairs and has_question_mark) else {}
+    return roles if len(pairs) >= 2 or any("?" in block.text for pair in pairs for block in pair) else {}
 
 
 def _speakers(

@@ -139,3 +139,28 @@ def test_no_word_is_lost_or_moved(lines):
     body = "\n".join(lines)
     kept = mail(body).text.partition("Subject: Loan")[2]
     assert list(filter(str.isalnum, kept)) == list(filter(str.isalnum, body))
+
+
+def test_html_quotations_nest_and_tables_keep_their_cells():
+    table = "<table><tr><th>Firm</th><th>Debt</th></tr><tr><td>Sorrel</td><td>300</td></tr></table>"
+    body = (
+        "<div>No.</div><div>On Wed, 5 Mar 2025, Una Falk &lt;u@b.example&gt; wrote:</div><blockquote><p>Is it so?</p>"
+        f"<p>On 1 March 2025, Al North wrote:</p><blockquote><p>{CLAIM}</p></blockquote>{table}</blockquote>"
+    )
+    document = mail(body, "Content-Type: text/html\n")
+    assert said(document)[:3] == [("No.", *PIET), ("Is it so?", *UNA), (CLAIM, "Al North", "2025-03-01")]
+    row = document.blocks[-1]
+    assert (row.speaker, row.table.columns) == ("Una Falk", ("Firm", "Debt"))
+    assert [row.text[slot.start : slot.end] for slot in row.slots][-1] == "300"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Feladó: Una Falk <u@b.example>\nDátum: 2025-03-05 10:02\nCímzett: p@s.example\nTárgy: Loan\n",
+        "----- Forwarded Message ----- From: Una Falk <u@b.example>To: PietSent: March 5, 2025, 10:02Subject: Loan\n",
+        "From: Una Falk <u@b.example>\nDate: 5 March 2025\nSubject: Loan\n\n> ",
+    ],
+)
+def test_odd_headers_are_known_by_their_shape(header):
+    assert said(mail(f"See.\n\n{header}{CLAIM}")) == [("See.", *PIET), (CLAIM, *UNA)]
