@@ -54,7 +54,7 @@ def _margins(text: str, lines: Sequence[re.Match[str]]) -> Iterator[_Part]:
     beside: defaultdict[str, set[int]] = defaultdict(set)
     for page in breaks:
         for line in lines[max(0, page - _MARGIN_LINES) : page + _MARGIN_LINES]:
-            beside[_shape(line[0])].add(page)
+            beside[_shape(line[0])].add(line.start())
     most = max(2 if "\f" in text else 3, len(breaks) / 2)
     spans: set[tuple[int, int]] = set()
     numbered: list[tuple[int, int, int]] = []

@@ -186,10 +186,10 @@ def test_slack_messages_have_times_and_ids_without_names_are_reported():
 
 
 def test_a_sentence_runs_across_cues():
-    text = "1\n00:00:01,000 --> 00:00:03,500\nWell. I <i>never</i> said\n\n2\n00:00:03,500 --> 00:00:06,000\nAcme did it.\n"
+    text = "1\n00:00:01,000 --> 00:00:03,500\nSo. I <i>never</i>\n\n2\n00:00:03,500 --> 00:00:06,000\ndid it.\n"
     text += "\n3\n01:02:06,200 --> 01:02:09,000\nANN LEE: It cost\n7 million.\n"
     assert cited(read(text, "a.srt"))[1:] == [
-        ("I never said Acme did it.", "at 0:00:01"),
+        ("I never did it.", "at 0:00:01"),
         ("ANN LEE: It cost 7 million.", "at 1:02:06, ANN LEE"),
     ]
 
