@@ -2,10 +2,10 @@
 
 from flows.fanning import each, each_while_allowed
 from flows.progress import report_readings, report_searches
+from tasks.answer.evidence import Evidence
 from tasks.gather.ranking import ranking_batches
 from tasks.gather.searching import Search
 from tasks.gather.steps import rank, ranking_state, read_page, search
-from tasks.ranking.evidence import Evidence
 from tasks.reading import Reading, with_members
 from tasks.workspace import workspace
 

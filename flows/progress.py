@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from shoeleather.folder import JobFolder
 from shoeleather.plurals import counted
 from shoeleather.records import Attempt, Outcome, QuestionStatus
+from tasks.answer.evidence import Evidence
 from tasks.gather.searching import Search
-from tasks.ranking.evidence import Evidence
 from tasks.reading import Reading
 
 MAX_WARNINGS = 10

@@ -31,12 +31,12 @@ from shoeleather.index import Index
 from shoeleather.ledger import Ledger
 from shoeleather.records import Quote
 from tasks.aids import basic_aids
+from tasks.answer.backing import backings
+from tasks.answer.evidence import Excerpt
+from tasks.answer.library import Library
 from tasks.checking import Checker, Verdict
 from tasks.identities import Identities
 from tasks.intake.record import Intake
-from tasks.ranking.backing import backings
-from tasks.ranking.evidence import Excerpt
-from tasks.ranking.library import Library
 from tasks.vetting import failures
 
 MAX_SENTENCES = 10_000

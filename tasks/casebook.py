@@ -16,10 +16,10 @@ from shoeleather.index import Index
 from shoeleather.reasoning.records import Hypothesis
 from shoeleather.records import Attempt, Check, Finding, Gap, Origin, Report
 from shoeleather.tables.records import UserTable
+from tasks.answer.evidence import Evidence, Key
 from tasks.gather.frontier import Frontier
 from tasks.identities import Identities
 from tasks.intake.planning import Plan
-from tasks.ranking.evidence import Evidence, Key
 from tasks.reading import Reading
 from tasks.reasoning.countering import Countered
 from tasks.steering.notes import Notebook

@@ -8,7 +8,7 @@ from shoeleather.text.document import Document
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
 from shoeleather.text.sentences import Span
-from tasks.ranking.evidence import Excerpt
+from tasks.answer.evidence import Excerpt
 
 SHOWN_OF_A_SOURCE = 3
 

@@ -26,6 +26,7 @@ from shoeleather.records import Gap
 from shoeleather.signoff.decisions import inherit_decisions
 from shoeleather.vectors import VectorStore
 from tasks.aids import basic_aids, looking_through
+from tasks.answer.library import Library
 from tasks.archiver import Archiver
 from tasks.archiving import Archive
 from tasks.casebook import Casebook
@@ -38,7 +39,6 @@ from tasks.intake.record import Intake
 from tasks.limits import Limits
 from tasks.lookups.clerk import Clerk
 from tasks.outbound import Outbound
-from tasks.ranking.library import Library
 from tasks.reading import Reader
 from tasks.recollection import Recollection
 from tasks.watching.previous import Previous, find_previous

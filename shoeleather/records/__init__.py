@@ -19,6 +19,7 @@ from shoeleather.records.findings import Check, Finding, Review, ReviewStatus, T
 from shoeleather.records.jobs import FORMAT, CompletionReason, Event, Job, JobStatus, now
 from shoeleather.records.method import CheckCount, Method, ModelUse, ProgramUse
 from shoeleather.records.reports import (
+    Answer,
     Calculation,
     EarlierJob,
     Gap,
@@ -33,7 +34,8 @@ from shoeleather.records.reports import (
 from shoeleather.records.sources import ArchiveStatus, Origin, Quote, Sha256, Source
 
 __all__ = [
-    "CORPUS", "FORMAT", "GONE", "ArchiveStatus", "Attempt", "Calculation", "Check", "CheckCount", "CompletionReason",
+    "CORPUS", "FORMAT", "GONE", "Answer", "ArchiveStatus", "Attempt", "Calculation", "Check", "CheckCount",
+    "CompletionReason",
     "EarlierJob", "Event", "Finding", "Gap", "Job", "JobStatus", "LookupFacts", "Method", "ModelUse", "Operand",
     "Origin", "Outcome", "ProgramUse", "Question", "QuestionStatus", "Quote", "Record", "Report", "ReportStatus",
     "Review", "ReviewStatus", "Section", "Sha256", "Source", "Statement", "Translation", "last_lookups",

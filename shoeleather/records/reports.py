@@ -35,11 +35,18 @@ class Section(StrEnum):
     NAMESAKES = "namesakes"
 
 
+class Answer(Record):
+    text: str = Field(description="At most 40 words, which lead with the thing asked for")
+    finding_ids: list[str]
+
+
 class Question(Record):
     id: str
     text: str
     status: str = QuestionStatus.UNANSWERED
     finding_ids: list[str] = []
+    answer: Answer | None = None
+    missing: str = Field("", description="Why it is not answered, where that can be said")
     topic: str | None = Field(None, description="A playbook's short name for the question")
     subject: str | None = Field(None, description="Whom a playbook asks it of")
     perspective: str | None = None
@@ -73,6 +80,7 @@ class Statement(Record):
     checks: list[Check]
     independent_sources: int
     verbatim: bool = Field(False, description="The text is a quote, not a model's wording")
+    about: str | None = Field(None, description="The party that it is about, where that is not the subject")
     via: str | None = Field(None, description="The name that alone links this evidence to the question")
     identity: str | None = Field(None, description="That of its findings: match, unconfirmed or namesake")
     calculation: Calculation | None = None

@@ -6,9 +6,9 @@ from shoeleather.records import QuestionStatus
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import name_terms
 from tasks.agent_led.state import Claim, State
+from tasks.answer.evidence import Evidence, Excerpt
 from tasks.gather.ranking import rank_batch, ranking_batches
 from tasks.intake.planning import Inquiry
-from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.reasoning.countering import counter, targets
 from tasks.reasoning.countering import state as state_against
 from tasks.synthesis.arranging import points_for

@@ -16,8 +16,8 @@ from shoeleather.text.terms import terms
 from tasks.agent_led.casework import CYCLE, read_on, reopened
 from tasks.agent_led.passages import index_of
 from tasks.agent_led.state import Purpose, Step, revising, store_state
+from tasks.answer.passages import rank_passages
 from tasks.gather.searching import Search
-from tasks.ranking.passages import rank_passages
 from tasks.reading import Reading, with_members
 from tasks.reasoning.counter_searches import STORED
 from tasks.vetting import one_line

@@ -12,8 +12,8 @@ from shoeleather.errors import UsageError
 from shoeleather.folder import JobFolder
 from shoeleather.index import Index, Passage
 from shoeleather.records import Source
-from tasks.ranking.evidence import Excerpt
-from tasks.ranking.excerpts import cut
+from tasks.answer.evidence import Excerpt
+from tasks.answer.excerpts import cut
 
 ID_LENGTH = 12
 

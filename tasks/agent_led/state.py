@@ -12,8 +12,8 @@ from shoeleather.folder import JobFolder
 from shoeleather.ownership import owning
 from shoeleather.reasoning.records import Looked
 from shoeleather.records import Check, Gap, JobStatus, QuestionStatus, Record
+from tasks.answer.evidence import Excerpt
 from tasks.intake.planning import Inquiry, Plan
-from tasks.ranking.evidence import Excerpt
 from tasks.vetting import Rejection
 
 Purpose = Literal["evidence", "counter_evidence"]

@@ -21,14 +21,14 @@ from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Origin, Source
 from shoeleather.text.composing import over_text
+from tasks.answer.answering import answer
+from tasks.answer.evidence import Evidence, Excerpt
+from tasks.answer.library import Library
 from tasks.compiling.marking import mark_choice, mark_picks, mark_prose, mark_queries, mark_verdict
 from tasks.gather.leads import BEST_EXCERPTS, leads_from
 from tasks.gather.selecting import MAX_PICKS
 from tasks.intake.goals import choose_playbook, goal_parts
 from tasks.intake.planning import Inquiry
-from tasks.ranking.answering import answer
-from tasks.ranking.evidence import Evidence, Excerpt
-from tasks.ranking.library import Library
 from tasks.synthesis.writing import POINTS_A_PROMPT
 from tasks.vetting import failures
 

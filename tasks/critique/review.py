@@ -10,9 +10,9 @@ from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.records import Scores
 from shoeleather.records import QuestionStatus, Report, Section
 from shoeleather.text.terms import STOP_WORDS
+from tasks.answer.evidence import Evidence
 from tasks.gather.leads import new_names
 from tasks.intake.planning import GENERAL_PERSPECTIVES, Inquiry, Plan
-from tasks.ranking.evidence import Evidence
 from tasks.reasoning.matters import as_said, matters
 from tasks.vetting import one_line
 

@@ -4,10 +4,10 @@ from pydantic import BaseModel
 
 from prompts import investigating
 from prompts.assistant import Assistant
+from tasks.answer.answering import answer
+from tasks.answer.evidence import Evidence
+from tasks.answer.library import Library
 from tasks.intake.planning import Inquiry
-from tasks.ranking.answering import answer
-from tasks.ranking.evidence import Evidence
-from tasks.ranking.library import Library
 from tasks.vetting import Rejection, is_instruction, one_line, vet_label
 
 TURNS = 3

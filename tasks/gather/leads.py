@@ -8,8 +8,8 @@ from prompts.assistant import Assistant
 from shoeleather.records import QuestionStatus
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, terms, words
+from tasks.answer.evidence import Evidence, Excerpt, party_names
 from tasks.intake.planning import Inquiry
-from tasks.ranking.evidence import Evidence, Excerpt, party_names
 from tasks.vetting import Rejection, is_instruction, one_line, vet_label
 
 BEST_EXCERPTS = 3

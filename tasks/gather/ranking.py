@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from tasks.answer.answering import answer
+from tasks.answer.evidence import Evidence
+from tasks.answer.survey import survey
 from tasks.intake.planning import Inquiry, Plan
-from tasks.ranking.answering import answer
-from tasks.ranking.evidence import Evidence
-from tasks.ranking.survey import survey
 from tasks.tables.dossiers import dossier_of
 from tasks.tables.filling import Filler
 from tasks.tables.listing import rows_of_part

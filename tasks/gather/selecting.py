@@ -12,8 +12,8 @@ from prompts.assistant import Assistant
 from shoeleather.checks import omitted_figures
 from shoeleather.records import Check
 from shoeleather.text.terms import words
+from tasks.answer.evidence import Evidence
 from tasks.checking import Checker
-from tasks.ranking.evidence import Evidence
 from tasks.vetting import Rejection, failures, is_instruction, one_line
 
 MAX_PICKS = 5

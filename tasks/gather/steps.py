@@ -3,13 +3,13 @@
 from connectors.models.gate import ModelFailed
 from shoeleather.errors import BudgetSpent
 from shoeleather.files import sha256
+from tasks.answer.evidence import Evidence
 from tasks.caching import cached_task, uncached_task
 from tasks.gather import selecting
 from tasks.gather.leads import Leads, model_leads
 from tasks.gather.ranking import rank_batch
 from tasks.gather.searching import Search
 from tasks.intake.planning import Inquiry
-from tasks.ranking.evidence import Evidence
 from tasks.reading import Reading
 from tasks.tables.pointing import point_at_values
 from tasks.workspace import Workspace, workspace

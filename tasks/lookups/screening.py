@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from tasks.answer.evidence import Evidence
 from tasks.gather.leads import names_in_answers
 from tasks.intake.planning import Plan
 from tasks.lookups.lookup import Lookup
-from tasks.ranking.evidence import Evidence
 
 
 def screenings(plan: Plan, shareable: Mapping[str, Evidence], most: int | None = None) -> Iterator[Lookup]:

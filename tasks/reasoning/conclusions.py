@@ -9,8 +9,8 @@ from shoeleather.reasoning.mentions import accusations_in
 from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.responses import read_responses
 from shoeleather.reasoning.said import Said
+from tasks.answer.evidence import Evidence, Excerpt
 from tasks.intake.planning import Inquiry, Plan
-from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.reasoning.matters import as_said, cases_in, matters, subjects_of
 
 MAX_CONCLUSIONS = 16

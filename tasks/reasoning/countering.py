@@ -11,10 +11,10 @@ from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.legal_lexicon import OUTCOME_WORDS
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, name_terms, terms, words
+from tasks.answer.evidence import Evidence, Excerpt, Key
+from tasks.answer.excerpts import cut
+from tasks.answer.library import Library
 from tasks.intake.planning import Inquiry, Plan
-from tasks.ranking.evidence import Evidence, Excerpt, Key
-from tasks.ranking.excerpts import cut
-from tasks.ranking.library import Library
 from tasks.reasoning.conclusions import Conclusion, charges, main_conclusions
 from tasks.reasoning.matters import as_said, subjects_of
 from tasks.vetting import is_instruction, one_line

@@ -7,7 +7,7 @@ from shoeleather.reasoning.confidence import Support
 from shoeleather.reasoning.conflicts import Clash
 from shoeleather.reasoning.records import Account, Disagreement
 from shoeleather.records import Finding
-from tasks.ranking.evidence import Key
+from tasks.answer.evidence import Key
 from tasks.reasoning.matters import Matter
 from tasks.reasoning.standing import Standing
 

@@ -12,8 +12,8 @@ from shoeleather.reasoning.said import LEAD_UP, Said
 from shoeleather.records import Quote
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import has_legal_form
+from tasks.answer.evidence import Evidence, Excerpt, Key
 from tasks.intake.planning import Inquiry, Plan
-from tasks.ranking.evidence import Evidence, Excerpt, Key
 
 
 @dataclass

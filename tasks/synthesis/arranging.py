@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from shoeleather.records import Finding, Source
+from tasks.answer.evidence import Evidence
 from tasks.intake.planning import Inquiry
-from tasks.ranking.evidence import Evidence
 from tasks.reasoning.conclusions import Conclusion
 from tasks.synthesis.repeats import corroborates, group_repeats
 from tasks.synthesis.sections import Section
@@ -21,7 +21,15 @@ def points_for(
     is_table = question.kind in ("part", "row")  # whose rows are all alike, and many
     for group in [[finding] for finding in stated] if is_table else group_repeats(stated):
         excerpt = excerpt_of[group[0].id]
-        points.append(Point(findings=group, title=sources[excerpt.source].title, via=excerpt.via, score=excerpt.score))
+        points.append(
+            Point(
+                findings=group,
+                title=sources[excerpt.source].title,
+                via=excerpt.via,
+                about=excerpt.about,
+                score=excerpt.score,
+            )
+        )
     for point in [] if is_table else points:
         others = (
             finding for other in points if other is not point and other.via == point.via for finding in other.findings

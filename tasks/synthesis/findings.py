@@ -7,8 +7,8 @@ from shoeleather.checks import check_statement
 from shoeleather.folder import JobFolder
 from shoeleather.records import Finding, Quote, Source
 from shoeleather.render import render
+from tasks.answer.evidence import Excerpt
 from tasks.identities import Identities
-from tasks.ranking.evidence import Excerpt
 
 TEXTS_IN_MEMORY = 8
 

@@ -8,8 +8,10 @@ from config.source_classes import load_source_classes
 from shoeleather.checks import CHECK_NAMES
 from shoeleather.plurals import counted
 from shoeleather.records import (
+    Answer,
     Check,
     CheckCount,
+    Finding,
     Gap,
     Method,
     Question,
@@ -20,12 +22,12 @@ from shoeleather.records import (
     Statement,
 )
 from shoeleather.render import render
+from tasks.answer.evidence import Evidence
 from tasks.casebook import Casebook
 from tasks.intake.planning import Inquiry
 from tasks.lookups.unmade import unmade_lookups
 from tasks.memory.recalling import earlier_jobs
 from tasks.publishing import write_report
-from tasks.ranking.evidence import Evidence
 from tasks.reasoning.analysis import Analysis, analyse
 from tasks.reasoning.counter_searches import counter_searches
 from tasks.reasoning.follow_ups import follow_ups
@@ -111,6 +113,8 @@ def _questions(book: Casebook, analysis: Analysis) -> list[Question]:
             text=section.question.text,
             status=QuestionStatus.DISPUTED if question_id in disputed else book.evidence[question_id].status,
             finding_ids=[finding.id for finding in section.findings],
+            answer=_answer(book.evidence[question_id], section.findings),
+            missing=book.evidence[question_id].missing,
             topic=section.question.topic.name if section.question.topic else None,
             subject=section.question.subject,
             perspective=section.question.perspective,
@@ -121,6 +125,13 @@ def _questions(book: Casebook, analysis: Analysis) -> list[Question]:
         for question_id, section in book.sections.items()
         if not _is_idle(section.question, book.evidence[question_id], stated)
     ]
+
+
+def _answer(evidence: Evidence, findings: Sequence[Finding]) -> Answer | None:
+    ids = {finding.key: finding.id for finding in findings}
+    if not evidence.answer or not all(key in ids for key in evidence.answer.keys):
+        return None
+    return Answer(text=evidence.answer.text, finding_ids=[ids[key] for key in evidence.answer.keys])
 
 
 def _is_idle(question: Inquiry, evidence: Evidence, stated: set[tuple[str, int, int]]) -> bool:

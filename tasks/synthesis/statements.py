@@ -40,6 +40,7 @@ def statements_of(book: Casebook, analysis: Analysis, standing: Standing) -> lis
                 independent_sources=min(map(standing.independent, own)),
                 verbatim=line.verbatim,
                 via=via,
+                about=line.points[0].about or via,
                 identity=identity,
                 calculation=calculation,
                 confidence=level,

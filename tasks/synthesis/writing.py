@@ -25,6 +25,7 @@ class Point(BaseModel):
     """From other sources, which say all of it in other words."""
     title: str
     via: str | None = None
+    about: str | None = None
     score: float = 0.0
 
     @property
@@ -34,7 +35,7 @@ class Point(BaseModel):
     @property
     def is_for_a_model(self) -> bool:
         """Evidence linked only by a name may be about a namesake, so it stays in its source's words."""
-        return not self.via and not is_instruction(self.quote)
+        return not self.via and not self.about and not is_instruction(self.quote)
 
 
 class Line(BaseModel):

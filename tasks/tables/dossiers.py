@@ -3,10 +3,10 @@
 from shoeleather.records import QuestionStatus
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms
-from tasks.ranking.evidence import Evidence
-from tasks.ranking.excerpts import cut, without_overlaps
-from tasks.ranking.library import Library
-from tasks.ranking.topics import substance
+from tasks.answer.evidence import Evidence
+from tasks.answer.excerpts import cut, without_overlaps
+from tasks.answer.library import Library
+from tasks.answer.topics import substance
 from tasks.tables.values import notable_values
 
 CANDIDATES = 12

@@ -12,8 +12,8 @@ from shoeleather.text.name_matching import Grade, find_mentions, has_name, name_
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, name_terms, terms
-from tasks.ranking.evidence import Evidence, Excerpt
-from tasks.ranking.library import Library
+from tasks.answer.evidence import Evidence, Excerpt
+from tasks.answer.library import Library
 from tasks.tables.columns import Column
 from tasks.tables.values import doubts_in, fields_in, is_same_party, is_same_value
 from tasks.vetting import is_instruction

@@ -12,10 +12,10 @@ from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, terms
 from shoeleather.us_states import STATE_CODES
-from tasks.ranking.asking import Asked, asked_apart_from, synonyms
-from tasks.ranking.evidence import Evidence, Excerpt
-from tasks.ranking.excerpts import cut
-from tasks.ranking.library import Library
+from tasks.answer.asking import Asked, asked_apart_from, synonyms
+from tasks.answer.evidence import Evidence, Excerpt
+from tasks.answer.excerpts import cut
+from tasks.answer.library import Library
 from tasks.tables.values import doubts_in, fields_in, notable_values
 
 MAX_ROWS = 1000

@@ -4,8 +4,8 @@ from prompts import investigating
 from prompts.assistant import Assistant
 from shoeleather.checks import check_statement
 from shoeleather.markdown import plain
+from tasks.answer.evidence import Evidence
 from tasks.intake.planning import Inquiry
-from tasks.ranking.evidence import Evidence
 from tasks.tables.filling import cells_of, is_plain_fact, status_of
 from tasks.tables.values import is_same_party
 from tasks.vetting import failures

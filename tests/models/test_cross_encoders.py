@@ -12,9 +12,9 @@ from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Source
 from shoeleather.text.composing import over_text
+from tasks.answer.library import Library
+from tasks.answer.passages import rank_passages
 from tasks.checking import Checker
-from tasks.ranking.library import Library
-from tasks.ranking.passages import rank_passages
 
 HURT = "Nobody was hurt in the fire at the depot, which cost £240,000 to repair."
 

@@ -5,9 +5,9 @@ import pytest
 from config.loading import ConfigError
 from config.playbooks import SHIPPED_PLAYBOOKS, load_playbook
 from shoeleather.brief import Brief
+from tasks.answer.evidence import Evidence, Excerpt
 from tasks.gather.leads import queries_after
 from tasks.intake.planning import make_plan
-from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.vetting import is_instruction, vet_label
 from tests.scripted import assistant_with
 

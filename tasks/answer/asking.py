@@ -7,7 +7,7 @@ from functools import cache
 from config.synonyms import load_synonyms
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import name_terms, terms
-from tasks.ranking.library import Keywords, Library
+from tasks.answer.library import Keywords, Library
 
 SYNONYM_CREDIT = 0.8
 # A name that this share of the sources hold is what the whole case is about.

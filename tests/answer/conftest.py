@@ -4,7 +4,7 @@ from connectors.readers import read_document
 from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Source
-from tasks.ranking.library import Library
+from tasks.answer.library import Library
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ from shoeleather.text.blocks import Kind
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
 from shoeleather.text.terms import has_legal_form, terms
-from tasks.ranking.library import Library
-from tasks.ranking.subjects import Sentence, Subject, sentences_of
+from tasks.answer.library import Library
+from tasks.answer.subjects import Sentence, Subject, sentences_of
 
 MAX_SOURCES = 300
 OPENING_CHARACTERS = 400

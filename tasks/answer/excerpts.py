@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from shoeleather.index import Passage
 from shoeleather.text.blocks import Kind
 from shoeleather.text.sentences import Sentence, Span
-from tasks.ranking.evidence import Excerpt
+from tasks.answer.evidence import Excerpt
 
 MAX_WITH_CONTEXT = 600
 

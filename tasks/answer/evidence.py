@@ -28,6 +28,8 @@ class Excerpt(BaseModel):
     """Near enough to be stated if a chat model picks it."""
     via: str | None = None
     """The name that alone links it to the question."""
+    about: str | None = None
+    """The party that it is about, where that is not the subject or the one asked about."""
     claim: str | None = None
     """A chat model's wording of it, which has passed the checks."""
     checks: list[Check] = []
@@ -48,10 +50,20 @@ class Excerpt(BaseModel):
         return self.source == other.source and self.start < other.end and other.start < self.end
 
 
+class ShortAnswer(BaseModel):
+    text: str
+    """At most 40 words, which lead with the thing asked for."""
+    keys: list[Key]
+    """Of the excerpts that it is taken from. Each is among those that answer."""
+
+
 class Evidence(BaseModel):
     status: QuestionStatus = QuestionStatus.UNANSWERED
     excerpts: list[Excerpt] = []
     """Best first."""
+    answer: ShortAnswer | None = None
+    missing: str = ""
+    """Why it is not answered, where that can be said: "The files end in 2022."."""
     disputed_cells: list[str] = []
     """The columns of a row that stay empty because its sources differ."""
 

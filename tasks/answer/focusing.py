@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 from shoeleather.records import QuestionStatus
 from shoeleather.text.terms import name_terms
-from tasks.ranking.asking import Asked, asked_apart_from, synonyms
-from tasks.ranking.evidence import Evidence, Excerpt, party_names
-from tasks.ranking.excerpts import cut, without_overlaps
-from tasks.ranking.library import Library
-from tasks.ranking.scope import sentences_about
-from tasks.ranking.subjects import Sentence, Subject
+from tasks.answer.asking import Asked, asked_apart_from, synonyms
+from tasks.answer.evidence import Evidence, Excerpt, party_names
+from tasks.answer.excerpts import cut, without_overlaps
+from tasks.answer.library import Library
+from tasks.answer.scope import sentences_about
+from tasks.answer.subjects import Sentence, Subject
 
 MAX_EMBEDDED = 300
 PARENTS = 4

@@ -1,5 +1,5 @@
 from config.playbooks import load_playbook
-from tasks.ranking.survey import survey
+from tasks.answer.survey import survey
 
 
 def stated(library, playbook, subject, rivals=()):

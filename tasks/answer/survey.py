@@ -7,12 +7,12 @@ from dataclasses import replace
 from config.playbooks import Playbook, Topic
 from shoeleather.records import QuestionStatus
 from shoeleather.text.parties import place_names
-from tasks.ranking.evidence import Evidence, Excerpt, party_names
-from tasks.ranking.excerpts import cut, without_overlaps
-from tasks.ranking.library import Library
-from tasks.ranking.scope import sentences_about
-from tasks.ranking.subjects import Subject
-from tasks.ranking.topics import FIGURE, UNCUED_FIT, Match, best_matches
+from tasks.answer.evidence import Evidence, Excerpt, party_names
+from tasks.answer.excerpts import cut, without_overlaps
+from tasks.answer.library import Library
+from tasks.answer.scope import sentences_about
+from tasks.answer.subjects import Subject
+from tasks.answer.topics import FIGURE, UNCUED_FIT, Match, best_matches
 
 ANSWERED_FIT = 0.55
 STATED_SCORE = 0.55

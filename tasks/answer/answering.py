@@ -10,12 +10,12 @@ from shoeleather.text.name_matching import find_mentions
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import name_terms, terms
-from tasks.ranking.asking import LONG_QUESTION_TERMS, Asked, asked_apart_from, is_unknown, subject_of
-from tasks.ranking.evidence import Evidence, Excerpt
-from tasks.ranking.excerpts import cut, without_overlaps
-from tasks.ranking.focusing import focus, level
-from tasks.ranking.library import Library
-from tasks.ranking.passages import Ranked, rank_passages
+from tasks.answer.asking import LONG_QUESTION_TERMS, Asked, asked_apart_from, is_unknown, subject_of
+from tasks.answer.evidence import Evidence, Excerpt
+from tasks.answer.excerpts import cut, without_overlaps
+from tasks.answer.focusing import focus, level
+from tasks.answer.library import Library
+from tasks.answer.passages import Ranked, rank_passages
 
 SENTENCES_PER_PASSAGE = 12
 MIN_SOURCES = 5

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from config.playbooks import Topic
 from shoeleather.text.names import find_names
-from tasks.ranking.library import Library
-from tasks.ranking.subjects import Sentence
+from tasks.answer.library import Library
+from tasks.answer.subjects import Sentence
 
 # Beyond this, only the sentences with most cues are compared by meaning.
 MAX_EMBEDDED = 3000

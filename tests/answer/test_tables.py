@@ -8,7 +8,7 @@ from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Source
 from shoeleather.text.composing import over_text
-from tasks.ranking.library import Library
+from tasks.answer.library import Library
 from tasks.tables.filling import Filler, cells_of
 from tasks.tables.parts import asks_for_a_list, list_parts
 from tasks.tables.reading import read_users_table

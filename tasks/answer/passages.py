@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from shoeleather.index import Passage
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import mentions, terms
-from tasks.ranking.library import Keywords, Library
+from tasks.answer.library import Keywords, Library
 
 CANDIDATES = 30
 PARENTS = 3

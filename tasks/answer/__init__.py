@@ -1,0 +1,1 @@
+"""Answers questions from the sources of a job: retrieve, rerank, read, verify."""

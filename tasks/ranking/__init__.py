@@ -1,1 +1,0 @@
-"""Finding the sentences that speak to a question, with no chat model."""
