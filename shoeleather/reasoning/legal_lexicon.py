@@ -155,7 +155,6 @@ ROLES = words("""
 REPRESENTATIVES = words("""
     spokesman spokeswoman spokesperson lawyer lawyers solicitor solicitors attorney attorneys counsel representative
 """)
-COMPANY_NOUNS = words("company firm business charity corporation operator organisation organization")
 PUBLICATIONS = words("times post herald courier gazette news journal tribune guardian telegraph observer reuters")
 # Before a cue, these mean that it has not happened.
 UNREAL = words("""

@@ -9,13 +9,14 @@ from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.claims import concept, passage_of
 from shoeleather.reasoning.clauses import Tokens
-from shoeleather.reasoning.legal_lexicon import AUTHORITIES, COMPANY_NOUNS, OFFENCES, PROCEDURE, STAGES
+from shoeleather.reasoning.legal_lexicon import AUTHORITIES, OFFENCES, PROCEDURE, STAGES
 from shoeleather.reasoning.parties import is_same_name
 from shoeleather.reasoning.periods import Period, period_of
 from shoeleather.reasoning.referents import names_of
 from shoeleather.reasoning.responses import read_responses
 from shoeleather.reasoning.said import Said
 from shoeleather.text.dates import Date
+from shoeleather.text.lexicon.parties import COMPANY_NOUNS
 from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.tokens import tidy

@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 
 from shoeleather.reasoning.actors import Actor
-from shoeleather.reasoning.legal_lexicon import AUTHORITIES, COMPANY_NOUNS, PUBLICATIONS, ROLES
+from shoeleather.reasoning.legal_lexicon import AUTHORITIES, PUBLICATIONS, ROLES
 from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.said import Said
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import TITLES
+from shoeleather.text.lexicon.parties import COMPANY_NOUNS
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Span, split_prose

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import sentencex
 
+from shoeleather.text.about import Lead, lead_of, party_of
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.card import Card
 from shoeleather.text.dates import Date
@@ -85,6 +86,20 @@ class Sentence:
     @cached_property
     def names(self) -> list[str]:
         return find_names(self.unwrapped)
+
+    @cached_property
+    def lead(self) -> Lead:
+        return Lead() if self.is_record else lead_of(self.unwrapped, self.names)
+
+    @property
+    def voice(self) -> str:
+        """Who "we" is here. A story in a digest is not the words of whoever sent it."""
+        return self.block.speaker or ("" if self.block.story else self.card.issuer)
+
+    @property
+    def party(self) -> str:
+        """Whom it is about, or nothing if only the sentences before it can say."""
+        return party_of(self.unwrapped, self.lead, self.card, self.voice)
 
     @property
     def dates(self) -> list[Date]:

@@ -1,0 +1,93 @@
+"""Who leads a sentence: a name, "we", or a word that points back to someone named before."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from shoeleather.text.card import Card
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.capitals import TITLES
+from shoeleather.text.lexicon.parties import COMPANY_NOUNS, PUBLIC_BODIES, RELATIONS
+from shoeleather.text.terms import has_legal_form
+
+_LEAD_WORDS = 7  # within which a sentence's subject begins
+_OPENERS = (
+    "in on at by as during after before since following under for from between however but and also meanwhile "
+    "separately today yesterday later earlier last according although while when because if additionally specifically"
+)
+_ADVERBIAL = re.compile(rf"\W*(?:{any_of(_OPENERS.split())})\b(?:[^,]|,(?= ?\d)){{0,90}}, ", re.IGNORECASE)
+_QUOTED = re.compile(r"“[^”]*(?:”|$)|\"[^\"]*(?:\"|$)")
+_WE = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
+_THE_COMPANY = re.compile(rf"\b[Tt]he (?i:{any_of(COMPANY_NOUNS)})\b(?! of\b| [A-Z])")
+_POINTER = re.compile(
+    rf"\b(?:(?P<he>[Hh]e|[Hh]is)|(?P<she>[Ss]he|[Hh]er)|(?P<it>[Ii]ts?|[Tt]hey|[Tt]heir|{_THE_COMPANY.pattern}))\b"
+)
+_RELATION = rf"(?:[a-z-]+ ){{0,2}}?(?P<relation>{any_of(RELATIONS)})\b"
+_OWNED = re.compile(rf"(?:['’]s?)? {_RELATION}(?!-)")
+_BEFORE_A_PLACE = re.compile(r"\b(?:in|at|near|on|of|from|to|for|with|by|an?) (?:the )?$", re.IGNORECASE)
+_TITLED = re.compile(rf"\b(?:{any_of(TITLES)})\.? $", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Lead:
+    kind: Literal["name", "he", "she", "it", ""] = ""
+    name: str = ""
+    relation: str = ""
+    """With one, such as "husband" or "rival", the sentence is about that party of theirs."""
+    start: int = 0
+
+
+def lead_of(text: str, names: Sequence[str]) -> Lead:
+    """`names` are those in the text. Places and public bodies lead sentences that are about others, and are skipped."""
+    start = 0
+    while adverbial := _ADVERBIAL.match(text, start):
+        start = adverbial.end()
+    end = start + len(" ".join(text[start:].split(" ", _LEAD_WORDS)[:_LEAD_WORDS]))
+    leads = []
+    if pointer := _POINTER.search(text, start, end):
+        kind: Literal["he", "she", "it"] = "he" if pointer["he"] else "she" if pointer["she"] else "it"
+        owns = pointer[0].lower() in ("his", "her", "its", "their") or text.startswith(("'", "’"), pointer.end())
+        leads.append(Lead(kind, "", relation_after(text, pointer.end()) if owns else "", pointer.start()))
+    for name in names:
+        at = text.find(name, start)
+        if 0 <= at < end and _may_act(name, text[start:at], text[at + len(name) :]):
+            owns = text.startswith(("'", "’"), at + len(name))
+            leads.append(Lead("name", name, relation_after(text, at + len(name)) if owns else "", at))
+    return min(leads, key=lambda lead: lead.start, default=Lead())
+
+
+def relation_after(text: str, offset: int) -> str:
+    """Finds the "husband" of "Lin's husband", given the end of the name."""
+    return found["relation"] if (found := _OWNED.match(text, offset)) else ""
+
+
+def says_we(text: str) -> bool:
+    """Within quotation marks, "we" is whoever is quoted."""
+    return bool(_WE.search(_QUOTED.sub("", text)))
+
+
+def says_the_company(text: str) -> bool:
+    return bool(_THE_COMPANY.search(text))
+
+
+def party_of(text: str, lead: Lead, card: Card, voice: str) -> str:
+    """Returns the party that a sentence is about by its own words and its document's card. `voice` is who "we" is."""
+    we = _WE.search(text)
+    if we and says_we(text) and not (lead.kind and lead.start < we.start()):
+        return voice
+    if lead.kind == "it" and _THE_COMPANY.match(text, lead.start) and not lead.relation:
+        return card.terms.get(text[lead.start :].split()[1].strip(".,'’"), "")
+    return "" if lead.relation else card.terms.get(lead.name, lead.name)
+
+
+def _may_act(name: str, before: str, after: str) -> bool:
+    if has_legal_form(name):
+        return not _BEFORE_A_PLACE.search(before)
+    if _TITLED.search(before):
+        return True
+    is_body = PUBLIC_BODIES.intersection(name.lower().split())
+    # "The Houston court" and "The Settlement Agreement" name nobody who acts.
+    is_described = before.lower().endswith("the ") and not name.isupper()
+    is_dateline = not before and re.match(r"(?:,[^,]{0,20})? ?(?:[–—(]|--? )", after)
+    return not (is_body or is_described or is_dateline or _BEFORE_A_PLACE.search(before) or after.startswith("-"))

@@ -1,0 +1,16 @@
+"""Words for the parties that a sentence can be about."""
+
+from shoeleather.text.lexicon import words
+
+COMPANY_NOUNS = words("company firm business charity corporation operator organisation organization")
+# Someone's, but not the same party.
+RELATIONS = words("""
+    husband wife spouse son daughter father mother brother sister cousin nephew niece uncle aunt predecessor successor
+    mentor opponent rival competitor parent supplier customer landlord tenant
+""")
+# What they do is news about whoever they do it to.
+PUBLIC_BODIES = words("""
+    administration agency assembly attorney authority bureau commission committee congress council court department
+    general government house inspector inspectorate judge jury justice ministry office parliament police prosecutor
+    prosecutors regulator senate state states tribunal u.s. u.s us uk
+""")

@@ -1,0 +1,23 @@
+import pytest
+
+from shoeleather.text.card import Card
+from shoeleather.text.composing import over_text
+
+CARD = Card(issuer="Halden Ltd", terms={"Company": "Halden Ltd", "OSL": "Orrin Steel Ltd"})
+
+
+@pytest.mark.parametrize(
+    ("text", "party"),
+    [
+        ("We paid a fine of £9,000.", "Halden Ltd"),
+        ("On 3 May 2021, the Company paid a fine.", "Halden Ltd"),
+        ("In May, OSL was fined for selling us bad steel.", "Orrin Steel Ltd"),
+        ("Jo Lin was charged with defrauding Halden Ltd.", "Jo Lin"),
+        ("Jo Lin's husband was convicted.", ""),
+        ("“We did nothing wrong,” the contractor said.", ""),
+        ("He was fined.", ""),
+        ("In Leeds, the High Court heard the case.", ""),
+    ],
+)
+def test_whom_a_sentence_is_about(text, party):
+    assert over_text(text, card=CARD).sentences[0].party == party
