@@ -13,7 +13,7 @@ from tasks.answer.asking import Asked, asked_apart_from, synonyms
 from tasks.answer.evidence import Evidence, Excerpt, party_names
 from tasks.answer.excerpts import cut, without_overlaps
 from tasks.answer.library import Library
-from tasks.answer.scope import sentences_about
+from tasks.answer.old_scope import sentences_about
 from tasks.answer.subjects import Sentence, Subject
 
 MAX_EMBEDDED = 300

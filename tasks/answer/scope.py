@@ -1,185 +1,271 @@
-"""Which sentences of a source are about a subject. Documents say "the company" far more often than its name."""
+"""Whether a sentence is about a party. Documents say "we", "the company" or "she" far more often than its name."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
-from shoeleather.text.blocks import Kind
-from shoeleather.text.names import find_names
+from shoeleather.index import Passage
+from shoeleather.text.about import relation_after, says_the_company, says_we
+from shoeleather.text.blocks import Kind, Story
+from shoeleather.text.document import Document
+from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
 from shoeleather.text.parties import is_party
-from shoeleather.text.terms import has_legal_form, terms
+from shoeleather.text.sentences import Sentence
+from shoeleather.text.terms import has_legal_form, name_terms, terms
 from tasks.answer.library import Library
-from tasks.answer.subjects import Sentence, Subject, sentences_of
 
-MAX_SOURCES = 300
-OPENING_CHARACTERS = 400
-# How many sentences a mention carries forward in a source that is mainly about something else.
-REACH = 8
-OPENING_FIELDS = 6
-PROFILE_SHARE = 0.4  # of a source's sentences, which makes the rest that person's story too
+REACH = 6  # sentences back to the name that "he" or "the company" stands for
+OPENING = 3  # statements, in which a text names what it is about
+SAMPLE = 60  # statements, by which a text's main party is judged
 
-_PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|him|his|her)\b", re.IGNORECASE)
-_ASIDE = re.compile(r"(?:Its|Their) [a-z -]+,? ")  # "Its rival, Acme Ltd, ..."
-_OF_A_RIVAL = re.compile(r"(?:Its|Their|A) (?:[a-z]+ )?(?:rival|competitor)s?,? [A-Z]")
-_REFERS_BACK = re.compile(r"\bthe (?:company|firm|business|group|defendant|respondent|bill|act|rule|measure)\b", re.I)
+# The name is then not the one to whom the sentence's verb is done.
+_IN_PASSING = re.compile(r"\b(?:of|in|for|to|with|from|at|by|as|like|including|owns?|and|its|their)\s(?:the\s)?$|,\s$")
+_HE, _SHE = re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"), re.compile(r"\b(?:[Ss]he|[Hh]er)\b")
 
 
-def sentences_about(
-    library: Library,
-    subject: Subject,
-    rivals: Sequence[Subject] = (),
-    *,
-    strict: bool = False,
-    among: Container[str] | None = None,
-) -> dict[str, list[Sentence]]:
-    """By source. `rivals` are the other subjects of a comparison. `strict` is for a mere lead, not a job's subject."""
-    about = {}
-    rarest = sorted(subject.terms, key=library.index.rarity)[-1:]
-    short = subject.terms[-1:] if subject.is_person else subject.terms[:1]
-    candidates = [source for phrase in (subject.terms, rarest, short) for source in library.sources_with(phrase)]
-    for source in [source for source in dict.fromkeys(candidates) if among is None or source in among][:MAX_SOURCES]:
-        sentences = list(sentences_of(library.index.passages_of(source)))
-        title_terms = sentences[0].passage.title_terms
-        has_full_name = any(map(subject.named_in_full, [sentences[0].passage.title, *(s.text for s in sentences)]))
-        is_their_form = False
-        if subject.noun:
-            has_full_name = set(subject.terms) <= {term for s in sentences for term in s.terms + title_terms}
-        elif subject.is_person:  # a form gives the surname and the other names in separate fields
-            fields = (sentence for sentence in sentences[:OPENING_FIELDS] if sentence.own.is_record)
-            in_fields = set(subject.terms) <= {term for field in fields for term in field.terms}
-            is_their_form, has_full_name = in_fields and not has_full_name, has_full_name or in_fields
-        for sentence in sentences:
-            sentence.names_subject = subject.named(sentence)
-        if has_full_name or (not strict and not subject.noun and _uses_short_name(subject, sentences)):
-            if strict:
-                in_scope = _near_mentions(sentences)
-            elif subject.is_person and not rivals:
-                in_scope = _of_a_person(subject, sentences, is_their_form)
-            elif not rivals and _is_in_passing(subject, sentences):
-                in_scope = (sentence for sentence in sentences if sentence.names_subject)
-            else:
-                in_scope = _in_scope(subject, rivals, sentences)
-            if _is_listed(subject, sentences):
-                in_scope = (sentence for sentence in in_scope if sentence.names_subject or not _is_entry(sentence))
-            about[source] = [s for s in in_scope if s.own.is_statement and s.text != s.passage.title]
-            for sentence in about[source] if subject.is_person and not has_full_name else ():
-                sentence.via = subject.name.split()[-1]
-    return {source: sentences for source, sentences in about.items() if sentences}
+@dataclass(frozen=True)
+class Standing:
+    """How a sentence stands to a party."""
+
+    is_own: bool = False
+    """It may be printed as a fact about the party."""
+    names_party: bool = False
+    other: str = ""
+    """Whom it is about instead, where that is known."""
+
+    @property
+    def bears_on_party(self) -> bool:
+        """It is the party's own, or names the party in a matter of someone else's."""
+        return self.is_own or self.names_party
 
 
-def _uses_short_name(subject: Subject, sentences: list[Sentence]) -> bool:
-    """A company by the start of its name, or a person by a surname that the source gives to nobody else."""
-    found = [terms(name) for s in sentences if s.names_subject for name in find_names(s.text.replace("\n", " "))]
-    if not subject.is_person:
-        return any(short == subject.terms[: len(short)] for short in found if short and short != subject.terms[-1:])
-    surname = terms(subject.name.split()[-1])
-    given = [name[: -len(surname)] for name in found if surname and name[-len(surname) :] == surname]
-    return bool(given) and all(not names or subject.terms[0].startswith(names[0]) for names in given)
+@dataclass(frozen=True)
+class _Setting:
+    """What a document, or one story of a digest, makes of the party."""
+
+    sentences: Sequence[Sentence]
+    is_issuer: bool
+    is_main: bool
+    has_full_name: bool
+    pronoun: str
 
 
-def _in_scope(subject: Subject, rivals: Sequence[Subject], sentences: list[Sentence]) -> Iterator[Sentence]:
-    names_rival = [any(rival.named(sentence) for rival in rivals) for sentence in sentences]
-    is_main_subject = not any(names_rival) and _is_main_subject(subject, sentences)
-    reach = 0
-    for at, sentence in enumerate(sentences):
-        if sentence.names_subject:
-            reach = REACH
-        elif _OF_A_RIVAL.match(sentence.text):
-            continue
-        elif names_rival[at] or (not is_main_subject and _turns_away(sentence)):
-            reach = 0
-        if is_main_subject or reach > 0 or _introduces(sentence, sentences[at + 1 : at + 2], names_rival[at]):
-            yield sentence
-        reach = REACH if reach and _REFERS_BACK.search(sentence.text) else max(reach - 1, 0)
+class Scope:
+    def __init__(self, library: Library, name: str, is_person: bool | None = None, rivals: Sequence[str] = ()) -> None:
+        """A text that names one of the `rivals` too is not all about this party."""
+        self.name, self._library, self._rivals = name, library, rivals
+        self._name, self._terms = read_name(name), name_terms(name)
+        self.is_person = len(self._terms) > 1 and not self._name.is_organisation if is_person is None else is_person
+        self._settings: dict[tuple[str, Story | None], _Setting] = {}
+        self._standings: dict[tuple[str, int], Standing] = {}
+
+    @cached_property
+    def aliases(self) -> frozenset[str]:
+        """The initials that a source defines for it, such as DPC."""
+        cards = (self._library.index.documents[source].card for source in self._library.sources_with(self._terms))
+        defined = (pair for card in cards for pair in card.terms.items() if pair[0].isupper() and len(pair[0]) > 2)
+        return frozenset(term for term, name in defined if compare_names(name, self._name) >= Grade.FULL)
+
+    @cached_property
+    def phrases(self) -> list[list[str]]:
+        """A passage that names the party holds one of these."""
+        short = self._terms[-1:] if self.is_person else self._terms[:1]
+        return [short, *(terms(alias) for alias in sorted(self.aliases))] if short else []
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """Those that may name it."""
+        return list(dict.fromkeys(source for phrase in self.phrases for source in self._library.sources_with(phrase)))
+
+    def party_of(self, passage: Passage, position: int) -> Standing:
+        sentence, setting = passage.sentences[position], self._setting(passage)
+        at = bisect_left(setting.sentences, sentence.start, key=lambda other: other.start)
+        return self._standing(passage.source, setting, at, REACH)
+
+    def is_issuer_of(self, passage: Passage) -> bool:
+        return self._setting(passage).is_issuer
+
+    def is_main_party_of(self, passage: Passage) -> bool:
+        """Whether the passage's document, or its story, is by or about the party."""
+        setting = self._setting(passage)
+        return setting.is_issuer or setting.is_main
+
+    def names_in(self, passage: Passage, sentence: Sentence) -> list[str]:
+        """Returns the party's names as the sentence spells them."""
+        return self._spellings(sentence, self._setting(passage).has_full_name)
+
+    def _standing(self, source: str, setting: _Setting, at: int, reach: int) -> Standing:
+        sentence = setting.sentences[at]
+        if (source, sentence.start) not in self._standings:
+            spellings = self._spellings(sentence, setting.has_full_name)
+            found = self._named(sentence, spellings) if spellings else self._unnamed(source, setting, at, reach)
+            if reach < REACH:  # judged with less behind it, so it must not stand in for the full judgement
+                return found
+            self._standings[source, sentence.start] = found
+        return self._standings[source, sentence.start]
+
+    def _named(self, sentence: Sentence, spellings: Sequence[str]) -> Standing:
+        text, lead = sentence.unwrapped, sentence.lead
+        places = [found for name in spellings for found in re.finditer(re.escape(name), text)]
+        relations = [relation_after(text, at.end()) if text.startswith(("'", "’"), at.end()) else "" for at in places]
+        if relations and all(relations):
+            return Standing(names_party=True, other=f"{self.name}'s {relations[0]}")
+        is_object = any(not _IN_PASSING.search(text[max(at.start() - 20, 0) : at.start()]) for at in places)
+        leads_itself = any(lead.name in name or name in lead.name for name in spellings)
+        if lead.kind == "name" and not (leads_itself or is_object) and self._is_another(sentence, lead.name):
+            return Standing(names_party=True, other=sentence.card.terms.get(lead.name, lead.name))
+        return Standing(is_own=True, names_party=True)
+
+    def _unnamed(self, source: str, setting: _Setting, at: int, reach: int) -> Standing:
+        sentence = setting.sentences[at]
+        lead, text = sentence.lead, sentence.unwrapped
+        if setting.is_issuer and not sentence.block.speaker:
+            is_anothers = has_legal_form(lead.name) and not (says_we(text) or says_the_company(text))
+            return Standing(other=lead.name) if is_anothers else Standing(is_own=True)
+        if sentence.block.speaker and compare_names(sentence.voice, self._name) >= Grade.FULL:
+            return Standing(is_own=bool(re.search(r"\b(?:I|[Mm]y|me)\b", text)))
+        if lead.kind == "name" and self._is_another(sentence, lead.name):
+            is_ours_too = setting.is_main and not self.is_person and says_the_company(text)
+            return (
+                Standing(is_own=True) if is_ours_too else Standing(other=sentence.card.terms.get(lead.name, lead.name))
+            )
+        if sentence.block.kind == Kind.ROW:  # each may be someone else's
+            return Standing(is_own=setting.is_main and not any(map(has_legal_form, sentence.names)))
+        before = self._standing(source, setting, at - 1, reach - 1) if at and reach else Standing(setting.is_main)
+        if lead.relation:
+            named = next((name for name in sentence.names if is_party(name)), "")
+            return Standing(
+                other=named or f"{before.other or self.name}'s {lead.relation}" if before.bears_on_party else ""
+            )
+        if self.is_person and lead.kind in ("he", "she") and setting.pronoun:
+            if lead.kind != setting.pronoun:
+                return Standing(other=before.other or self._last_other_person(setting, at))
+            if setting.is_main and not before.other:
+                return Standing(is_own=True)
+        return self._inherited(sentence, setting, setting.sentences[at - 1] if at else None, before)
+
+    def _inherited(
+        self, sentence: Sentence, setting: _Setting, previous: Sentence | None, before: Standing
+    ) -> Standing:
+        """For a sentence that names no party at its head."""
+        points_back = bool(sentence.lead.kind and sentence.lead.kind != "name")
+        goes_on = not sentence.opens_block
+        if setting.is_main:
+            # "The company" is not the person who was named last.
+            is_the_company = says_the_company(sentence.text) and not self.is_person and not has_legal_form(before.other)
+            is_anothers = before.other and not is_the_company and (points_back or (goes_on and self.is_person))
+            return Standing(other=before.other) if is_anothers else Standing(is_own=True)
+        if not previous or previous.block.speaker != sentence.block.speaker or previous.block.kind == Kind.ROW:
+            return Standing()
+        is_under_name = previous.is_heading or (sentence.is_record and previous.is_record and not sentence.names)
+        if points_back or goes_on or is_under_name:
+            # Where the party was only mentioned, what follows is as likely to be about whoever led that sentence.
+            is_theirs = before.is_own and (not before.names_party or previous.is_heading or self._leads(previous))
+            return Standing(is_own=is_theirs, other=before.other)
+        return Standing()
+
+    def _leads(self, sentence: Sentence) -> bool:
+        """Whether no other party competes with it in a sentence that names it."""
+        own = self._spellings(sentence, True)
+        if sentence.lead.kind == "name":
+            return any(sentence.lead.name in name or name in sentence.lead.name for name in own)
+        return not any(has_legal_form(name) and not any(one in name for one in own) for name in sentence.names)
+
+    def _last_other_person(self, setting: _Setting, at: int) -> str:
+        for sentence in reversed(setting.sentences[max(at - REACH, 0) : at]):
+            if others := [name for name in sentence.names if is_party(name) and not has_legal_form(name)]:
+                return next((name for name in others if compare_names(name, self._name) < Grade.SHORT), "")
+        return ""
+
+    def _is_another(self, sentence: Sentence, name: str) -> bool:
+        """One capitalised word may only be opening its sentence."""
+        is_name = is_party(name) or name.isupper() or bool(sentence.lead.start) or self._is_always_capitalised(name)
+        return is_name and name not in self.aliases
+
+    def _is_always_capitalised(self, word: str) -> bool:
+        texts = " ".join(passage.text for passage in self._library.search(terms(word), 5))
+        return bool(re.search(rf"[a-z,] {re.escape(word)}\b", texts)) and not re.search(
+            rf"\b{re.escape(word.lower())}\b", texts
+        )
+
+    def _spellings(self, sentence: Sentence, has_full_name: bool) -> list[str]:
+        if not any(phrase[0] in sentence.terms for phrase in self.phrases):
+            return []
+        text = sentence.unwrapped
+        full = [text[at.start : at.end] for at in find_mentions(self.name, text) if at.grade >= Grade.SHORT]
+        if not self.is_person:  # "Acme Holdings" is not Acme
+            full = [name for name in full if self._is_whole(name, sentence)]
+        # A surname alone is anybody's, unless its source has given the whole name.
+        may_be_short = has_full_name or not self.is_person
+        short = [n for n in sentence.names if n in self.aliases or (may_be_short and self._is_short_form(n, sentence))]
+        return list(dict.fromkeys(full + short))
+
+    def _is_whole(self, spelling: str, sentence: Sentence) -> bool:
+        longer = [name for name in sentence.names if name.startswith(f"{spelling} ")]
+        return (
+            not longer
+            or any(compare_names(name, self._name) >= Grade.SHORT for name in longer)
+            or spelling in sentence.names
+        )
+
+    def _is_short_form(self, name: str, sentence: Sentence) -> bool:
+        if defined := sentence.card.terms.get(name):
+            name = defined
+        if sentence.is_heading and not self.is_person:  # where every word may have a capital
+            return name_terms(name)[:1] == self._terms[:1] and not has_legal_form(name)
+        is_given_name = self.is_person and name_terms(name) == self._terms[:1]
+        return compare_names(name, self._name) >= Grade.SHORT and not is_given_name
+
+    def _setting(self, passage: Passage) -> _Setting:
+        story = passage.sentences[0].block.story
+        if (passage.source, story) not in self._settings:
+            self._settings[passage.source, story] = self._read_setting(passage.document, story, passage.title)
+        return self._settings[passage.source, story]
+
+    def _read_setting(self, document: Document, story: Story | None, title: str) -> _Setting:
+        sentences = [sentence for sentence in document.sentences if sentence.block.story == story]
+        issuer = "" if story else document.card.issuer
+        is_issuer = bool(issuer) and compare_names(issuer, self._name) >= Grade.SHORT
+        has_full_name = is_issuer or any(map(self._gives_full_name, sentences))
+        if is_issuer:
+            return _Setting(sentences, True, True, True, "")
+        opening = list(islice((sentence for sentence in sentences if sentence.is_statement), SAMPLE))
+        naming = [sentence for sentence in opening if self._spellings(sentence, has_full_name)]
+        is_main = bool(naming) and self._is_main(title, opening, naming) and not has_legal_form(issuer)
+        return _Setting(sentences, False, is_main, has_full_name, self._pronoun(naming) if self.is_person else "")
+
+    def _gives_full_name(self, sentence: Sentence) -> bool:
+        if not self._terms or self._terms[-1] not in sentence.terms:
+            return False
+        # A form gives the surname and the other names in separate fields.
+        in_fields = sentence.block.kind == Kind.FIELDS and set(self._terms) <= set(sentence.terms)
+        return in_fields or any(at.grade >= Grade.SHORT for at in find_mentions(self.name, sentence.unwrapped))
+
+    def _is_main(self, title: str, opening: Sequence[Sentence], naming: Sequence[Sentence]) -> bool:
+        """It is named in the title or at once, and no other party leads more of the sentences."""
+        if any(any(find_mentions(rival, sentence.unwrapped)) for rival in self._rivals for sentence in opening):
+            return False
+        if any(at.grade >= Grade.FULL for at in find_mentions(self.name, title)):
+            return True
+        if naming[0] not in opening[:OPENING] or (naming[0].block.kind in (Kind.ROW, Kind.ITEM) and len(naming) < 2):
+            return False
+        leading = _leading_parties(sentence for sentence in opening if sentence not in naming)
+        if any(has_legal_form(name) for name in leading) and len(naming) <= sum(map(has_legal_form, leading)):
+            return False  # a round-up
+        is_titled = self.phrases[0][0] in terms(title)
+        most = max(leading.values(), default=0)
+        return (is_titled or self._leads(naming[0])) and len(naming) >= most and len(naming) * REACH * 2 >= len(opening)
+
+    def _pronoun(self, naming: Sequence[Sentence]) -> str:
+        """Returns "he" or "she", where the sentences that the person leads plainly use one."""
+        text = " ".join(sentence.text for sentence in naming if self._leads(sentence))
+        he, she = len(_HE.findall(text)), len(_SHE.findall(text))
+        return "he" if he > 2 * she else "she" if she > 2 * he else ""
 
 
-def _of_a_person(subject: Subject, sentences: list[Sentence], is_their_form: bool) -> Iterator[Sentence]:
-    """A register or a story tells of many people, so a mention reaches only to the next one's name."""
-    own, latest = set(), None
-    for at, sentence in enumerate(sentences):
-        if sentence.names_subject:
-            latest = sentence
-        elif _opens_with_another(sentence):
-            latest = None
-        elif latest and sentence.paragraph != latest.paragraph and not latest.own.is_heading:
-            latest = latest if _PERSONAL_PRONOUN.search(sentence.text) and not latest.own.is_record else None
-        if latest or _introduces(sentence, sentences[at + 1 : at + 2], False):
-            own.add(at)
-    is_titled = subject.named_in_full(sentences[0].passage.title)
-    is_profile = is_their_form or is_titled or len(own) >= PROFILE_SHARE * len(sentences)
-    for at, sentence in enumerate(sentences):
-        if at in own or (is_profile and (is_their_form or not _opens_with_another(sentence))):
-            yield sentence
-
-
-def _opens_with_another(sentence: Sentence) -> bool:
-    opening = sentence.text.partition("\n")[0].rpartition(":")[2].strip() if sentence.own.is_record else sentence.text
-    return any(is_party(name) and opening.find(name) in range(5) for name in find_names(opening[:120])[:1])
-
-
-def _near_mentions(sentences: list[Sentence]) -> Iterator[Sentence]:
-    """To the end of the paragraph; or, when a heading or a form's field has the name, to the next heading."""
-    paragraph, in_section = None, False
-    for sentence in sentences:
-        if sentence.names_subject:
-            paragraph = sentence.paragraph
-            in_section |= sentence.own.is_heading or sentence.own.is_record
-        elif _turns_away(sentence):
-            paragraph, in_section = None, False
-        if in_section or sentence.paragraph == paragraph:
-            yield sentence
-
-
-def _is_entry(sentence: Sentence) -> bool:
-    """Each line of a ledger or a register may be about someone else."""
-    block = sentence.own.block
-    return (block.kind == Kind.ROW and len(block.slots) != 2) or (block.kind == Kind.ITEM and bool(sentence.own.dates))
-
-
-def _is_listed(subject: Subject, sentences: list[Sentence]) -> bool:
-    first = next((sentence for sentence in sentences if sentence.names_subject), None)
-    return first is not None and _is_entry(first) and not subject.named_in_full(sentences[0].passage.title)
-
-
-def _is_in_passing(subject: Subject, sentences: list[Sentence]) -> bool:
-    """The source was already telling of another company, and never turns to the subject: a rival, say, or a lender."""
-    naming = [sentence for sentence in sentences if sentence.names_subject]
-    title = sentences[0].passage.title
-    if not naming or subject.noun or subject.named_in_full(title):
-        return False
-    if any(s.own.is_heading or s.own.is_record or s.terms[:1] == subject.terms[:1] for s in naming):
-        return False
-    before = [sentence for sentence in sentences[: sentences.index(naming[0])] if not sentence.own.is_heading]
-    is_titled = any(map(has_legal_form, find_names(title)))
-    return any(_opening_company(s) or (is_titled and _REFERS_BACK.search(s.text)) for s in before)
-
-
-def _is_main_subject(subject: Subject, sentences: list[Sentence]) -> bool:
-    """Named in the title or the opening lines, and not as one entry in a list of other companies."""
-    if subject.named_in_full(sentences[0].passage.title):
-        return True
-    naming = [sentence for sentence in sentences if sentence.names_subject]
-    if not naming:
-        return False
-    first = naming[0]
-    opens = first.own.start < OPENING_CHARACTERS
-    others = {_opening_company(sentence) for sentence in sentences if not sentence.names_subject} - {None}
-    other_headings = any(s.own.is_heading and _opening_company(s) and not s.names_subject for s in sentences[3:])
-    listed = other_headings or len(others) >= len(naming)
-    return not listed and (opens or len(naming) * REACH >= len(sentences) > len(naming) > 1)
-
-
-def _turns_away(sentence: Sentence) -> bool:
-    return sentence.own.is_heading or bool(_opening_company(sentence))
-
-
-def _opening_company(sentence: Sentence) -> str | None:
-    names = [] if sentence.own.is_record else find_names(sentence.text[:120])
-    if not names or not has_legal_form(names[0]) or (start := sentence.text.find(names[0])) >= 25:
-        return None
-    return None if _ASIDE.fullmatch(sentence.text[:start]) else names[0]
-
-
-def _introduces(sentence: Sentence, following: list[Sentence], names_rival: bool) -> bool:
-    """A news story opens with "A local firm has been fined" and names the firm next."""
-    opens_story = sentence.passage.position == 0 and sentence.text.startswith(("A ", "An "))
-    return opens_story and not names_rival and any(other.names_subject for other in following)
+def _leading_parties(sentences: Iterable[Sentence]) -> Counter[str]:
+    return Counter(sentence.lead.name for sentence in sentences if sentence.lead.name)

@@ -10,7 +10,7 @@ from shoeleather.text.parties import place_names
 from tasks.answer.evidence import Evidence, Excerpt, party_names
 from tasks.answer.excerpts import cut, without_overlaps
 from tasks.answer.library import Library
-from tasks.answer.scope import sentences_about
+from tasks.answer.old_scope import sentences_about
 from tasks.answer.subjects import Subject
 from tasks.answer.topics import FIGURE, UNCUED_FIT, Match, best_matches
 
