@@ -123,6 +123,11 @@ def _jurisdiction(text: str, value: str) -> Iterator[Clue]:
             yield Clue(STRONG, False, f"it gives the jurisdiction {said}")
 
 
+def is_place(name: str) -> bool:
+    """Whether it is the name of a country or a US state."""
+    return len(name) > 2 and bool(_places(name))
+
+
 def _places(typed: str) -> set[str]:
     """DE is Germany, and Delaware too."""
     name = typed.lower().replace(".", "").replace("_", "-").strip()

@@ -12,9 +12,10 @@ from prompts import investigating
 from prompts.assistant import Assistant
 from shoeleather.brief import Brief
 from shoeleather.reasoning.records import Hypothesis
+from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import terms
-from tasks.intake.goals import choose_for, goal_parts, naming
+from tasks.intake.goals import choose_for, goal_parts, naming, story_of, topics_asked
 from tasks.lookups.lookup import Lookup
 from tasks.tables.parts import asks_for_a_list, list_parts
 from tasks.vetting import Rejection, vet_hypothesis, vet_label
@@ -39,7 +40,9 @@ class Inquiry(BaseModel):
     queries: list[str]
     kind: Literal["question", "part", "row", "dossier"] = "question"
     about: list[str] = []
-    """A part's place and year, a row's key, or the hash of a dossier's file."""
+    """A part's place and year, a row's key, the hash of a dossier's file, or whom a story is of."""
+    is_story: bool = False
+    """It asks what happened, so its answer is the events in order of time."""
     columns: list[str] = []
     is_private: bool = False
     """Its own text is from the user's files, so no query may be made for it."""
@@ -53,6 +56,8 @@ class Inquiry(BaseModel):
 class Plan(BaseModel):
     playbook: Playbook | None = None
     subjects: list[str] = []
+    focus: list[str] = []
+    """The names of the topics that the goal singles out. Their questions come before the playbook's others."""
     sought: str = ""
     """What a list is of."""
     perspectives: list[str] = []
@@ -90,10 +95,13 @@ def make_plan(brief: Brief, embeddings: Embeddings | None, assistant: Assistant,
             naming(part, brief.subject) if brief.subject and not find_names(f"On {part[0].lower()}{part[1:]}") else part
         )
         after = [earlier.id for earlier in plan.questions[-1:] if _POINTS_BACK.search(part)]
-        plan.add(Inquiry(text=part, asked_by="goal", queries=[part], after=after))
-    for topic in plan.playbook.topics if plan.playbook else []:
-        for subject in plan.subjects:
-            _add_standard(plan, topic, subject)
+        question = plan.add(Inquiry(text=part, asked_by="goal", queries=[part], after=after))
+        if not plan.playbook and (told := story_of(part)):
+            question.is_story = True
+            question.about = [brief.subject if brief.subject and has_name(brief.subject, told) else told]
+            question.queries += [f"{told} timeline"]
+    if plan.playbook:
+        _add_playbook(plan, plan.playbook, brief.goal, embeddings)
     if is_open or brief.questions:
         _add_perspectives(plan, brief, assistant)
     if is_open:
@@ -110,6 +118,18 @@ def _add_parts(plan: Plan, goal: str) -> None:
         plan.add(Inquiry(text=text, asked_by="goal", kind="part", about=part, queries=[query, f"list of {query}"]))
 
 
+def _add_playbook(plan: Plan, playbook: Playbook, goal: str, embeddings: Embeddings | None) -> None:
+    if len(plan.subjects) == 1 and playbook.about:
+        plan.focus = topics_asked(goal, plan.subjects[0], playbook, embeddings)
+    places = {name: place for place, name in enumerate(plan.focus)}
+    for topic in sorted(playbook.topics, key=lambda topic: places.get(topic.name, len(places))):
+        for subject in plan.subjects:
+            _add_standard(plan, topic, subject)
+    standard = [(question, question.topic) for question in plan.questions if question.topic]
+    for question, topic in standard:
+        question.after = [q.id for q, other in standard if q.subject == question.subject and other.name in topic.after]
+
+
 def _add_standard(plan: Plan, topic: Topic, subject: str) -> None:
     question = Inquiry(
         text=topic.question.replace("{subject}", subject),
@@ -118,7 +138,6 @@ def _add_standard(plan: Plan, topic: Topic, subject: str) -> None:
         subject=subject,
         topic=topic,
         perspective=topic.perspective,
-        after=[q.id for q in plan.questions if q.subject == subject and q.topic and q.topic.name in topic.after],
     )
     plan.add(question)
     for text in topic.hypotheses:
