@@ -1,8 +1,9 @@
 # The shipped settings. To change one, repeat it in settings.yaml in RESEARCH_HOME.
 
-# With the cross-encoders extra. `none` switches one off.
+# `none` switches one off. Entailment needs the cross-encoders extra.
 entailment_model: cross-encoder/nli-deberta-v3-xsmall
 reranker_model: cross-encoder/ms-marco-MiniLM-L6-v2
+reader_model: deepset/tinyroberta-squad2
 
 depths:
   quick: {cycles: 1, rounds: 2, hops: 1, queries: 1, hits: 3, pages: 40, records: 5, findings: 8}

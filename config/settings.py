@@ -98,7 +98,8 @@ class Settings(BaseModel):
     )
     max_iterations: int = Field(2, ge=0, description="How often a section may be written again")
     entailment_model: str = Field(description="With the cross-encoders extra. `none` switches it off")
-    reranker_model: str = Field(description="With the cross-encoders extra. `none` switches it off")
+    reranker_model: str = Field(description="Puts passages in order for a question. `none` switches it off")
+    reader_model: str = Field(description="Points at the words that answer a question. `none` switches it off")
 
     search: Names = Field([], description="The default of --search: providers in order, with commas")
     sources: Names = Field([], description="The default of --source")

@@ -21,7 +21,7 @@ from connectors.http import HttpClient, without_credentials
 from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover
 from connectors.models.choosing import choose_models
-from connectors.models.cross_encoders import Entailment, Reranker, has_extra
+from connectors.models.cross_encoders import Entailment, Reader, Reranker, has_extra
 from connectors.models.gate import Gate, ModelFailed
 from connectors.models.loading import load_encoder
 from connectors.models.replies import Replies
@@ -181,16 +181,21 @@ def _connectors(settings: Settings) -> str:
 
 
 def _cross_encoders(settings: Settings) -> str:
-    if not has_extra():
-        return "Not installed, so only close restatements pass the checks. It is the extra of that name."
-    states = []
-    for kind, setting in ((Entailment, settings.entailment_model), (Reranker, settings.reranker_model)):
+    states, concerns = [], []
+    for kind in (Reranker, Reader, Entailment):
+        if kind is Entailment and not has_extra():
+            states.append("Entailment needs the extra of this name, so only close restatements pass the checks.")
+            continue
         try:
-            with kind.opened(setting, settings.data_dir) as model:
+            with kind.opened(getattr(settings, f"{kind.role}_model"), settings.data_dir) as model:
+                if model:
+                    model.load()
                 states.append(f"{kind.role.capitalize()}: {model.name if model else 'switched off'}.")
         except ConnectorError as error:
             remedy = f"Check RESEARCH_{kind.role.upper()}_MODEL, or run this again where huggingface.co can be reached."
-            raise _Concern(f"{error} Jobs will do without it. {remedy}") from error
+            concerns.append(f"{error} Jobs will do without it. {remedy}")
+    if concerns:
+        raise _Concern(" ".join(concerns))
     return " ".join(states)
 
 

@@ -11,7 +11,8 @@ from connectors.browser import Browser, find_browser
 from connectors.errors import Unavailable
 from connectors.http import HttpClient
 from connectors.models.choosing import cloud_models
-from connectors.models.cross_encoders import Entailment, Reranker
+from connectors.models.cross_encoders import CrossEncoder, Entailment, Reranker
+from connectors.models.cross_encoders import Reader as AnswerReader
 from connectors.models.embeddings import Embeddings
 from connectors.models.gate import Gate, ModelFailed
 from connectors.models.loading import load_encoder
@@ -69,19 +70,34 @@ class Workspace:
     has_cloud_model: bool
     embeddings: Embeddings | None = None
     reranker: Reranker | None = None
+    reader: AnswerReader | None = None
 
     @property
     def rankers(self) -> list[str]:
         """The models that a ranking depends on."""
         labels = [self.embeddings.label] if self.embeddings else []
-        return [*labels, self.reranker.name] if self.reranker else labels
+        return labels + [model.name for model in (self.reranker, self.reader) if model and not model.failure]
 
     @property
     def cross_encoders(self) -> list[str]:
-        return [model.name for model in (self.checker.entailment, self.reranker) if model]
+        return [m.name for m in (self.checker.entailment, self.reranker, self.reader) if m and not m.failure]
 
     def library(self, public_only: bool = False) -> Library:
-        return Library(self.book.index, self.embeddings, public_only, self.raise_if_aborted, self.reranker)
+        return Library(
+            self.book.index,
+            self.embeddings,
+            public_only,
+            self.raise_if_aborted,
+            self.reranker,
+            self.reader,
+            self._do_without_model,
+        )
+
+    def _do_without_model(self, model: CrossEncoder) -> None:
+        if model is self.reranker:
+            self.do_without("model", "reranking", f"{model.failure} Passages were ranked without it.")
+        else:
+            self.do_without("model", "reading answers", f"{model.failure} Whole sentences stand for short answers.")
 
     def raise_if_aborted(self) -> None:
         if self.client.aborted.is_set():
@@ -195,10 +211,8 @@ def open_workspace(folder: JobFolder, intake: Intake, settings: Settings) -> Ite
                 work.embeddings = Embeddings(model.label, load_encoder(model, gate), store)
             except Unavailable as error:
                 work.do_without_embeddings(error)
-        try:
-            work.reranker = stack.enter_context(Reranker.opened(settings.reranker_model, settings.data_dir))
-        except Unavailable as error:
-            work.do_without("model", "reranking", f"{error} Passages were ranked without it.")
+        work.reranker = stack.enter_context(Reranker.opened(settings.reranker_model, settings.data_dir))
+        work.reader = stack.enter_context(AnswerReader.opened(settings.reader_model, settings.data_dir))
         if set(gate.tiers) - {Tier.EMBEDDINGS}:  # with no chat model, every statement is a quote
             try:
                 entailment = stack.enter_context(Entailment.opened(settings.entailment_model, settings.data_dir))

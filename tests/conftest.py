@@ -4,7 +4,7 @@ import socket
 import httpx
 import pytest
 
-# Tests use the embedding model where it is already downloaded (`research doctor` fetches it), and never download it.
+# Tests use the small models where they are already downloaded (`research doctor` fetches them), and never download.
 os.environ["HF_HUB_OFFLINE"] = "1"
 
 from hypothesis import settings
@@ -66,6 +66,32 @@ def embeddings(tmp_path_factory):
             raise
         pytest.skip("The embedding model is not downloaded. `research doctor` fetches it.")
     return Embeddings(model.label, encoder, VectorStore(tmp_path_factory.mktemp("vectors"), model.label))
+
+
+def _shipped_model(role, folder):
+    from config.loading import SHIPPED, read_yaml
+    from connectors.errors import Unavailable
+    from connectors.models.cross_encoders import Reader, Reranker
+
+    kind = {"reranker": Reranker, "reader": Reader}[role]
+    with kind.opened(read_yaml(SHIPPED / "defaults.yaml")[f"{role}_model"], folder) as model:
+        try:
+            model.load()
+        except Unavailable:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(f"The {role} is not downloaded. `research doctor` fetches it.")
+        yield model
+
+
+@pytest.fixture(scope="session")
+def reranker(tmp_path_factory):
+    yield from _shipped_model("reranker", tmp_path_factory.mktemp("scores"))
+
+
+@pytest.fixture(scope="session")
+def reader(tmp_path_factory):
+    yield from _shipped_model("reader", tmp_path_factory.mktemp("scores"))
 
 
 @pytest.fixture

@@ -99,7 +99,6 @@ class Research:
             "RESEARCH_ALLOW_HOSTS": "127.0.0.1",
             # Results are the same whether or not the cross-encoders extra is installed.
             "RESEARCH_ENTAILMENT_MODEL": "none",
-            "RESEARCH_RERANKER_MODEL": "none",
             "AWS_EC2_METADATA_DISABLED": "true",
         }
 

@@ -1,12 +1,18 @@
-"""The sources that a ranking may look at, and the two ways to compare text with them."""
+"""The sources that a ranking may look at, and the models that compare text with them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from connectors.models.cross_encoders import Reranker
+from connectors.errors import Unavailable
+from connectors.models.cross_encoders import CrossEncoder, Reader, Reading, Reranker
 from connectors.models.embeddings import Embeddings
 from shoeleather.index import Index, Passage
 from shoeleather.text.terms import terms
+
+# With no reranker, these put similarity and keyword coverage on its scale.
+ODDS_OF_NOTHING = -12.0
+MEANING_ODDS = 16.0
+KEYWORD_ODDS = 8.0
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,9 @@ class Library:
     checkpoint: Callable[[], None] = lambda: None
     """Raises to end a ranking early."""
     reranker: Reranker | None = None
+    reader: Reader | None = None
+    do_without: Callable[[CrossEncoder], None] = lambda model: None
+    """Is told of a model that could not be loaded."""
 
     def search(self, any_of: Iterable[str], limit: int, phrase: Sequence[str] = ()) -> list[Passage]:
         self.checkpoint()
@@ -53,3 +62,33 @@ class Library:
         known = dict(zip(readable, embeddings.similarities(query, readable), strict=True)) if embeddings else {}
         keywords = self.keywords(terms(query) if len(readable) < len(texts) else [])
         return [known[text] if text in known else 0.8 * keywords.coverage(terms(text)) for text in texts]
+
+    def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
+        """Gives the log-odds that each text answers the query: from about -11 to 10, and above 0 if it likely does."""
+        self.checkpoint()
+        known: dict[str, float] = {}
+        if self.reranker and self.reranker.reads(query):
+            readable = [text for text in texts if self.reranker.reads(text)]
+            try:
+                known = dict(zip(readable, self.reranker.relevance(query, readable), strict=True))
+            except Unavailable:
+                self.do_without(self.reranker)
+        if others := [text for text in texts if text not in known]:
+            keywords = self.keywords(terms(query))
+            for text, similarity in zip(others, self.similarities(query, others), strict=True):
+                known[text] = (
+                    ODDS_OF_NOTHING + MEANING_ODDS * similarity + KEYWORD_ODDS * keywords.coverage(terms(text))
+                )
+        return [known[text] for text in texts]
+
+    def read(self, question: str, texts: Sequence[str]) -> list[list[Reading]]:
+        """Gives each text's likeliest answers, best first. A text that no model can read has none."""
+        self.checkpoint()
+        known: dict[str, list[Reading]] = {}
+        if self.reader and self.reader.reads(question):
+            readable = [text for text in texts if self.reader.reads(text)]
+            try:
+                known = dict(zip(readable, self.reader.read(question, readable), strict=True))
+            except Unavailable:
+                self.do_without(self.reader)
+        return [known.get(text, []) for text in texts]

@@ -67,7 +67,7 @@ def _reranked(library: Library, question: str, ranked: list[Ranked]) -> list[Ran
     if not (library.reranker and library.reranker.reads(" ".join([question, *texts.values()]))):
         return ranked
     library.checkpoint()
-    relevance = dict(zip(texts, library.reranker.relevance(question, list(texts.values())), strict=True))
+    relevance = dict(zip(texts, library.relevance(question, list(texts.values())), strict=True))
     # A second hop seldom mentions the question, so it counts as no less relevant than the passage that led to it.
     odds = [max(relevance[passage.id] for passage in chain) for chain in chains]
     order = sorted(zip(leaders, odds, strict=True), key=lambda pair: -pair[0].score - RERANKER_WEIGHT * pair[1])

@@ -8,7 +8,7 @@ from tasks.answer.library import Library
 
 
 @pytest.fixture(scope="session")
-def library_of(embeddings):
+def library_of(embeddings, reranker, reader):
     def build(*documents):
         index = Index()
         for content in documents:
@@ -16,6 +16,6 @@ def library_of(embeddings):
             document, digest = read_document(data, "file"), sha256(data)
             fields = {"sha256": digest, "text_sha256": digest, "extractor": "", "origin": "local", "url": ""}
             index.add(Source(**fields, title=document.card.title, extension="txt"), document)
-        return Library(index, embeddings)
+        return Library(index, embeddings, reranker=reranker, reader=reader)
 
     return build
