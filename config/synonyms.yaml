@@ -20,4 +20,6 @@ groups:
   - resigned, resignation, quit, left
   - died, death, killed, fatal
   - largest, biggest, main, principal
+  - contract, agreement
+  - end, terminate, termination, expire, expiration, cancel
   - married, wife, husband, spouse

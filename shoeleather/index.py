@@ -4,6 +4,7 @@ It is a temporary database, filled as sources arrive. Word statistics thus come 
 sources rank the same way whatever else the machine has read.
 """
 
+import json
 import math
 import threading
 from bisect import bisect_right
@@ -24,9 +25,10 @@ TITLE_WEIGHT = 2.0
 
 _SCHEMA = """
 CREATE TABLE passages (id INTEGER PRIMARY KEY, source, is_public);
-CREATE VIRTUAL TABLE keywords USING fts5 (title, body, content='');
+CREATE VIRTUAL TABLE keywords USING fts5 (title, labels, body, content='');
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (keywords, 'row');
 """
+_AMONG = "SELECT id FROM passages WHERE source IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,16 @@ class Passage:
     @property
     def text(self) -> str:
         return self.document.text[self.start : self.sentences[-1].end]
+
+    @cached_property
+    def labels(self) -> str:
+        """What a reader would see above or beside it: its headings, its speakers, its tables' captions and columns."""
+        blocks = [sentence.block for sentence in self.sentences]
+        labels = [*blocks[0].section[-2:], *(block.speaker for block in blocks)]
+        if table := blocks[0].table:
+            labels += [table.caption, blocks[0].group, *(() if table.labels_cells else table.columns)]
+        text = self.text
+        return "; ".join(label for label in dict.fromkeys(labels) if label not in text and label != self.title)
 
     @cached_property
     def terms(self) -> list[str]:
@@ -97,17 +109,28 @@ class Index:
                 self._passages.append(passage)
                 own.append(passage)
                 self._database.execute(
-                    "INSERT INTO passages VALUES (?, ?, ?); INSERT INTO keywords (rowid, title, body) VALUES (?, ?, ?)",
+                    "INSERT INTO passages VALUES (?, ?, ?);"
+                    "INSERT INTO keywords (rowid, title, labels, body) VALUES (?, ?, ?, ?)",
                     (
                         *(passage.id, source.sha256, source.origin == Origin.PUBLIC),
-                        *(passage.id, " ".join(terms(passage.title)), " ".join(terms(passage.text))),
+                        passage.id,
+                        *(" ".join(terms(text)) for text in (passage.title, passage.labels, passage.text)),
                     ),
                 )
 
     def search(
-        self, any_of: Iterable[str], limit: int, *, phrase: Sequence[str] = (), public_only: bool = False
+        self,
+        any_of: Iterable[str],
+        limit: int,
+        *,
+        phrase: Sequence[str] = (),
+        among: Sequence[str] = (),
+        public_only: bool = False,
     ) -> list[Passage]:
-        """Passages by their BM25 score, best first. With a phrase, only those that hold it."""
+        """Passages by their BM25 score, best first. With a phrase, only those that hold it.
+
+        `among` names the only sources to search.
+        """
         options = [f'"{term}"' for term in list(dict.fromkeys(any_of))[:MAX_QUERY_TERMS]]
         required = f'"{" ".join(phrase)}"'
         query = f"{required} AND ({' OR '.join([required, *options])})" if phrase else " OR ".join(options)
@@ -116,8 +139,9 @@ class Index:
         rows = self._rows(
             f"""SELECT rowid FROM keywords WHERE keywords MATCH ?
                 {"AND +rowid IN (SELECT id FROM passages WHERE is_public)" if public_only else ""}
-                ORDER BY bm25(keywords, {TITLE_WEIGHT}, 1), rowid LIMIT ?""",
-            (query, limit),
+                {f"AND +rowid IN ({_AMONG})" if among else ""}
+                ORDER BY bm25(keywords, {TITLE_WEIGHT}, 1, 1), rowid LIMIT ?""",
+            (query, json.dumps(list(among)), limit) if among else (query, limit),
         )
         return [self._passages[row[0]] for row in rows]
 

@@ -1,12 +1,20 @@
-"""A question taken apart: whom it names, and what it asks about them."""
+"""A question taken apart: the kind of answer that it wants, about whom, and for when."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 
 from config.synonyms import load_synonyms
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.grammar import AUXILIARIES
+from shoeleather.text.lexicon.parties import RELATIONS
+from shoeleather.text.lexicon.questions import AMOUNT_NOUNS, FILLERS, SPEECH_VERBS
+from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import name_terms, terms
+from shoeleather.text.sentences import Span, split_prose
+from shoeleather.text.terms import has_legal_form, name_terms, terms
 from tasks.answer.library import Keywords, Library
 
 SYNONYM_CREDIT = 0.8
@@ -25,6 +33,147 @@ _YEAR = re.compile(r"\b(?:in|for|of|since|by) (?:19|20)\d\d\b(?![,.]\d)")
 # The parts of a total answer it, though none of them says "total".
 _ASKS_TO_ADD = re.compile(r" (?:in total|in all(?=\?)|altogether|the (?:total|sum) of(?= the\b))(?!\w)", re.IGNORECASE)
 _WANTS_A_NAME = re.compile(r"\bwhom?\b", re.IGNORECASE)
+
+
+class Wanted(StrEnum):
+    NAME = "name"
+    DATE = "date"
+    AMOUNT = "amount"
+    PLACE = "place"
+    YES_OR_NO = "yes or no"
+    SUPPORT = "support"  # it is no question, but a statement to be backed
+    WORDS = "words"
+
+
+_AUXILIARY = any_of(AUXILIARIES)
+_OPENS = r"(?:^|, )(?:(?:and|by|to|for|in|on|of|at|from|with|since|until|as of) )?"
+# The first that matches decides.
+_KINDS = {
+    Wanted.AMOUNT: r"\bhow (?:many|much|old|long|large|big|often)\b|\bwhat (?:percent\w*|share|proportion|amount)\b",
+    Wanted.NAME: rf"{_OPENS}who(?:m|se)?\b",
+    Wanted.DATE: rf"{_OPENS}when\b|\b(?:what|which) (?:year|date|day|month)\b|\bwhat (?:is|was) the (?:\w+ )?date\b",
+    Wanted.PLACE: rf"{_OPENS}where\b",
+    Wanted.YES_OR_NO: rf"^(?:(?:in|as of|for|during|according to) [^,]+, )?{_AUXILIARY}(?:n['’]t)? ",
+}
+_ASKS_A_VALUE = re.compile(
+    rf"\bwhat (?:is|was|are|were) (?:(?!(?:of|for|in|that|behind)\b)\S+ ){{0,7}}?{any_of(AMOUNT_NOUNS)}s?"
+    r"(?= (?:of|in|for|at|as|on|over|from|during)\b|\W*$)",
+    re.IGNORECASE,
+)
+_QUESTION_WORD = re.compile(r"(?:wh(?:at|ich|om?|ose|en|ere|y)|how|list|name)\b", re.IGNORECASE)
+_SEVERAL = re.compile(
+    r"^(?:list|name)\b|\b(?:what|who|which) (?:are|were)\b|\bwhich (?:(?-i:[A-Z])\w+ |\w+ (?=(?-i:[A-Z]))){0,3}\w{2,}[^s'’ ]s\b",
+    re.IGNORECASE,
+)
+_PRESENT = re.compile(
+    r"^(?:who |where |which \w+ |how (?:many|much) (?:\w+ )?|what )?(?:is|are|does|do)\b|^who \w+[^a]s\b", re.I
+)
+_LATEST = re.compile(r"\b(?:now|still|current(?:ly)?|latest|today)\b", re.IGNORECASE)
+# In "the 1993 scandal" the year names a thing, and is no period.
+_PERIOD = re.compile(r"\bFY ?['’]?(\d\d)\b|(?:\bFY ?|(?<![\w$£€.,])(?<!\bthe )(?<!\bits ))((?:19|20)\d\d)\b(?![,.]\d)")
+_OPEN_PERIOD = re.compile(r"\b(?:since|before|after|until|by|prior to) (?:\w+ ){0,2}(?:19|20)\d\d\b", re.IGNORECASE)
+_NO_NAME = re.compile(r"(?:FY|[QH][1-4]\b).*|[A-Z][a-z]+(?:ish|ese|ench)|(?:The )?(?:Company|Group|Agreement)")
+_BEFORE_THE_PARTY = re.compile(rf"\b(?:{_AUXILIARY}|of|for|at|owns|controls|runs|leads) (?P<the>the )?$", re.IGNORECASE)
+_TAKEN_FOR_A_NAME = re.compile(rf"^{_AUXILIARY} ", re.IGNORECASE)
+_NESTED = re.compile(
+    rf"\b(?:the|an?) (?:\S+ ){{1,4}}(?<!under )(?:that|who|which|whose)\b|['’]s (?:{any_of(RELATIONS)}|owner|\w+['’]s)\b"
+)
+_WHO_SAID = re.compile(rf"\bwho (?:first )?{any_of(SPEECH_VERBS)}\b", re.IGNORECASE)
+_FILLER_TERMS = frozenset(terms(" ".join(FILLERS)))
+_STATEMENT_WORDS = 6
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    """The sentence that asks, without any instructions around it."""
+    wanted: Wanted
+    names: tuple[str, ...]
+    party: str
+    """The one of `names` whose act or state is asked about, if any."""
+    years: tuple[int, ...]
+    """Of the period asked about, in order."""
+    keywords: Keywords
+    """What it asks, apart from its party and years."""
+
+    @property
+    def wants_several(self) -> bool:
+        return self.wanted != Wanted.AMOUNT and bool(_SEVERAL.search(self.text))
+
+    @property
+    def wants_latest(self) -> bool:
+        return not self.years and bool(_PRESENT.search(self.text) or _LATEST.search(self.text))
+
+    @property
+    def wants_speaker(self) -> bool:
+        return bool(_WHO_SAID.search(self.text))
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it describes a party that must be found first, as in "the firm that owns Acme"."""
+        return bool(_NESTED.search(self.text))
+
+    @property
+    def to_issuer(self) -> str:
+        """The question as it would be put to the party's own report, which seldom repeats its name."""
+        if not self.party:
+            return self.text
+        return re.sub(rf"(?:\b[Tt]he )?{re.escape(self.party)}(?!\w)", "the company", self.text, flags=re.I)
+
+    def coverage(self, found: Iterable[str]) -> float:
+        """The share of its keywords that are among these terms. A synonym counts for most of one."""
+        present = set(found)
+        exact = self.keywords.coverage(present)
+        lacking = self.keywords.without(present).shares
+        return exact + SYNONYM_CREDIT * sum(share for term, share in lacking.items() if synonyms(term) & present)
+
+
+def read_question(library: Library, asked: str) -> Question:
+    asked = " ".join(asked.split())
+    sentences = [span.of(asked) for span in split_prose(asked, Span(0, len(asked)))]
+    text = asked[: asked.index("?") + 1] if "?" in asked and sentences and "?" in "".join(sentences[:-1]) else asked
+    wanted = _wanted(text)
+    spelled = (_TAKEN_FOR_A_NAME.sub("", name) for name in find_names(text) or _uncapitalised(library, text))
+    names = [name for name in spelled if not _NO_NAME.fullmatch(name)]
+    party = "" if wanted == Wanted.SUPPORT else _party(library, text, names)
+    years = sorted({int(long or f"20{short}") for short, long in _PERIOD.findall(_OPEN_PERIOD.sub("", text))})
+    if wanted == Wanted.SUPPORT:
+        return Question(text, wanted, tuple(names), party, (), library.keywords(terms(text)))
+    apart = _FILLER_TERMS | set(terms(party))
+    keywords = [term for term in terms(_PERIOD.sub("", _ASKS_TO_ADD.sub("", text))) if term not in apart]
+    return Question(text, wanted, tuple(names), party, tuple(years), library.keywords(keywords))
+
+
+def _wanted(text: str) -> Wanted:
+    is_sentence = text.rstrip("\"”')").endswith(".") and len(text.split()) >= _STATEMENT_WORDS
+    if is_sentence and not _QUESTION_WORD.match(text):
+        return Wanted.SUPPORT
+    for wanted, pattern in _KINDS.items():
+        if re.search(pattern, text, re.IGNORECASE):
+            return wanted
+    return Wanted.AMOUNT if _ASKS_A_VALUE.search(text) else Wanted.WORDS
+
+
+def _party(library: Library, text: str, names: list[str]) -> str:
+    """An owner ("Acme's debt"), the subject of the verb ("did Acme pay"), or else a company that is named."""
+    acting = []
+    for name in names:
+        at = text.lower().find(name.lower())
+        before = _BEFORE_THE_PARTY.search(text[:at])
+        describes = before and before["the"] and " " not in name  # as in "the Hull contract"
+        if text.startswith(("'s", "’s"), at + len(name)) or (before and not describes):
+            acting.append(name)
+    issuers = [name for name in names if issued_by(library, name)]
+    owners = [name for name in acting if re.search(rf"(?:\bdid|\bdoes) {re.escape(name)}|{re.escape(name)}['’]s", text)]
+    return next(iter(owners + issuers + acting + list(filter(has_legal_form, names))), "")
+
+
+def issued_by(library: Library, name: str) -> list[str]:
+    """Returns the sources in which "we" is this party."""
+    documents = library.index.documents
+    issuers = {source: documents[source].card.issuer for source in library.sources_with(name_terms(name))}
+    own = {issuer for issuer in set(issuers.values()) if issuer and compare_names(issuer, name) >= Grade.SHORT}
+    return [source for source, issuer in issuers.items() if issuer in own]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from connectors.errors import Unavailable
 from connectors.models.cross_encoders import CrossEncoder, Reader, Reading, Reranker
 from connectors.models.embeddings import Embeddings
 from shoeleather.index import Index, Passage
+from shoeleather.records import Origin
 from shoeleather.text.terms import terms
 
 # With no reranker, these put similarity and keyword coverage on its scale.
@@ -42,9 +43,17 @@ class Library:
     do_without: Callable[[CrossEncoder], None] = lambda model: None
     """Is told of a model that could not be loaded."""
 
-    def search(self, any_of: Iterable[str], limit: int, phrase: Sequence[str] = ()) -> list[Passage]:
+    def search(
+        self, any_of: Iterable[str], limit: int, phrase: Sequence[str] = (), among: Sequence[str] = ()
+    ) -> list[Passage]:
         self.checkpoint()
-        return self.index.search(any_of, limit, phrase=phrase, public_only=self.public_only)
+        return self.index.search(any_of, limit, phrase=phrase, among=among, public_only=self.public_only)
+
+    @property
+    def sources(self) -> list[str]:
+        return [
+            key for key, source in self.index.sources.items() if not self.public_only or source.origin == Origin.PUBLIC
+        ]
 
     def sources_with(self, phrase: Sequence[str]) -> list[str]:
         return self.index.sources_with(phrase, public_only=self.public_only)

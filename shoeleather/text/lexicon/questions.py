@@ -1,0 +1,17 @@
+"""Words that show what a question wants."""
+
+from shoeleather.text.lexicon import words
+
+# They frame a question, and its answer need not hold them.
+FILLERS = words("""
+    many much company firm name list anyone anything ever currently now still today latest know tell there get
+    according document fiscal
+""")
+AMOUNT_NOUNS = words("""
+    amount balance cost debt earnings expense fee income loss margin number percentage price profit rate ratio revenue
+    salary sales total turnover value
+""")
+SPEECH_VERBS = words("said says wrote writes told sent warned asked emailed e-mailed mentioned reported suggested")
+# Before a post, they say that it is no longer held.
+PAST_HOLDERS = words("former ex then previous outgoing retired late erstwhile onetime one-time")
+FIRST_PERSONS = words("i me my we us our")
