@@ -74,9 +74,9 @@ def _in_context(block: Block, following: list[Block], is_first: bool) -> Block:
         return block
     is_mark = bool(LIST_MARK.match(text))
     if following and not (is_mark and _is_short_item(following[0])):
-        is_over_text = following[0].kind != Kind.HEADING and not text[0].islower()
+        is_headline = is_first and following[0].kind != Kind.HEADING
         is_topic = len(text.split()) <= _MOST_TOPIC_WORDS and not _STATES.search(text)
-        if text.endswith(":") or _is_title(text) or (is_over_text and (is_topic or is_first)):
+        if text.endswith(":") or _is_title(text) or (not text[0].islower() and (is_topic or is_headline)):
             return block
     return replace(block, kind=Kind.ITEM if is_mark else Kind.PARAGRAPH)
 
