@@ -50,7 +50,7 @@ def answers(data, runner, only=None):
             result = f"{name}: {compared(row, answer)}", scoring.is_right(answer, row)
             if row["answerable"]:
                 answerable.append(result)
-            if answer.status == "answered":
+            if answer.status in scoring.ANSWERED:
                 marked.append(result)
     runner.count(f"{only or 'cases'}, answers", answerable)
     runner.count(f"{only or 'cases'}, trust in answered", marked)

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from tests.benchmarks.bench import squeezed
 
+ANSWERED = ("answered", "disputed")
 FIRST_PAGE_WORDS = 700
 REPORT_WORDS = 4000
 CLAUSE_WORDS = 8
@@ -98,7 +99,7 @@ def answer_to(report, row):
 
 def is_right(answer, row):
     """Scores a question of a case."""
-    if not row["answerable"] or answer.status not in ("answered", "disputed"):
+    if not row["answerable"] or answer.status not in ANSWERED:
         return False
     if row["answer_forms"]:
         return holds_any([answer.text], row["answer_forms"])
