@@ -6,18 +6,20 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from connectors.errors import Unreadable
+from connectors.readers.archives import MAX_DOCUMENT_BYTES, is_archive
 from connectors.readers.chats import read_slack, read_whatsapp
+from connectors.readers.compound import COMPOUND_HEADER
 from connectors.readers.decoding import decode
 from connectors.readers.delimited import read_delimited
 from connectors.readers.document import NO_AIDS, Aids, clean, one_line
 from connectors.readers.json_records import read_json
 from connectors.readers.mail import read_mail
-from connectors.readers.mail_parts import is_mail, is_mailbox
-from connectors.readers.members import MAX_DOCUMENT_BYTES
-from connectors.readers.office import OLD_OFFICE_HEADER, read_office, read_old_office
+from connectors.readers.mail_formats import SavedMail, as_mail
+from connectors.readers.members import is_container
+from connectors.readers.office import read_compound_office, read_zipped_office
 from connectors.readers.plain import read_plain
 from connectors.readers.subtitles import read_subtitles
-from connectors.readers.zips import is_zip
+from connectors.readers.zips import is_zip, office_kind, open_zip
 from shoeleather.text.cards.describing import describe
 from shoeleather.text.document import Document
 
@@ -28,14 +30,10 @@ STRUCTURE = "blocks 1"
 _PDF_HEADER = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-|%PDF-\d\.\d\s+(?:%[\x80-\xff]|\d+ \d+ obj)")
 _IMAGE_HEADER = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|BM.{4}\0{4}|RIFF.{4}WEBP"
-    rb"|\0{3}\x0cjP  |.{4}ftyp(?:avif|hei[cx]|mif1)",
+    rb"|\0{3}\x0cjP  |\xff\x4f\xff\x51|.{4}ftyp(?:avif|hei[cxms]|hev[cx]|m[is]f1)",
     re.DOTALL,
 )
-_UNSUPPORTED: dict[bytes | tuple[bytes, ...], str] = {
-    b"{\\rtf": "RTF is not supported; save it as PDF or text",
-    b"!BDN": "it is an Outlook data file; export its mail as mbox or EML",
-    (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ"): "only ZIP archives are opened; unpack it and add the files",
-}
+_RTF_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 _PROLOGUE = r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+"
 _HTML_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body|title|meta)[\s>]", re.IGNORECASE | re.DOTALL)
 _HTML_FRAGMENT = re.compile(
@@ -71,14 +69,19 @@ def _read(data: bytes, name: str, content_type: str, base_url: str | None, aids:
     if not data:
         raise Unreadable("it is empty")
     # These come first, as an archive or a message may hold a PDF near its start.
-    if is_zip(data):
-        return _with_text(read_office(data, name, aids))
-    if data.startswith(OLD_OFFICE_HEADER):
-        return _with_text(read_old_office(data, name, aids))
-    if is_mailbox(data, name):
-        raise Unreadable("it is a mailbox, which has no text of its own; add it as a file to have its messages read")
-    if is_mail(data, name, content_type):
-        return _with_text(read_mail(data, name))
+    if is_zip(data) and office_kind(open_zip(data)):
+        return _with_text(read_zipped_office(data, name, aids))
+    if is_container(data, name):
+        kind = "an archive" if is_archive(data, name) else "a mailbox"
+        raise Unreadable(f"it is {kind}, which has no text of its own; add it as a file to have its contents read")
+    if mail := as_mail(data, name, content_type):
+        return _with_text(_read_saved_mail(mail, name))
+    if data.startswith(COMPOUND_HEADER):
+        return _with_text(read_compound_office(data, name, aids))
+    if _RTF_HEADER.match(data):
+        from connectors.readers.rtf import read_rtf  # slow to import
+
+        return _with_text(read_rtf(data))
     if _PDF_HEADER.search(data[:1024]):
         from connectors.readers.pdf import read_pdf  # slow to import
 
@@ -87,10 +90,14 @@ def _read(data: bytes, name: str, content_type: str, base_url: str | None, aids:
         from connectors.readers.image import read_image  # slow to import
 
         return read_image(data, name, aids)
-    for header, reason in _UNSUPPORTED.items():
-        if data.startswith(header):
-            raise Unreadable(reason)
-    return _read_text(clean(decode(data, content_type)), name, content_type, base_url, aids)
+    return _read_text(clean(decode(data, content_type, name)), name, content_type, base_url, aids)
+
+
+def _read_saved_mail(mail: SavedMail, name: str) -> Document:
+    document = replace(read_mail(mail.message, name), extension=mail.extension)
+    if mail.is_cut_short:
+        return replace(document, shortfalls=[*document.shortfalls, "The file is cut short: get a fresh copy."])
+    return document
 
 
 def _read_text(text: str, name: str, content_type: str, base_url: str | None, aids: Aids) -> Document:

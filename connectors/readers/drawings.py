@@ -1,4 +1,4 @@
-"""What Word and PowerPoint files share: charts, diagrams, and things that are shown but hold no text."""
+"""What Office files share: their XML, charts, diagrams, and things that are shown but hold no text."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -25,6 +25,15 @@ def attribute(element: _Element | None, name: str) -> str:
     """By its local name, as namespaces differ between versions of Office."""
     items = () if element is None else cast(list[tuple[str, str]], element.items())
     return next((value for key, value in items if key.rpartition("}")[2] == name), "")
+
+
+def nearest(parent: _Element, *names: str) -> Iterator[_Element]:
+    """Yields the outermost descendants with these names, through content controls and other wrappers."""
+    for child in parent:
+        if local_name(child) in names:
+            yield child
+        else:
+            yield from nearest(child, *names)
 
 
 def could_hold_text(width: int | None, height: int | None) -> bool:

@@ -7,6 +7,7 @@ import warnings
 from dataclasses import replace
 from functools import partial
 
+import pi_heif
 import PIL
 from PIL import Image, ImageOps
 
@@ -19,12 +20,24 @@ from connectors.readers.ocr_picture import MAX_STORED_PIXELS, scaled
 from connectors.readers.pdf_lines import Sheet
 from shoeleather.text.document import Document
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
-_PILLOW_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, IndexError, struct.error)
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "JPEG2000", "AVIF", "HEIF")
+_PILLOW_ERRORS = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    TypeError,
+    KeyError,
+    IndexError,
+    RuntimeError,
+    struct.error,
+)
 _TOO_LARGE = f"the picture has over {MAX_STORED_PIXELS:,} pixels; save it at a lower resolution"
-_CORRUPT = "the picture is corrupt or truncated"
+_CORRUPT = "the picture is corrupt or truncated, or of a rare kind; get a fresh copy, or save it as JPEG"
 _MAX_PAGES = 5000
 _SCREEN_SIDE = 1700  # pixels; the letters of a smaller picture are too small for Tesseract
+
+pi_heif.register_heif_opener()
 
 # Our own limit applies instead, and damage is reported as a gap.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -48,7 +61,7 @@ def read_image(data: bytes, name: str, aids: Aids = NO_AIDS) -> Document:
         title="",
         name=name,
         extractor=f"image 2 (pillow {PIL.__version__}, {ocr.software()})",
-        extension={"JPEG": "jpg", "MPO": "jpg"}.get(kind, kind.lower()),
+        extension={"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2", "HEIF": "heic"}.get(kind, kind.lower()),
     )
     if frames > count and kind != "MPO":  # a camera's JPEG, whose other frames are previews
         return replace(document, shortfalls=[*document.shortfalls, f"Only the first of {frames} frames was read."])

@@ -1,32 +1,23 @@
 """The files inside archives, mailboxes and messages, however they are nested."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import PurePosixPath
-from zipfile import ZipInfo
 
 from connectors.errors import Unreadable
+from connectors.readers.archives import is_archive, open_archive
 from connectors.readers.document import NO_AIDS, Aids, Member, one_line
-from connectors.readers.mail_parts import attachments_of, is_mail, is_mailbox, messages_of
-from connectors.readers.zips import allowance, check_expansion, is_zip, office_kind, open_zip, read_entry
+from connectors.readers.mail_formats import as_mail, is_outlook_store
+from connectors.readers.mail_parts import attachments_of, is_mailbox, messages_of
+from connectors.readers.zips import allowance, check_expansion
 
-MAX_DOCUMENT_BYTES = 1_000_000_000
 MAX_MEMBERS = 200_000
 MAX_NESTING = 10
 MAX_REFUSED_ARCHIVES = 20
 
-_OFFICE_NAMES = (".docx", ".docm", ".xlsx", ".xlsm", ".pptx", ".ods")
-_UTF8_NAME = 0x800
-
 
 def is_container(data: bytes, name: str) -> bool:
     """Whether the file only holds others, and has no text of its own."""
-    if not is_zip(data):
-        return is_mailbox(data, name)
-    try:
-        return not office_kind(open_zip(data))
-    except Unreadable:
-        return not name.lower().endswith(_OFFICE_NAMES)
+    return is_archive(data, name) or is_mailbox(data, name) or is_outlook_store(data)
 
 
 def members_of(data: bytes, name: str, aids: Aids = NO_AIDS) -> Iterator[Member]:
@@ -69,35 +60,34 @@ class _Walk:
             yield from self.inside(child.data, child_path, child_path, depth + 1)
 
     def _children(self, data: bytes, name: str, depth: int) -> Iterator[Member]:
-        if is_container(data, name):
-            children = self._entries(data) if is_zip(data) else messages_of(data)
-        elif is_mail(data, name):
-            children = attachments_of(data)
+        if is_archive(data, name):
+            children = self._entries(data, name)
+        elif is_outlook_store(data):
+            from connectors.readers.outlook import messages_of_pst  # slow to import
+
+            children = messages_of_pst(data)
+        elif is_mailbox(data, name):
+            children = messages_of(data)
         else:
-            return
+            children = _attachments(data, name)
         for child in children:
             if depth >= MAX_NESTING:
                 raise self._refusal(f"it is nested more than {MAX_NESTING} deep; unpack it and add the parts")
             yield child
 
-    def _entries(self, data: bytes) -> Iterator[Member]:
-        archive = open_zip(data)
-        entries = [entry for entry in archive.infolist() if _is_users_file(entry)]
-        if not entries:
-            raise self._refusal("it holds no files")
-        if len(entries) > MAX_MEMBERS:
+    def _entries(self, data: bytes, name: str) -> Iterator[Member]:
+        archive = open_archive(data, name, self._bytes_left)
+        if archive.files and archive.files > MAX_MEMBERS:
             raise self._refusal(f"it holds more than {MAX_MEMBERS:,} files; unpack it and add the parts")
         try:
-            self._bytes_left -= check_expansion(archive, self._bytes_left)
+            check_expansion(archive.size, self._bytes_left)
         except Unreadable as error:
             raise self._refusal(str(error)) from error
-        for entry in entries:
-            try:
-                if entry.file_size > MAX_DOCUMENT_BYTES:
-                    raise Unreadable(f"it is larger than {MAX_DOCUMENT_BYTES:,} bytes")
-                yield Member(_name_of(entry), read_entry(archive, entry))
-            except Unreadable as error:
-                yield Member(_name_of(entry), problem=str(error))
+        self._bytes_left -= archive.size
+        if not (first := next(archive.members, None)):
+            raise self._refusal("it holds no files")
+        yield first
+        yield from archive.members
 
     def _refusal(self, reason: str) -> Exception:
         self._refused += 1
@@ -118,13 +108,10 @@ class _Walk:
         return path
 
 
-def _is_users_file(entry: ZipInfo) -> bool:
-    steps = entry.filename.replace("\\", "/").split("/")
-    return steps[-1] not in ("", ".DS_Store") and "__MACOSX" not in steps
-
-
-def _name_of(entry: ZipInfo) -> str:
-    if not entry.flag_bits & _UTF8_NAME:
-        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
-            return entry.filename.encode("cp437").decode()
-    return entry.filename
+def _attachments(data: bytes, name: str) -> Iterator[Member]:
+    try:
+        mail = as_mail(data, name)
+    except Unreadable:  # reading the message itself reports this
+        return
+    if mail:
+        yield from attachments_of(mail.message)

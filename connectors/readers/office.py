@@ -1,34 +1,16 @@
-"""Picks the reader for an Office file, and names the remedy for those that have none."""
+"""Picks the reader for an Office or OpenDocument file. Each is slow to import."""
 
-import re
 import zlib
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from connectors.errors import Unreadable
+from connectors.readers.compound import compound_kind
 from connectors.readers.document import Aids
+from connectors.readers.unsupported import CORRUPT, LOCKED, NOT_UNDERSTOOD, refusal
 from connectors.readers.zips import MAX_OFFICE_BYTES, allowance, check_expansion, office_kind, open_zip
 from shoeleather.text.document import Document
 
-OLD_OFFICE_HEADER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-LOCKED = "it is locked with a password; open it, remove the password and save it"
-CORRUPT = "it is cut short or corrupt; get a fresh copy, or open it and save it again"
-
-_UNSUPPORTED = {
-    "": "it is a ZIP archive, which has no text of its own; add it as a file to have its contents read",
-    "xlsb": "binary Excel workbooks are not supported; save it as XLSX",
-    "odt": "OpenDocument text is not supported; save it as DOCX or PDF",
-    "odp": "OpenDocument slides are not supported; save them as PPTX or PDF",
-}
-_OLD_STREAMS = {
-    "EncryptedPackage\0": LOCKED,
-    "WordDocument\0": "it is in Word's old .doc format; save it as DOCX or PDF",
-    "PowerPoint Document\0": "it is in PowerPoint's old .ppt format; save it as PPTX or PDF",
-    "__substg1.0_": "it is an Outlook .msg file; save the message as EML or PDF",
-    "Workbook\0": "",
-    "Book\0": "",
-}
-_OLD_STREAM = re.compile(b"|".join(re.escape(stream.encode("utf-16-le")) for stream in _OLD_STREAMS))
-_DIRECTORY_ENTRY_BYTES = 128
+_MANIFEST = "META-INF/manifest.xml"
 # What the libraries let out on a damaged package. lxml's errors are SyntaxErrors.
 _DAMAGE = (
     *(BadZipFile, zlib.error, EOFError, SyntaxError, NotImplementedError, RecursionError),
@@ -36,40 +18,52 @@ _DAMAGE = (
 )
 
 
-def read_office(data: bytes, name: str, aids: Aids) -> Document:
+def read_zipped_office(data: bytes, name: str, aids: Aids) -> Document:
     archive = open_zip(data)
     kind = office_kind(archive)
-    if kind in _UNSUPPORTED:
-        raise Unreadable(_UNSUPPORTED[kind])
-    check_expansion(archive, allowance(len(data), MAX_OFFICE_BYTES))
+    if "/" in kind:
+        raise refusal(kind, name)
+    check_expansion(sum(entry.file_size for entry in archive.infolist()), allowance(len(data), MAX_OFFICE_BYTES))
     if any(entry.flag_bits & 1 for entry in archive.infolist()):
         raise Unreadable(LOCKED)
     try:
         if archive.testzip():  # or a part that understates its size would get past the limit
             raise Unreadable(CORRUPT)
-        # Each is slow to import.
-        if kind == "docx":
-            from connectors.readers.word import read_word
-
-            return read_word(data, name)
-        if kind == "pptx":
-            from connectors.readers.slides import read_slides
-
-            return read_slides(data, name, aids)
-        from connectors.readers.sheets import read_sheets
-
-        return read_sheets(data, name, kind, aids)
+        if _MANIFEST in archive.namelist() and b"encryption-data" in archive.read(_MANIFEST):
+            raise Unreadable(LOCKED)
+        return _read_package(data, archive, kind, aids)
     except _DAMAGE as error:
-        raise Unreadable(CORRUPT) from error
+        raise Unreadable(NOT_UNDERSTOOD) from error
 
 
-def read_old_office(data: bytes, name: str, aids: Aids) -> Document:
-    """The first stream that we know tells the format: later ones belong to embedded files."""
-    streams = (match for match in _OLD_STREAM.finditer(data) if match.start() % _DIRECTORY_ENTRY_BYTES == 0)
-    if not (stream := next(streams, None)):
-        raise Unreadable("it is an old Office file that is cut short or not supported; save it as PDF")
-    if reason := _OLD_STREAMS[stream[0].decode("utf-16-le")]:
-        raise Unreadable(reason)
+def _read_package(data: bytes, archive: ZipFile, kind: str, aids: Aids) -> Document:
+    if kind == "docx":
+        from connectors.readers.word import read_word
+
+        return read_word(data)
+    if kind == "pptx":
+        from connectors.readers.slides import read_slides
+
+        return read_slides(data, aids)
+    if kind in ("odt", "odp", "odg"):
+        from connectors.readers.open_document import read_open_document
+
+        return read_open_document(archive, kind, aids)
     from connectors.readers.sheets import read_sheets
 
-    return read_sheets(data, name, "xls", aids)
+    return read_sheets(data, kind, aids)
+
+
+def read_compound_office(data: bytes, name: str, aids: Aids) -> Document:
+    kind = compound_kind(data)
+    if kind == "locked":
+        raise Unreadable(LOCKED)
+    if kind == "xls":
+        from connectors.readers.sheets import read_sheets
+
+        return read_sheets(data, kind, aids)
+    if kind in ("doc", "ppt"):
+        from connectors.readers.old_office import read_old_office
+
+        return read_old_office(data, "doc" if kind == "doc" else "ppt")
+    raise refusal("", name)

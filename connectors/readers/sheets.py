@@ -1,4 +1,4 @@
-"""Spreadsheets: XLSX, XLS and ODS."""
+"""Spreadsheets: XLSX, XLSB, XLS and ODS."""
 
 import io
 from bisect import bisect_left
@@ -10,17 +10,17 @@ from python_calamine import SheetVisibleEnum as Visibility
 
 from connectors.errors import Unreadable
 from connectors.readers.composing import Composer, counted
+from connectors.readers.compound import rust_errors
 from connectors.readers.document import Aids, one_line
 from connectors.readers.drawings import unread_sentence
 from connectors.readers.number_formats import shown
 from connectors.readers.ods_extent import ods_extent
-from connectors.readers.office import CORRUPT, LOCKED
+from connectors.readers.paragraphs import declared_card
 from connectors.readers.tables import add_table
-from connectors.readers.titles import choose_title
+from connectors.readers.unsupported import LOCKED, NOT_UNDERSTOOD
 from connectors.readers.xlsx_details import SheetDetails, WorkbookDetails
 from connectors.readers.zips import open_zip
 from shoeleather.text.blocks import Kind
-from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
 from shoeleather.text.headers import Row, kind_of
@@ -31,7 +31,8 @@ MAX_REPEATED_CELLS = 2_000_000
 _MAX_MERGED_COLUMNS = 100
 
 
-def read_sheets(data: bytes, name: str, kind: str, aids: Aids) -> Document:
+@rust_errors()
+def read_sheets(data: bytes, kind: str, aids: Aids) -> Document:
     if kind == "ods":
         _check_ods(data)
     composer = Composer()
@@ -61,16 +62,12 @@ def read_sheets(data: bytes, name: str, kind: str, aids: Aids) -> Document:
     except PasswordError as error:
         raise Unreadable(LOCKED) from error
     except CalamineError as error:
-        raise Unreadable(CORRUPT) from error
-    except BaseException as error:
-        if type(error).__name__ != "PanicException":  # Rust's, which has no module to import it from
-            raise
-        raise Unreadable(CORRUPT) from error
+        raise Unreadable(NOT_UNDERSTOOD) from error
     if shortfalls and not composer.blocks:
         raise Unreadable(shortfalls[0][0].lower() + " ".join(shortfalls)[1:-1])
     return compose(
         composer.blocks,
-        card=Card(title=choose_title([properties.title or ""], "", name), author=one_line(properties.creator or "")),
+        card=declared_card(properties.title or "", properties.creator or ""),
         extractor=f"sheets 1 (python-calamine {version('python-calamine')})",
         extension=kind,
         shortfalls=shortfalls,
@@ -79,10 +76,7 @@ def read_sheets(data: bytes, name: str, kind: str, aids: Aids) -> Document:
 
 def _check_ods(data: bytes) -> None:
     """Calamine loads all of an ODS file's sheets as it opens it."""
-    archive = open_zip(data)
-    if "META-INF/manifest.xml" in archive.namelist() and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-        raise Unreadable(LOCKED)
-    extent = ods_extent(archive)
+    extent = ods_extent(open_zip(data))
     if extent.empty > MAX_EMPTY_CELLS or extent.repeated > MAX_REPEATED_CELLS:
         raise Unreadable("its sheets span millions of empty or repeated cells; delete those far from the data")
 

@@ -1,7 +1,7 @@
 """PowerPoint presentations, a page for each slide."""
 
 import io
-from collections import Counter
+import re
 from collections.abc import Iterator
 
 import pptx
@@ -10,118 +10,111 @@ from pptx.package import Package
 from pptx.presentation import Presentation
 from pptx.slide import Slide
 
-from connectors.errors import Unreadable
-from connectors.readers.composing import Composer
-from connectors.readers.document import Aids, one_line
-from connectors.readers.drawings import (
-    attribute,
-    chart_records,
-    could_hold_text,
-    diagram_lines,
-    local_name,
-    parse_xml,
-    unread_sentence,
-)
-from connectors.readers.tables import add_table, rows_of
-from connectors.readers.titles import choose_title
+from connectors.readers.document import Aids
+from connectors.readers.drawings import attribute, chart_records, could_hold_text, diagram_lines, local_name, parse_xml
+from connectors.readers.list_numbers import Level, ListCounter
+from connectors.readers.paragraphs import Area, Layout, Paragraph, Run, cell_text, declared_card, note_area, slide_area
+from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
-from shoeleather.text.marks import raise_digits
+
+_TITLES = ("title", "ctrTitle")
+_NUMBER_SCHEME = re.compile(r"(alphaLc|alphaUc|romanLc|romanUc|).*?(ParenBoth|ParenR|Period|)$")
+_FORMATS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
+_PATTERNS = {"ParenBoth": "(%{})", "ParenR": "%{})", "Period": "%{}.", "": "%{}"}
 
 
-def read_slides(data: bytes, name: str, aids: Aids) -> Document:
+def read_slides(data: bytes, aids: Aids) -> Document:
     # pptx.Presentation refuses shows and templates.
     deck: Presentation = Package.open(io.BytesIO(data)).main_document_part.presentation
-    composer = Composer()
-    unread_pages, pictured = [], []
-    unread: Counter[str] = Counter()
-    for number, slide in enumerate(deck.slides, 1):
+    layout = Layout()
+    for slide in deck.slides:
         aids.checkpoint()
-        composer.page, before = number, len(composer.blocks)
-        place = f"slide {number} (hidden)" if slide.element.get("show") in ("0", "false") else f"slide {number}"
-        missed = Counter(_add_shapes(composer, slide, slide.element, place))
-        if missed:
-            unread += missed
-            pictured.append(number)
-            if len(composer.blocks) == before:
-                unread_pages.append(number)
-        _add_remarks(composer, slide, place)
-    if not composer.blocks and unread:
-        raise Unreadable("its slides hold only pictures or embedded files; save it as PDF, whose scans are read")
-    where = f" on slide{'s' if len(pictured) > 1 else ''} {', '.join(map(str, pictured))}"
-    heading = deck.slides[0].shapes.title if composer.page else None
-    titles = [
-        heading.text_frame.text.strip().replace("\v", " ").partition("\n")[0]
-        if heading and heading.has_text_frame
-        else ""
-    ]
-    has_properties = any(link.reltype.endswith("/core-properties") for link in deck.part.package._rels.values())
-    return compose(
-        composer.blocks,
-        page_count=composer.page,
-        card=Card(
-            title=choose_title([*titles, deck.core_properties.title], "", name),
-            author=one_line(deck.core_properties.author) if has_properties else "",
-        ),
-        extractor=f"pptx 1 (python-pptx {pptx.__version__})",
-        extension="pptx",
-        unread_pages=unread_pages,
-        shortfalls=[unread_sentence(unread, where)] if unread else [],
-    )
+        layout.page += 1
+        area = slide_area(layout.page, is_hidden=slide.element.get("show") in ("0", "false"))
+        _add_shapes(layout, slide, slide.element, area)
+        _add_remarks(layout, slide, area.place)
+    card = Card()
+    if any(link.reltype.endswith("/core-properties") for link in deck.part.package._rels.values()):
+        declared = deck.core_properties
+        card = declared_card(declared.title, declared.author, str(declared.created), str(declared.modified))
+    return layout.document(card=card, extractor=f"pptx 2 (python-pptx {pptx.__version__})", extension="pptx")
 
 
-def _add_shapes(composer: Composer, slide: Slide, parent: _Element, place: str) -> Iterator[str]:
-    """Adds the text, title first, and yields what it could not read."""
-    for child in sorted(parent, key=lambda shape: _role(shape) not in ("title", "ctrTitle")):
+def _add_shapes(layout: Layout, slide: Slide, parent: _Element, area: Area) -> None:
+    """Adds the text, title first."""
+    for child in sorted(parent, key=lambda shape: _role(shape) not in _TITLES):
         kind = local_name(child)
-        if kind == "txBody":
-            for paragraph in child.iterfind("{*}p"):
-                composer.add(_text(paragraph), place)
+        if kind == "txBody" and _role(parent) in _TITLES:
+            layout.add(cell_text(_paragraphs(child)), area.place, Kind.HEADING, level=1)
+        elif kind == "txBody":
+            is_margin = _role(parent) in ("ftr", "hdr", "dt")
+            for paragraph in _paragraphs(child):
+                layout.add_paragraph(paragraph, area._replace(role=Role.MARGIN) if is_margin else area)
         elif kind == "tbl":
-            add_table(composer, rows_of(_grid(child)), f"{place}, table row ")
+            layout.add_grid(_grid(child), area)
         elif kind == "chart":
             for cells in chart_records(slide.part.related_part(attribute(child, "id")).blob):
-                composer.add_record(cells, f"{place}, chart", cells[0])
+                layout.add_record(cells, f"{area.place}, chart", cells[0])
         elif kind == "relIds":
             for line in diagram_lines(slide.part.related_part(attribute(child, "dm")).blob):
-                composer.add(line, place)
+                layout.add(line, area.place, Kind.ITEM)
         elif kind == "oleObj":
-            yield "embedded file"
+            layout.skip("embedded file")
         elif kind in ("pic", "bg"):
             extent = child.find("{*}spPr/{*}xfrm/{*}ext")
             size = (int(attribute(extent, side) or 0) for side in ("cx", "cy"))
             if child.find(".//{*}blip") is not None and could_hold_text(*size):
-                yield "picture"
+                layout.skip("picture")
         elif kind != "Fallback" and _role(child) != "sldNum":
-            yield from _add_shapes(composer, slide, child, place)
+            _add_shapes(layout, slide, child, area)
 
 
-def _add_remarks(composer: Composer, slide: Slide, place: str) -> None:
+def _add_remarks(layout: Layout, slide: Slide, place: str) -> None:
     if slide.has_notes_slide:
         for shape in slide.notes_slide.element.iter("{*}sp"):
             if _role(shape) != "sldNum":
-                for paragraph in shape.iter("{*}p"):
-                    composer.add(_text(paragraph), f"{place}, notes")
+                for paragraph in _paragraphs(shape):
+                    layout.add_paragraph(paragraph, note_area(f"{place}, notes"))
     for link in slide.part.rels.values():
         if link.reltype.endswith("/comments"):
             for remark in parse_xml(link.target_part.blob).iter("{*}text", "{*}p"):
-                composer.add(_text(remark) or remark.text or "", f"{place}, comment")
+                layout.add(Paragraph(list(map(_run, remark))).text or remark.text or "", f"{place}, comment", Kind.NOTE)
 
 
 def _role(shape: _Element) -> str:
     return attribute(shape.find("{*}nvSpPr/{*}nvPr/{*}ph"), "type")
 
 
-def _text(paragraph: _Element) -> str:
-    parts = []
-    for run in paragraph:
-        text = "\n" if local_name(run) == "br" else "".join(piece.text or "" for piece in run.iter("{*}t"))
-        style = run.find("{*}rPr")
-        is_raised = attribute(style, "baseline")[:1] not in ("", "0", "-")
-        is_struck = attribute(style, "strike") not in ("", "noStrike") and text.strip()
-        parts.append(f"[struck out: {text}]" if is_struck else raise_digits(text) if is_raised else text)
-    return "".join(parts)
+def _paragraphs(shape: _Element) -> Iterator[Paragraph]:
+    counter = ListCounter()
+    levels: dict[int, Level] = {}
+    for paragraph in shape.iter("{*}p"):
+        runs = list(map(_run, paragraph))
+        if not any(run.text.strip() for run in runs):
+            continue
+        depth = min(int(attribute(paragraph.find("{*}pPr"), "lvl") or 0), 8)
+        level = _level(paragraph.find("{*}pPr/{*}buAutoNum"), depth)
+        levels = {at: one for at, one in levels.items() if at <= depth}
+        restart = None if levels.get(depth) == level else level.start
+        levels[depth] = level
+        yield Paragraph(runs, counter.next(levels, depth, restart))
+
+
+def _level(numbering: _Element | None, depth: int) -> Level:
+    if numbering is None or not (scheme := _NUMBER_SCHEME.match(attribute(numbering, "type"))):
+        return Level()
+    pattern = _PATTERNS[scheme[2]].format(depth + 1)
+    return Level(_FORMATS.get(scheme[1], "decimal"), pattern, int(attribute(numbering, "startAt") or 1))
+
+
+def _run(run: _Element) -> Run:
+    style = run.find("{*}rPr")
+    return Run(
+        "\n" if local_name(run) == "br" else "".join(piece.text or "" for piece in run.iter("{*}t")),
+        struck=attribute(style, "strike") not in ("", "noStrike"),
+        raised=attribute(style, "baseline")[:1] not in ("", "0", "-"),
+    )
 
 
 def _grid(table: _Element) -> list[list[str]]:
@@ -134,6 +127,6 @@ def _grid(table: _Element) -> list[list[str]]:
             elif cell.get("hMerge") in ("1", "true") and not grid and len(cells) > 1 and cells[-1] != cells[0]:
                 cells.append(cells[-1])  # a header's label serves each column under it
             else:
-                cells.append(" ".join(map(_text, cell.iter("{*}p"))))
+                cells.append(cell_text(_paragraphs(cell)))
         grid.append(cells)
     return grid

@@ -14,15 +14,26 @@ MAX_RATIO = 200
 # A small file of repeated rows can honestly pass the ratio.
 ALWAYS_ALLOWED_BYTES = 100_000_000
 
+CUT_SHORT = "it is cut short or corrupt; get a fresh copy"
+
 _DAMAGE = (BadZipFile, EOFError, OSError, ValueError, OverflowError, zlib.error, lzma.LZMAError)
+_IWORK = "application/vnd.apple.iwork"
 _OFFICE_PARTS = {
     "word/document.xml": "docx",
     "word/document2.xml": "docx",
     "xl/workbook.xml": "xlsx",
     "xl/workbook.bin": "xlsb",
     "ppt/presentation.xml": "pptx",
+    # These have no reader, and their parts would be noise.
+    "Index/Document.iwa": _IWORK,
+    "buildVersionHistory.plist": _IWORK,
+    "index.apxl": _IWORK,
+    "visio/document.xml": "application/vnd.visio",
+    "FixedDocSeq.fdseq": "application/oxps",
+    "FixedDocumentSequence.fdseq": "application/oxps",
+    "classes.dex": "application/vnd.android.package-archive",
 }
-_OPEN_DOCUMENTS = {b"spreadsheet": "ods", b"text": "odt", b"presentation": "odp"}
+_OPEN_DOCUMENTS = {b"spreadsheet": "ods", b"text": "odt", b"presentation": "odp", b"graphics": "odg"}
 
 
 def is_zip(data: bytes) -> bool:
@@ -33,11 +44,11 @@ def open_zip(data: bytes) -> ZipFile:
     try:
         return ZipFile(io.BytesIO(data))
     except (*_DAMAGE, NotImplementedError) as error:
-        raise Unreadable("it is cut short or corrupt; get a fresh copy") from error
+        raise Unreadable(CUT_SHORT) from error
 
 
 def office_kind(archive: ZipFile) -> str:
-    """The usual extension of the Office file that this is, or "" for a plain archive."""
+    """Gives an Office file's usual extension, the media type of one that has no reader, or "" for an archive."""
     names = set(archive.namelist())
     for part, kind in _OFFICE_PARTS.items():
         if part in names:
@@ -54,15 +65,12 @@ def allowance(packed_bytes: int, ceiling: int = MAX_EXPANDED_BYTES) -> int:
     return min(max(packed_bytes * MAX_RATIO, ALWAYS_ALLOWED_BYTES), ceiling)
 
 
-def check_expansion(archive: ZipFile, allowed: int) -> int:
-    """The expanded size, from the archive's directory: nothing is unpacked to learn it."""
-    size = sum(entry.file_size for entry in archive.infolist())
+def check_expansion(size: int, allowed: int) -> None:
     if size > allowed:
         raise Unreadable(
-            f"it would expand to {size:,} bytes, past the limit of {allowed:,} for its size; "
+            f"it would expand past the limit of {allowed:,} bytes for its size; "
             "if you trust it, unpack or split it and add the parts"
         )
-    return size
 
 
 def read_entry(archive: ZipFile, entry: ZipInfo) -> bytes:

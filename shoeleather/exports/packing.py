@@ -69,7 +69,8 @@ def _source_entries(job: SharedJob, trim: Trimmer) -> Iterator[_Entry]:
     sources = {source.sha256: source for source in job.sources()}
     for digest, source in sources.items():
         original = job.original_file(source)
-        trimmed = trim(read_bytes(original), sources) if source.extension == "eml" and original.exists() else None
+        is_mail = source.extension in ("eml", "emlx", "msg")
+        trimmed = trim(read_bytes(original), sources) if is_mail and original.exists() else None
         if trimmed is not None:
             source = source.model_copy(update={ORIGINAL_WITHHELD: "It holds attachments that are not cited."})
         if trimmed:

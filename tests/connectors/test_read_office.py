@@ -16,6 +16,7 @@ from pptx.util import Inches
 from connectors.errors import Unreadable
 from connectors.readers import read_document, zips
 from connectors.readers.number_formats import shown
+from tests.binary_files import compound
 from tests.samples import zipped
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="urn:compatibility"'
@@ -83,14 +84,14 @@ def test_word_parts_are_read_in_their_places():
     }
 
 
-def test_deleted_text_is_not_current_and_is_counted():
+def test_deleted_text_is_marked():
     file = docx.Document()
     paragraph = file.add_paragraph("The fee is ")
     paragraph._p.append(parse_xml(f"<w:del {WORD}><w:r><w:delText>5</w:delText></w:r></w:del>"))
     paragraph._p.append(parse_xml(f"<w:ins {WORD}><w:r><w:t>6</w:t></w:r></w:ins>"))
     paragraph.add_run("7").font.strike = True
     document = read_document(saved(file), "a.docx")
-    assert document.text == "The fee is 6\n\n" and "2 passages deleted" in document.shortfalls[0]
+    assert document.text == "The fee is [struck out: 5]6[struck out: 7]\n\n" and not document.shortfalls
 
 
 def test_a_form_is_not_given_a_header():
@@ -130,7 +131,7 @@ def test_slides_are_pages():
         "slide 3, chart": "Chart series: Sales | East: 1.5 | West: 2",
     }
     assert document.page_starts == [0, *[document.text.index("Name | Fee")] * 2]
-    assert (document.card.title, document.unread_pages) == ("Fees", [2]) and "on slide 2" in document.shortfalls[0]
+    assert document.unread_pages == [2] and "on slide 2" in document.shortfalls[0]
 
 
 def test_sheets_read_as_the_user_sees_them():
@@ -226,23 +227,18 @@ def test_number_formats(value, code, text):
     assert shown(value, code) == text
 
 
-def old_office(stream):
-    return b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(640, b"\0") + stream.encode("utf-16-le").ljust(384, b"\0")
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (old_office("EncryptedPackage"), "remove the password"),
-        (old_office("WordDocument"), "save it as DOCX"),
-        (old_office("PowerPoint Document"), "save it as PPTX"),
-        (old_office("__substg1.0_0037001F"), "as EML"),
-        (old_office("Workbook"), "corrupt"),
+        (compound({"EncryptedPackage": b"x"}), "remove the password"),
+        (compound({"WordDocument": b"x"}), "damaged"),
+        (compound({"PowerPoint Document": b"x"})[:700], "cut short"),
+        (compound({"Workbook": b"x"}), "damaged"),
         (saved(docx.Document())[:9000], "cut short"),
         (saved(docx.Document()), "empty"),
-        (zipped({"word/document.xml": "<"}), "corrupt"),
-        (zipped({"xl/workbook.xml": "<a/>"}), "corrupt"),
-        (zipped({"ppt/presentation.xml": "<a/>"}), "corrupt"),
+        (zipped({"word/document.xml": "<"}), "damaged"),
+        (zipped({"xl/workbook.xml": "<a/>"}), "damaged"),
+        (zipped({"ppt/presentation.xml": "<a/>"}), "damaged"),
         (zipped({"word/document.xml": bytes(3_000_000)}), "past the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -2,6 +2,7 @@ import io
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pymupdf
 import pytesseract
@@ -284,9 +285,16 @@ def test_pictures_of_every_kind(tmp_path):
         (saved(picture, "WEBP", lossless=True), "webp"),
         (saved(picture, "BMP"), "bmp"),
         (saved(picture, "GIF"), "gif"),
+        (saved(picture, "JPEG2000"), "jp2"),
+        (saved(picture, "AVIF"), "avif"),
     ]:
         document = read(data, ocr_cache=tmp_path)
         assert (document.text, document.extension, list(document.ocr_pages)) == (text, extension, [1])
+
+
+def test_a_phones_heic_photo_is_read():
+    document = read((Path(__file__).parents[1] / "fixtures/notice.heic").read_bytes())
+    assert "Calder Tannery must stop all discharges" in document.text and document.extension == "heic"
 
 
 def test_each_frame_of_a_tiff_is_a_page():

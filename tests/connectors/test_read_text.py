@@ -41,6 +41,27 @@ def test_a_declared_encoding_serves_when_the_bytes_are_not_unicode(text, actual,
     assert read_document(f'<meta charset="{declared}"><p>{text}</p>'.encode(actual), "a").text == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Мэр отрицает, что получал деньги.", "cp1251"),
+        ("Мэр отрицает, что получал деньги.", "koi8-r"),
+        ("契約は三月に締結された。", "cp932"),
+        ("Spółka zapłaciła za most w Łodzi.", "cp1250"),
+        ("Η σύμβαση υπογράφηκε τον Μάρτιο.", "cp1253"),
+        ("Sözleşme mart ayında imzalandı.", "cp1254"),
+        ("市长否认收受贿赂。", "gbk"),
+        ("Paul,£7080\nRodney,£4630\nIt,£6917", "cp1252"),
+    ],
+)
+def test_a_code_page_that_is_not_declared_is_recognised(text, encoding):
+    assert read_document(text.encode(encoding), "a.md").text == text
+
+
+def test_a_short_log_with_terminal_colours_is_text():
+    assert read_document(b"\x1b[1;32mAcme paid.\x1b[0m\x1b[K", "a.txt").text == "Acme paid."
+
+
 def test_one_bad_byte_does_not_garble_a_utf8_page():
     assert read_document('<meta charset="utf-8"><p>£5 é '.encode() + b"\xff", "a").text == "£5 é \ufffd"
 
@@ -76,11 +97,14 @@ def test_titles(text, title):
     [
         (b"", "a.txt", "empty"),
         (b"\xef\xbb\xbf \r\n", "a.txt", "empty"),
-        (zipped("a.txt"), "a.zip", "ZIP archive"),
-        (b"7z\xbc\xaf\x27\x1c" + bytes(50), "a", "unpack it"),
+        (zipped("a.txt"), "a.zip", "an archive"),
+        (b"Rar!\x1a\x07\x00" + bytes(50), "a", "an archive.*unpack it"),
+        (b"SQLite format 3\0" + bytes(50), "a", "a database; export"),
+        (b"\0\0\0\x18ftypmp42" + random.Random(0).randbytes(2000), "a", "a video; add a transcript"),
+        (random.Random(0).randbytes(2000), "call.mp3", "name says that it is a sound recording"),
+        (zipped("Index/Document.iwa"), "a", "Apple Pages.*export it"),
         (b"Access denied", "a.docx", "failed download"),
         (random.Random(0).randbytes(2000), "a.txt", "not text"),
-        (b"{\\rtf1 text}", "a.doc", "RTF"),
         (b"Access denied", "a.pdf", "no PDF header"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

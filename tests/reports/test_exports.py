@@ -14,9 +14,12 @@ from markdown_it import MarkdownIt
 
 import shoeleather
 from connectors.browser import find_browser
+from connectors.readers import members_of, read_document
+from connectors.readers.outlook import Tag
 from interfaces.exporting import export_job
 from interfaces.reviewing import decide
 from shoeleather.errors import ShoeleatherError, UsageError
+from tests.binary_files import compound, msg_storage
 from tests.built import CORPUS_FOLDER, HOSTILE, built_job
 from tests.harness import Research
 
@@ -94,6 +97,21 @@ def test_a_pack_verifies_elsewhere_until_a_file_is_changed_missing_or_added(case
         assert not verified({other: content for other, content in whole.items() if other != name}).ok, name
     for added in ("extra.txt", ".hidden", "events.jsonl", "../outside.txt"):
         assert added in " ".join(verified(whole | {added: b"x"}).problems)
+
+
+@pytest.mark.parametrize("name", ["a.msg", "a.emlx"])
+def test_a_pack_withholds_the_attachments_of_outlook_and_apple_mail(name, configure):
+    message = mail(STAFF, "UNCITED attachment").partition(b"\n")[2]
+    attachment = {Tag.FILENAME: "other.txt", Tag.ATTACHED_DATA: b"UNCITED attachment"}
+    saved = {
+        "a.msg": compound(msg_storage({Tag.SUBJECT: "Figures", Tag.BODY: STAFF}, attachments=[attachment])),
+        "a.emlx": b"%d\n%s" % (len(message), message),
+    }
+    settings = configure()
+    pack = entries(exported(built_job(settings, {name: saved[name]}, [STAFF]), settings, "zip"))
+    (trimmed,) = (content for path, content in pack.items() if "without-attachments" in path)
+    assert not [path for path in pack if "originals" in path] and STAFF in read_document(trimmed, "a.eml").text
+    assert not [member for member in members_of(trimmed, "a.eml") if b"UNCITED" in member.data]
 
 
 def test_a_damaged_job_is_not_exported(case):

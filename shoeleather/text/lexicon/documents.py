@@ -18,7 +18,7 @@ KINDS = {
 KINDS_BY_EXTENSION = {
     **dict.fromkeys(("eml", "emlx", "msg"), "e-mail"),
     **dict.fromkeys(("csv", "tsv", "xlsx", "xls", "xlsb", "ods"), "spreadsheet"),
-    **dict.fromkeys(("pptx", "odp"), "slides"),
+    **dict.fromkeys(("pptx", "ppt", "odp"), "slides"),
     **dict.fromkeys(("json", "jsonl"), "data"),
 }
 # A line made only of these, numbers and function words would head any number of documents.
