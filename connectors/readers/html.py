@@ -34,7 +34,8 @@ def read_html(markup: str, name: str, base_url: str | None, saved_from: str = ""
         if base_url:
             from connectors.readers.html_article import CHOOSER, article_of  # slow to import
 
-            parts, extractor = article_of(parts, page, base_url), f"{EXTRACTOR} ({CHOOSER})"
+            parts = article_of(parts, page, base_url, is_dated=bool(metadata.published))
+            extractor = f"{EXTRACTOR} ({CHOOSER})"
         links = _links(parts, _base(page, base_url or saved_from))
     except RecursionError as error:
         raise Unreadable(_TOO_DEEP) from error

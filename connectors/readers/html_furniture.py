@@ -1,8 +1,9 @@
 """Removes what a page hides, and what it plainly marks as not being its content: menus, banners and adverts."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from copy import deepcopy
+from functools import lru_cache
 
 from lxml.etree import strip_elements
 from lxml.html import HtmlElement
@@ -17,7 +18,7 @@ _FURNITURE_NAME = re.compile(
     r"(?:[-_]?(?:bar|banner|notice|consent|slot|links|container|wrapper))?",
     re.IGNORECASE,
 )
-_SIDE_NAME = re.compile(r"(?:(?:site|page|main)[-_]?)?(?:sidebar|(footer))(?:[-_]?(?:links|container|wrapper))?", re.I)
+_SIDE_NAME = re.compile(r"(?:(?:site|page|main)[-_]?)?(sidebar|footer)(?:[-_]?(?:links|container|wrapper))?", re.I)
 _LONGEST_FURNITURE = 1000  # characters, on a page that has little else
 _MENU_LINK_SHARE = 0.7
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -25,18 +26,24 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 def without_hidden(page: HtmlElement) -> HtmlElement:
     """Returns a copy of the page."""
-    return _without(page, _is_hidden)
+    page = _shown_copy(page)
+    _drop(page, filter(_is_hidden, page.xpath(".//*[@hidden or @style]")))
+    return page
 
 
 def without_furniture(page: HtmlElement, *, keeps_frame: bool = False) -> HtmlElement:
     """Returns a copy of the page. Its frame is the site's header and footer, of which the menus always go."""
-
-    def is_furniture(element: HtmlElement) -> bool:
-        return _is_hidden(element) or _is_marked(element) or (not keeps_frame and _is_frame(element))
-
-    page = _without(page, is_furniture)
-    sides = {element for element in page.iterdescendants() if is_aside(element) or _is_frame(element)}
-    for side in [side for side in sides if sides.isdisjoint(side.iterancestors())]:
+    page = _shown_copy(page)
+    unwanted, sides = [], []
+    for element in page.iterdescendants():
+        zone = _zone(element)
+        if zone == "furniture" or (zone == "frame" and not keeps_frame) or _is_hidden(element):
+            unwanted.append(element)
+        elif zone:
+            sides.append(element)
+    _drop(page, unwanted)
+    known = set(sides)
+    for side in [side for side in sides if known.isdisjoint(side.iterancestors())]:
         if next(side.iter("main", "h1"), None) is None:
             for menu in [side] if _is_menu(side) else [menu for menu in side.iter("ul") if _is_menu(menu)]:
                 menu.drop_tree()
@@ -44,30 +51,26 @@ def without_furniture(page: HtmlElement, *, keeps_frame: bool = False) -> HtmlEl
 
 
 def is_aside(element: HtmlElement) -> bool:
-    is_named = any((side := _SIDE_NAME.fullmatch(name)) and not side[1] for name in names_of(element))
-    return is_named or element.tag == "aside" or element.get("role") == "complementary"
+    return _zone(element) == "aside"
 
 
-def names_of(element: HtmlElement) -> list[str]:
-    return f"{element.get('id', '')} {element.get('class', '')}".split()
+def names_of(element: HtmlElement) -> str:
+    return f"{element.get('id', '')} {element.get('class', '')}"
 
 
-def _without(page: HtmlElement, is_unwanted: Callable[[HtmlElement], bool]) -> HtmlElement:
+def _shown_copy(page: HtmlElement) -> HtmlElement:
     page = deepcopy(page)
-    for header in [element for element in page.iter() if element.tag == "ix:header"]:
-        header.drop_tree()
     strip_elements(page, *NEVER_TEXT, with_tail=False)
-    bulk = max(_unlinked_length(page) / 2, _LONGEST_FURNITURE)
-    for element in list(page.iterdescendants()):
-        # An unclosed tag, a careless class name or a script's curtain can wrap the content itself.
-        if (
-            element.tag != "body"
-            and is_unwanted(element)
-            and next(element.iter("main", "h1"), None) is None
-            and _unlinked_length(element) < bulk
-        ):
-            element.drop_tree()
     return page
+
+
+def _drop(page: HtmlElement, elements: Iterable[HtmlElement]) -> None:
+    bulk = max(_unlinked_length(page) / 2, _LONGEST_FURNITURE)
+    for element in elements:
+        # An unclosed tag, a careless class name or a script's curtain can wrap the content itself.
+        is_content = element.tag == "body" or next(element.iter("main", "h1"), None) is not None
+        if not is_content and (_length(element) < bulk or _unlinked_length(element) < bulk):
+            element.drop_tree()
 
 
 def _length(element: HtmlElement) -> int:
@@ -91,19 +94,23 @@ def _is_hidden(element: HtmlElement) -> bool:
     return element.get("hidden") != "until-found" and element.get("role") not in ("tabpanel", "region")
 
 
-def _is_marked(element: HtmlElement) -> bool:
-    if element.tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES:
-        return True
+def _zone(element: HtmlElement) -> str:
+    """Gives "furniture", "frame" or "aside" if the element is marked as one."""
+    zone = _marked_zone(element.tag, element.get("role", ""), names_of(element))
+    if zone != "frame":
+        return zone
+    is_inside = next(element.iterancestors("article", "main", "blockquote", "table"), None) is not None
+    return "" if is_inside or (element.tag == "header" and element.find(".//a") is None) else zone
+
+
+@lru_cache(maxsize=4096)
+def _marked_zone(tag: str, role: str, names: str) -> str:
+    if tag in _FURNITURE_TAGS or role in _FURNITURE_ROLES:
+        return "furniture"
     # A policy's section on cookies may well have that name.
-    is_named = any(map(_FURNITURE_NAME.fullmatch, names_of(element)))
-    return is_named and element.tag not in ("section", "p", "h2", "h3", "h4", "td", "tr")
-
-
-def _is_frame(element: HtmlElement) -> bool:
-    is_frame = (
-        element.tag == "footer"
-        or (element.tag == "header" and element.find(".//a") is not None)
-        or element.get("role") in ("banner", "contentinfo")
-        or any((side := _SIDE_NAME.fullmatch(name)) and side[1] for name in names_of(element))
-    )
-    return is_frame and next(element.iterancestors("article", "main", "blockquote", "table"), None) is None
+    if tag not in ("section", "h2", "h3", "h4") and any(map(_FURNITURE_NAME.fullmatch, names.split())):
+        return "furniture"
+    sides = [side[1].lower() for name in names.split() if (side := _SIDE_NAME.fullmatch(name))]
+    if tag in ("header", "footer") or role in ("banner", "contentinfo") or "footer" in sides:
+        return "frame"
+    return "aside" if tag == "aside" or role == "complementary" or sides else ""

@@ -23,6 +23,7 @@ _LONGEST_RAISED = 20
 _NOTE_NAME = re.compile(r"(?:^|[\s_-])(?:(?:foot|end)note|ftn\d|fn[:-]?\d)", re.IGNORECASE)
 _ITEM_MARK = re.compile(r"[•·●▪◦■‣]|(?:[-*–]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)])\s")
 _FIELD = re.compile(r"[^\W\d][^:.,]{0,45}:\s\S.{0,120}")
+_INVISIBLE = re.compile("[\u200b\xad]")  # where a line or a word may break
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _ROMAN = [(100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")]
 
@@ -111,7 +112,7 @@ class _Layout:
         self._begins_page |= box.breaks_after
 
     def _add_text(self, text: str | None, look: Look) -> None:
-        if text:
+        if text and (self._lines[-1] or not text.isspace()):
             self._lines[-1].append(_Run(text, look))
 
     def _add(self, block: Block, setting: _Setting, look: Look, linked: int = 0) -> None:
@@ -259,6 +260,8 @@ def _line(runs: Sequence[_Run]) -> _Line:
 
 
 def _spelled(runs: Sequence[_Run]) -> str:
+    if not any(run.look.struck or run.look.raised for run in runs):
+        return _INVISIBLE.sub("", "".join(run.text for run in runs))
     pieces = []
     for is_struck, group in groupby(runs, key=lambda run: run.look.struck):
         text = ""
@@ -267,7 +270,7 @@ def _spelled(runs: Sequence[_Run]) -> str:
             is_mark = is_raised and "[" not in piece and len(piece.strip()) <= _LONGEST_RAISED
             text += raise_digits(piece) if is_mark else piece
         pieces.append(struck_out(text) if is_struck else text)
-    return "".join(pieces).replace("\u200b", "").replace("\xad", "")
+    return _INVISIBLE.sub("", "".join(pieces))
 
 
 def _common(looks: Sequence[Look]) -> Look:

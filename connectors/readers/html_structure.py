@@ -19,11 +19,10 @@ _TO_CONTENTS = re.compile(r"(?:(?:back|return) to )?(?:the )?(?:table of content
 _DIVISION = re.compile(r"(?P<part>part\s[IVX]{1,4}\b)|item\s\d{1,2}(?:[A-C]|\.\d\d)?\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?:[;,!]|(?<!\b[A-Z])(?<!\bInc|\bLtd|\bINC|\bLTD)(?<!\bCorp)(?<!\bCo)\.)[\"”’)]?$")
 _NOTE_MARK = re.compile(r"\((?:\d\d?|[a-z])\)\s?\w|[*†‡]")
-_RUNS_ON = re.compile(r"(?:\S+\s+){4}.*[\w,]", re.DOTALL)
 
 
 def structured(parts: Sequence[Part]) -> list[Part]:
-    parts = [replace(part) for part in parts]
+    """Changes the parts that it is given."""
     _mark_margins(parts)
     _mark_headings(parts)
     _mark_table_notes(parts)
@@ -87,7 +86,7 @@ def _ranks(parts: Sequence[Part], usual_points: float) -> Iterator[tuple[int, in
             yield at, 0 if division["part"] else 1
             continue
         following = parts[at + 1] if at + 1 < len(parts) else None
-        if not following or _SENTENCE_END.search(text) or text[0] == "(" or not any(map(str.isalpha, text)):
+        if not following or _SENTENCE_END.search(text[-8:]) or text[0] == "(" or not any(map(str.isalpha, text)):
             continue
         if look.linked and following.element is part.element and not following.look.linked and " " in text:
             yield at, 4  # an entry's title, in a list of links
@@ -128,7 +127,8 @@ def _with_lines_joined(parts: Sequence[Part]) -> list[Part]:
 
 def _continues(head: Part, tail: Part) -> bool:
     first, second = head.block, tail.block
-    if not second.text.split(maxsplit=1)[0].rstrip(",.").isalpha() or not second.text.split(maxsplit=1)[0].islower():
+    word = second.text.partition(" ")[0].rstrip(",.")
+    if not word.isalpha() or not word.islower():
         return False
     return (
         first.kind in (Kind.PARAGRAPH, Kind.ITEM)
@@ -136,5 +136,6 @@ def _continues(head: Part, tail: Part) -> bool:
         and first.role == second.role == Role.BODY
         and head.quotes == tail.quotes
         and head.element.tag == tail.element.tag
-        and bool(_RUNS_ON.fullmatch(first.text))
+        and first.text.count(" ") > 3
+        and (first.text[-1].isalnum() or first.text[-1] == ",")
     )
