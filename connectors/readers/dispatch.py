@@ -12,12 +12,14 @@ from connectors.readers.compound import COMPOUND_HEADER
 from connectors.readers.decoding import decode
 from connectors.readers.delimited import read_delimited
 from connectors.readers.document import NO_AIDS, Aids, clean, one_line
+from connectors.readers.html_submissions import is_submission, read_submission
 from connectors.readers.json_records import read_json
 from connectors.readers.mail import read_mail
 from connectors.readers.mail_formats import SavedMail, as_mail
 from connectors.readers.members import is_container
 from connectors.readers.office import read_compound_office, read_zipped_office
 from connectors.readers.plain import read_plain
+from connectors.readers.saved_pages import is_saved_page, read_saved_page
 from connectors.readers.subtitles import read_subtitles
 from connectors.readers.zips import is_zip, office_kind, open_zip
 from shoeleather.text.cards.describing import describe
@@ -74,6 +76,8 @@ def _read(data: bytes, name: str, content_type: str, base_url: str | None, aids:
     if is_container(data, name):
         kind = "an archive" if is_archive(data, name) else "a mailbox"
         raise Unreadable(f"it is {kind}, which has no text of its own; add it as a file to have its contents read")
+    if is_saved_page(data, name):
+        return read_saved_page(data, name)
     if mail := as_mail(data, name, content_type):
         return _with_text(_read_saved_mail(mail, name))
     if data.startswith(COMPOUND_HEADER):
@@ -107,6 +111,8 @@ def _read_text(text: str, name: str, content_type: str, base_url: str | None, ai
         return talk
     if (records := read_json(text, name)) and records.text:
         return records
+    if is_submission(text):
+        return read_submission(text)
     if _is_html(text, name.lower(), content_type):
         from connectors.readers.html import read_html  # slow to import
 

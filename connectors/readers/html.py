@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from lxml.html import HtmlElement
@@ -16,6 +17,7 @@ from connectors.readers.html_parsing import parse
 from connectors.readers.html_structure import structured
 from connectors.readers.titles import choose_title
 from shoeleather.text.blocks import Block
+from shoeleather.text.captions import with_captions
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document, Link
@@ -24,11 +26,22 @@ EXTRACTOR = "html 2"
 _TOO_DEEP = "its markup is nested too deeply"
 
 
-def read_html(markup: str, name: str, base_url: str | None, saved_from: str = "") -> Document:
+class Saved(NamedTuple):
+    """What a browser saved along with a page."""
+
+    url: str = ""
+    sheets: Sequence[str] = ()
+    frames: Sequence[str] = ()
+
+
+_NOTHING_SAVED = Saved()
+
+
+def read_html(markup: str, name: str, base_url: str | None, saved: Saved = _NOTHING_SAVED) -> Document:
     """A page that was fetched from `base_url` loses the site around its content. A file loses only plain furniture."""
     extractor = EXTRACTOR
     try:
-        page = parse(markup)
+        page = parse(markup, saved.sheets)
         metadata = Metadata(page)
         parts: Sequence[Part] = parts_of(without_furniture(page, keeps_frame=not base_url))
         if base_url:
@@ -36,12 +49,15 @@ def read_html(markup: str, name: str, base_url: str | None, saved_from: str = ""
 
             parts = article_of(parts, page, base_url, is_dated=bool(metadata.published))
             extractor = f"{EXTRACTOR} ({CHOOSER})"
-        links = _links(parts, _base(page, base_url or saved_from))
+        for frame in filter(str.strip, saved.frames):
+            with suppress(Unreadable):  # most are empty
+                parts = [*parts, *parts_of(without_furniture(parse(frame)))]
+        links = _links(parts, _base(page, base_url or saved.url))
     except RecursionError as error:
         raise Unreadable(_TOO_DEEP) from error
     if not parts:
         raise Unreadable("the page has no text; it may need JavaScript")
-    blocks = [part.block for part in structured(parts)]
+    blocks = with_captions([part.block for part in structured(parts)])
     blocks[-1] = replace(blocks[-1], after="")
     titles = [page.findtext("head/title") or "", *(heading.text_content() for heading in page.iter("h1"))]
     title = choose_title(titles, "\n\n".join(block.text for block in blocks[:2]), name)
@@ -63,7 +79,8 @@ def html_blocks(markup: str, *, marks_quotes: bool = False) -> list[Block]:
         parts = structured(parts_of(without_hidden(parse(markup))))
     except RecursionError as error:
         raise Unreadable(_TOO_DEEP) from error
-    return [_quoted(part.block, part.quotes) if marks_quotes else part.block for part in parts]
+    blocks = with_captions([part.block for part in parts])
+    return [_quoted(block, part.quotes) for block, part in zip(blocks, parts, strict=True)] if marks_quotes else blocks
 
 
 def whole_text(markup: str) -> str:

@@ -34,7 +34,7 @@ _AMENDMENT = re.compile(
 _DRESSING = re.compile(
     r"(?:^|[\W_])(?:comments?|commentlist|respond|disqus|related|recommend\w*|popular|trending|teasers?|shar(?:e|ing)\w*"
     r"|social|subscri\w+|newsletter|sign-?up|promo\w*|sponsor\w*|ads?|advert\w*|outbrain|taboola|tags|caption|credit"
-    r"|gallery|auth?or|bio|widget|pager|pagination|footer|cookies?|consent|modal|popup|copyright|tools)(?:$|[\W_])"
+    r"|gallery|auth?or|bio|pager|pagination|footer|cookies?|consent|modal|popup|copyright|tools|navigation)(?:$|[\W_])"
 )
 
 
@@ -81,7 +81,7 @@ def article_of(parts: Sequence[Part], page: HtmlElement, url: str, is_dated: boo
         if (_is_amendment(part) and (where.in_core or not where.in_dressing)) or (at == title and is_heading):
             is_kept = True
         elif where.in_dressing:
-            is_kept = is_found[at] and is_inside and _is_prose(part) and part.element.tag != "figcaption"
+            is_kept = is_found[at] and is_inside and not _is_link(part) and part.element.tag != "figcaption"
         elif _is_link(part) and not (is_found[at] and is_inside):
             is_kept = where.in_scope and not where.in_aside and (is_heading or block.is_record)
         elif is_inside or (is_found[at] and len(block.text) >= _SURE_LENGTH):

@@ -18,6 +18,7 @@ _PAGE_NUMBER = re.compile(
 _TO_CONTENTS = re.compile(r"(?:(?:back|return) to )?(?:the )?(?:table of contents|contents|index(?: to .*)?|top)", re.I)
 _DIVISION = re.compile(r"(?P<part>part\s[IVX]{1,4}\b)|item\s\d{1,2}(?:[A-C]|\.\d\d)?\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?:[;,!]|(?<!\b[A-Z])(?<!\bInc|\bLtd|\bINC|\bLTD)(?<!\bCorp)(?<!\bCo)\.)[\"”’)]?$")
+_BULLET = re.compile(r"[•·●▪◦■‣]|\((?:\d\d?|[a-z]|[ivx]{1,5})\)")
 _NOTE_MARK = re.compile(r"\((?:\d\d?|[a-z])\)\s?\w|[*†‡]")
 
 
@@ -127,6 +128,8 @@ def _with_lines_joined(parts: Sequence[Part]) -> list[Part]:
 
 def _continues(head: Part, tail: Part) -> bool:
     first, second = head.block, tail.block
+    if _BULLET.fullmatch(first.text):
+        return second.kind == Kind.PARAGRAPH and first.role == second.role
     word = second.text.partition(" ")[0].rstrip(",.")
     if not word.isalpha() or not word.islower():
         return False

@@ -1,7 +1,7 @@
 """How an element looks, as far as that changes what its text means."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -48,13 +48,13 @@ class Box(NamedTuple):
     breaks_after: bool
 
 
-def inline_style_sheets(page: HtmlElement) -> None:
+def inline_style_sheets(page: HtmlElement, linked: Sequence[str] = ()) -> None:
     """Copies the page's rules for a tag, a class or an id into the `style` of the elements that they name."""
     rules: dict[str, dict[str, str]] = {}
-    for sheet in page.iter("style"):
-        if "print" not in sheet.get("media", ""):
-            for selector, style in _simple_rules(sheet.text or ""):
-                rules.setdefault(selector, {}).update(_declarations(style))
+    embedded = [sheet.text or "" for sheet in page.iter("style") if sheet.get("media", "").strip() != "print"]
+    for sheet in (*linked, *embedded):
+        for selector, style in _simple_rules(sheet):
+            rules.setdefault(selector, {}).update(_declarations(style))
     # What a sheet hides, a click often shows.
     styles = {
         selector: "".join(f"{name}:{value};" for name, value in rule.items() if value != "none" or name != "display")

@@ -11,8 +11,10 @@ from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.headers import kind_of
 from shoeleather.text.printed_tables import Piece, printed_table
 
-MAX_COLUMNS = 1000  # HTML's own limit for a colspan
+MAX_COLUMNS = 5000
+_MAX_COLSPAN = 1000  # HTML's own limit
 _MAX_REPEATED = 20  # times a table's own text, which rowspans may add to it
+_MAX_NESTED_CELLS = 12  # of a table that can still be read as one cell of another
 _LONG_CELL = 1500
 _LONGEST_LABEL = 80
 _MARK = re.compile(
@@ -50,6 +52,8 @@ def is_layout(table: HtmlElement, rows: Rows) -> bool:
     if outside > sum(_ink(caption.text_content()) for caption in table.findall("caption")):
         return True
     if all(len(row) < 2 for row in texts):
+        return True
+    if any(len(inner.findall(".//td")) > _MAX_NESTED_CELLS for inner in table.iterdescendants("table")):
         return True
     if len(rows) > 1 and sum(cell.tag == "th" for cell in rows[0]) > 1:
         return False
@@ -100,11 +104,13 @@ def _pieces(rows: Rows, text_of: Callable[[HtmlElement], str]) -> list[list[Piec
         for cell in row:
             while column in hanging:
                 column = int(hanging[column][0].right)
-            piece = Piece(text_of(cell), column, column + (min(_span(cell, "colspan"), MAX_COLUMNS) or 1))
+            piece = Piece(text_of(cell), column, column + (min(_span(cell, "colspan"), _MAX_COLSPAN) or 1))
             if (height := _span(cell, "rowspan")) != 1:
                 hanging[column] = (piece, number + (height or len(rows)))
             pieces.append(piece)
             column = int(piece.right)
+        if column > MAX_COLUMNS:
+            raise Unreadable(f"a table in it has more than {MAX_COLUMNS:,} columns")
         grid.append(pieces)
     return grid
 

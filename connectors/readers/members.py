@@ -8,6 +8,7 @@ from connectors.readers.archives import is_archive, open_archive
 from connectors.readers.document import NO_AIDS, Aids, Member, one_line
 from connectors.readers.mail_formats import as_mail, is_outlook_store
 from connectors.readers.mail_parts import attachments_of, is_mailbox, messages_of
+from connectors.readers.saved_pages import is_saved_page
 from connectors.readers.zips import allowance, check_expansion
 
 MAX_MEMBERS = 200_000
@@ -68,6 +69,8 @@ class _Walk:
             children = messages_of_pst(data)
         elif is_mailbox(data, name):
             children = messages_of(data)
+        elif is_saved_page(data, name):
+            return
         else:
             children = _attachments(data, name)
         for child in children:

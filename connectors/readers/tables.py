@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from connectors.readers.composing import Composer, Entry
 from connectors.readers.document import one_line
 from shoeleather.text.blocks import Role, Table
-from shoeleather.text.headers import LOOKAHEAD, Row, first_header, has_second_line, kind_of, starts_new_table
+from shoeleather.text.captions import lines_above
+from shoeleather.text.headers import LOOKAHEAD, Row, first_header, has_second_line, is_total, kind_of, starts_new_table
 
 _MAX_TITLE_ROWS = 6
 
@@ -28,20 +29,46 @@ def add_table(
     headers = _headers(rows, header)
     titles = {index for start in headers for index in _titles_above(rows, start)}
     labels: dict[int, str] = {}
-    table, second_line = Table(labels_cells=True), None
+    above = lines_above(composer.blocks, len(composer.blocks))
+    table, second_line, group = Table(caption="\n".join(above), labels_cells=True), None, ""
     for index, row in enumerate(rows):
         if index in headers:
             labels = {column: cell.rstrip(": ") for column, cell in row.cells.items()}
             if has_second_line(row, rows[index + 1 : index + LOOKAHEAD]):
                 labels, second_line = _joined(row, rows[index + 1]), index + 1
-            table = Table(tuple(labels.get(column, "") for column in range(max(labels) + 1)), labels_cells=True)
+            columns = tuple(labels.get(column, "") for column in range(max(labels) + 1))
+            lines = [*above, *map(_title, rows[:index][-_MAX_TITLE_ROWS:])] if index == header else []
+            lines = lines or [_title(rows[at]) for at in sorted(set(_titles_above(rows, index)))]
+            if lines or columns != table.columns:  # a header that is only repeated keeps its caption
+                table, group = Table(columns, "\n".join(filter(None, lines)), labels_cells=True), ""
         is_head = index in headers or index == second_line
         shown = {} if is_head or index in titles or _is_caption(row, labels) else labels
         entries = [Entry(column, cell, shown.get(column, "")) for column, cell in row.cells.items()]
         key = next((entry for entry in entries if _is_name(entry.value)), entries[0])
-        composer.add_row(
-            entries, f"{place}{row.number}", key, table=table, role=Role.COLUMN_HEADS if is_head else Role.BODY
-        )
+        role = Role.COLUMN_HEADS if is_head else Role.BODY
+        if labels and not shown:
+            group = key.value.rstrip(": ") if not is_head and _is_subheading(rows, index) else ""
+        composer.add_row(entries, f"{place}{row.number}", key, table=table, role=role, group=group if shown else "")
+        if is_total(key.value):
+            group = ""
+
+
+def _title(row: Row) -> str:
+    """A merged cell's text is in each of its columns."""
+    cells = dict.fromkeys(row.cells.values())
+    is_title = len(cells) == 1 or (len(cells) == 2 and not any(kind_of(cell) == "number" for cell in cells))
+    return " ".join(cells) if is_title else ""
+
+
+def _is_subheading(rows: Sequence[Row], index: int) -> bool:
+    """A lone text may as well be a record that has only its name, so something must set it apart."""
+    row, below = rows[index], rows[index + 1 : index + LOOKAHEAD]
+    if not below or len(below[0].cells) < 2:
+        return False
+    column, text = min(row.cells.items())
+    is_set_off = text.endswith(":") or row.number > rows[index - 1].number + 1 or min(below[0].cells) > column
+    totals = [label for other in below if is_total(label := other.cells.get(column, ""))]
+    return is_set_off or any(text.casefold() in total.casefold() for total in totals)
 
 
 def _headers(rows: Sequence[Row], first: int | None) -> set[int]:

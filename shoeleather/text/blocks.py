@@ -44,6 +44,8 @@ class Table:
     """The title and any lines that say what the figures count, such as "(in millions)"."""
     labels_cells: bool = False
     """Each row spells out its columns' labels, as in `Name: Acme | Sales: 4,300`."""
+    signs: tuple[str, ...] = ()
+    """Each column's currency sign, which accounts print only beside its first figure and its totals."""
 
 
 class Slot(NamedTuple):

@@ -34,6 +34,10 @@ def kind_of(cell: str) -> str:
     return match.lastgroup or "text" if match else "text"
 
 
+def is_total(label: str) -> bool:
+    return label.casefold().startswith(("total", "subtotal", "sub-total"))
+
+
 def without_note_mark(cell: str) -> str:
     """Turns "2018 (1)" and "2018¹" into "2018"."""
     return _NOTE_MARK.sub("", cell) if len(cell) <= _MAX_LABEL else cell

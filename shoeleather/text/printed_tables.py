@@ -1,13 +1,15 @@
 """Turns a table that was laid out for the eye, on a web page or in a PDF, into rows that know their columns."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from shoeleather.text.blocks import Block, Kind, Role, Slot, Table
-from shoeleather.text.headers import LOOKAHEAD, Row, first_header, kind_of, without_note_mark
+from shoeleather.text.headers import LOOKAHEAD, Row, first_header, is_total, kind_of, without_note_mark
 
 _MAX_HEADER_ROWS = 8
 _MAX_LABEL = 200
@@ -15,8 +17,8 @@ _OPENER = re.compile(r"\(?(?:[A-Z]{0,3}\$|[€£¥₹])\s?\(?|\(")
 _CLOSER = re.compile(r"\)\s?%?|%\s?\)?")
 _LOOSE_SIGN = re.compile(r"(?<=[$€£¥₹(])\s+|\s+(?=[)%])")
 _SCALE = re.compile(r"(?i)thousands?\b|[mb]illions?\b|(?<![\d,.])000s?\b|[$€£¥]\s?(?:m|bn|k)\b|^[$€£¥%]$")
+_BALANCE = re.compile(r"(?i)(?:balances?\b|(?:\D{1,40} )?(?:at|as of) ).{0,30}\b(?:19|20)\d\d\b")
 _PERIOD = re.compile(r"(?i)\b(?:FY)?(?:19|20)\d\d\b|\b(?:ended|ending|fiscal|as (?:of|at))\b|^[a-z]{3,9}\.? \d\d?,$")
-_TOTAL = re.compile(r"(?i)(?:sub-?)?total\b")
 
 
 class Piece(NamedTuple):
@@ -50,7 +52,8 @@ def printed_table(
     width = max(line[-1].columns.stop for line in lines)
     count = _first_header_length(lines) if header_rows is None else header_rows
     header = lines[:count]
-    table = _table(header, width, caption)
+    signs = _signs(lines, width)
+    table = _table(header, signs, caption)
     if continues and len(continues.columns) == width and (not header or table.columns == continues.columns):
         table = continues
     blocks = [_block(line, table, Role.COLUMN_HEADS) for line in header]
@@ -60,7 +63,7 @@ def printed_table(
         line, label = lines[at], lines[at][0].piece.text
         if further := _further_header(lines[at : at + LOOKAHEAD], header):
             header = _replaced(header, further)
-            table = _table(header, width, table.caption if not any(map(_is_title, header)) else caption)
+            table = _table(header, signs, table.caption if not any(map(_is_title, header)) else caption)
             blocks += [_block(line, table, Role.COLUMN_HEADS) for line in further]
             period = group = ""
         elif width > 1 and _is_subheading(line):
@@ -71,9 +74,41 @@ def printed_table(
                 is_wrapped = label[0].islower() and _is_subheading(lines[at - 1])
                 group = (f"{group} {label}" if is_wrapped else label).strip(": ")
         else:
-            blocks.append(_block(line, table, Role.BODY, ", ".join(filter(None, (period, group)))))
-            if _TOTAL.match(label):
+            is_sum = line[0].columns.start > 0 and _is_sum(line, lines[max(at - LOOKAHEAD, 0) : at])
+            names = (period, f"Total {group}".strip() if is_sum else group)
+            blocks.append(_block(line, table, Role.BODY, ", ".join(filter(None, names))))
+            if is_total(label):
                 group = ""
+    return _with_movements_dated(blocks, lines)
+
+
+def _is_sum(line: _Line, above: Sequence[_Line]) -> bool:
+    """Accounts often leave a total without a label. It is known by adding up the rows above."""
+    cell = line[0]
+    total, wanted = 0.0, _rough_value(cell)
+    for count, row in enumerate(reversed(above), 1):
+        total += sum(_rough_value(other) for other in row if other.columns.start == cell.columns.start)
+        if count > 1 and wanted and math.isclose(total, wanted):
+            return True
+    return False
+
+
+def _rough_value(cell: _Cell) -> float:
+    digits = re.search(r"\d+(?:\.\d+)?", cell.piece.text.replace(",", ""))
+    if cell.kind != "number" or not digits:
+        return 0
+    return -float(digits[0]) if re.match(r"\D*[(−-]", cell.piece.text) else float(digits[0])
+
+
+def _with_movements_dated(blocks: list[Block], lines: Sequence[_Line]) -> list[Block]:
+    """The rows between "Balance at 1 May 2021" and "Balance at 30 April 2022" are of the time between."""
+    labels = [line[0].piece.text for line in lines]
+    balances = [at for at, line in enumerate(lines) if _has_figures(line) and _BALANCE.match(labels[at])]
+    for opening, closing in pairwise(balances):
+        if labels[opening][:5] == labels[closing][:5] and blocks[opening].table is blocks[closing].table:
+            for at in range(opening + 1, closing):
+                between = f"{labels[opening]} to {labels[closing]}"
+                blocks[at] = replace(blocks[at], group=", ".join(filter(None, (blocks[at].group, between))))
     return blocks
 
 
@@ -82,7 +117,7 @@ def _kind(text: str) -> str:
         return "unit"
     if re.fullmatch(r"(?:19|20)\d\d\s?[-–/]\s?(?:19|20)?\d\d|(?:19|20)\d\d [%$€£]", text):
         return "date"
-    return kind_of(without_note_mark(text))
+    return kind_of(without_note_mark(text).removesuffix(":"))
 
 
 def _with_signs_joined(row: Sequence[Piece]) -> list[Piece]:
@@ -193,7 +228,9 @@ def _first_header_length(lines: Sequence[_Line]) -> int:
         return length
     rows = [Row(at, {cell.columns.start: cell.piece.text for cell in line}) for at, line in enumerate(lines)]
     index = first_header(rows, is_usual=False)
-    return index + 1 if index is not None and all(len(line) == 1 for line in lines[:index]) else 0
+    if index is None or any(len(line) > 1 for line in lines[:index]):
+        return 0
+    return 0 if any(cell.piece.text in "☐☑☒" for cell in lines[index]) else index + 1
 
 
 def _header_length(lines: Sequence[_Line]) -> int:
@@ -289,7 +326,17 @@ def _texts(line: _Line) -> list[str]:
     return [cell.piece.text for cell in line]
 
 
-def _table(header: Sequence[_Line], width: int, caption: str) -> Table:
+def _signs(lines: Sequence[_Line], width: int) -> tuple[str, ...]:
+    """A column has a sign if its first figure has one, and no other figure has another."""
+    signs: list[list[str]] = [[] for _ in range(width)]
+    for cell in (cell for line in lines for cell in _values(line) if cell.kind == "number"):
+        sign = _OPENER.match(cell.piece.text)
+        signs[cell.columns.start].append(sign[0].strip("( ") if sign else "")
+    return tuple(found[0] if found and set(found) <= {found[0], ""} else "" for found in signs)
+
+
+def _table(header: Sequence[_Line], signs: tuple[str, ...], caption: str) -> Table:
+    width = len(signs)
     labels: list[list[str]] = [[] for _ in range(width)]
     titles = [line[0].piece.text for line in header if _is_title(line) and width > 1]
     rows = [line for line in header if not _is_title(line) or width == 1]
@@ -298,7 +345,8 @@ def _table(header: Sequence[_Line], width: int, caption: str) -> Table:
             for column in columns:
                 if cell.piece.text not in labels[column]:  # a cell that spans rows comes once for each
                     labels[column].append(cell.piece.text)
-    return Table(tuple(" ".join(parts) for parts in labels), "\n".join(filter(None, (caption, *titles))))
+    caption = "\n".join(filter(None, (caption, *titles)))
+    return Table(tuple(" ".join(parts) for parts in labels), caption, signs=signs)
 
 
 def _reaches(line: _Line, lower: Sequence[_Line], width: int) -> list[range]:

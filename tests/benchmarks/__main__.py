@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from config.loading import SHIPPED, read_yaml
-from tests.benchmarks import documents, misreads, page_changes, pages, peers, real_documents, speed, whole_jobs
+from tests.benchmarks import cells, documents, misreads, page_changes, pages, peers, real_documents, speed, whole_jobs
 from tests.benchmarks.runner import CommandFailed, new_runner
 
 # These use only the `research` command, so they can measure any install.
@@ -35,6 +35,7 @@ def of_this_checkout(arguments):
         "reranked": reranked,
         "documents": documents.measure,
         "pages": pages.measure,
+        "cells": cells.measure,
         "corpus": speed.corpus_jobs,
         "example": speed.example_and_commands,
         "search": speed.search,
