@@ -85,7 +85,8 @@ _TITLE_PARTS = re.compile(r"\s[|–—·»-]\s")
 def refuse_obstacle(document: Document, host: str, markup: str = "") -> None:
     """Raises if the page is a challenge, a wall or an error page. None is evidence, nor a new version of anything."""
     refuse_challenge(document, host, markup)
-    tree, title, text = _tree(markup), document.card.title, document.text
+    tree = _tree(markup)
+    title, text = _declared_title(tree) or document.card.title, document.text
     if _is_not_found(tree, title, text):
         raise Unavailable(f"{host} answered that the page was not found.")
     if len(text) <= MAX_ERROR_CHARACTERS and _OUTAGE.search(f"{title}\n{text}"):
@@ -99,7 +100,7 @@ def refuse_challenge(document: Document | None, host: str, markup: str = "") -> 
     if document and len(document.text) > MAX_CHARACTERS:
         return
     tree = _tree(markup)
-    title, text = (document.card.title, document.text) if document else _title_and_text(tree)
+    title, text = (_declared_title(tree) or document.card.title, document.text) if document else _title_and_text(tree)
     if len(text) > MAX_CHARACTERS:
         return
     if (
@@ -140,10 +141,15 @@ def _tree(markup: str) -> HtmlElement | None:
     return None
 
 
+def _declared_title(tree: HtmlElement | None) -> str:
+    """A card's title is tidied, and may have lost the words that show an error."""
+    return "" if tree is None else " ".join((tree.findtext("head/title") or "").split())
+
+
 def _title_and_text(tree: HtmlElement | None) -> tuple[str, str]:
     with suppress(RecursionError):
         if tree is not None:
-            return tree.findtext("head/title") or "", lay_out(without_furniture(tree))
+            return _declared_title(tree), lay_out(without_furniture(tree))
     return "", ""
 
 
