@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from babel import Locale
 
@@ -11,6 +12,7 @@ from shoeleather.identity.identifiers import Day, birth_date, compact
 from shoeleather.identity.naming import Mention
 from shoeleather.identity.records import Identity, IdentityStatus
 from shoeleather.markdown import plain
+from shoeleather.text.dates import Date
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.terms import terms
 from shoeleather.us_states import STATE_CODES
@@ -23,6 +25,10 @@ _AGE_AFTER = re.compile(r"\A(?:, (?:aged? )?| \((?:aged? )?)(\d\d)(?=[,.)](?!\d)
 _AGE_BEFORE = re.compile(r"\b(\d\d)-year-old (?:[a-z]+ ){0,2}\Z")
 _CODE = r"(?:[A-Z]{1,4}[- ]?)?\d(?:[\dA-Z./-]| (?=\d{3}\b))*(?<![./-])"
 _REGISTRATION = r"(?:company|registration|registered|reg\.?|entity) (?:number|no\b\.?)|crn"
+_NUMBER_NEARBY = re.compile(rf"(?:\A[^.;]{{0,60}}?|\n| \| )(?i:\b(?:{_REGISTRATION}))(?: is)?[\s:#]+({_CODE})")
+_BARE_NUMBER = re.compile(rf"\A \(({_CODE})\)")
+MAY_IDENTIFY = re.compile(rf"{_BORN.pattern}|{_REGISTRATION}|[,(:] *(?:aged? )?\d\d\b|-year-old|\d{{4}}\)", re.I)
+_ROUGHLY = "about "  # before a year of birth that was worked out from an age
 _PLACE = r"(?:the )?(?:State of )?((?-i:[A-Z])[\w.]*(?:,? (?:and )?(?-i:[A-Z])\w*){0,4})"
 _JURISDICTION = re.compile(
     rf"(?:jurisdiction[^:|\n]*: +|\b(?:incorporated|registered|organi[sz]ed) in ){_PLACE}"
@@ -65,11 +71,10 @@ def weigh(clues: Sequence[Clue]) -> Identity | None:
 def clues_in(mention: Mention, identifiers: Mapping[str, str], written: Written) -> Iterator[Clue]:
     if mention.other_name:
         yield Clue(STRONG, False, f"it gives the name {mention.other_name}")
-    fields = mention.before.rpartition("\n")[0]  # a form's, above the name
+    text = _words_of(mention)
     for key, value in identifiers.items():
-        text = f"{mention.after}\n{fields}"
         if key == "born":
-            yield from _birth(text, mention, birth_date(value) or (0, None, None), written)
+            yield from _birth(text, mention, value, written)
         elif key == "jurisdiction":
             yield from _jurisdiction(text, value)
         elif key == "address":
@@ -88,18 +93,80 @@ def holds_code(text: str, value: str) -> bool:
     return compact(value) in {compact(code) for code in re.findall(rf"(?<![\w£$€]){_CODE}", text)}
 
 
-def _birth(text: str, mention: Mention, born: Day, written: Written) -> Iterator[Clue]:
+def identifiers_in(mention: Mention, written: Written, source_text: str) -> dict[str, str]:
+    """The date of birth and the company number that the words around a name give. Only these never change."""
+    text, found = _words_of(mention), {}
+    if day := next(_birth_dates(text), None):
+        found["born"] = "-".join(f"{part:02}" for part in (day.year, day.month, day.day) if part)
+    elif (age := _age(text, mention)) and _when_aged(mention, written) == Written(written.last, written.last):
+        found["born"] = f"{_ROUGHLY}{written.last - age}"
+    if number := _NUMBER_NEARBY.search(text):
+        found["registration"] = number[1]
+    elif bare := _BARE_NUMBER.search(text):
+        # A number with no label counts if the source labels another of the same shape.
+        shape = re.sub(r"\d", r"\\d", re.escape(bare[1]))
+        if re.search(rf"(?i:{_REGISTRATION})[\s:#]+{shape}\b", source_text):
+            found["registration"] = bare[1]
+    return {key: value for key, value in found.items() if key == "born" or is_code(key, value)}
+
+
+def agree(key: str, one: str, other: str) -> bool:
+    """Whether two values that `identifiers_in` gave may be one party's."""
+    if key != "born":
+        return _is_same_number(one, other)
+    (ours, our_slack), (theirs, their_slack) = _read_birth(one), _read_birth(other)
+    return _is_same_birth(ours, theirs, our_slack + their_slack)
+
+
+def _words_of(mention: Mention) -> str:
+    fields = mention.before.rpartition("\n")[0]  # a form's, above the name
+    return f"{mention.after}\n{fields}"
+
+
+def _read_birth(value: str) -> tuple[Day, int]:
+    """The date, and by how many years it may be out."""
+    return birth_date(value.removeprefix(_ROUGHLY)) or (0, None, None), 2 if value.startswith(_ROUGHLY) else 0
+
+
+def _is_same_birth(ours: Day, theirs: Day, slack: int) -> bool:
+    return abs(ours[0] - theirs[0]) <= slack and all(a == b for a, b in zip(ours[1:], theirs[1:], strict=True) if a and b)
+
+
+def _birth_dates(text: str) -> Iterator[Date]:
     for found in _BORN.finditer(text):
-        if day := next((date for date in ParsedText([found[0]]).dates if date.year), None):
-            fits = all(a == b for a, b in zip(born, (day.year, day.month, day.day), strict=True) if a and b)
-            yield Clue(STRONG, fits, f"it gives a birth in {day.spelling}")
-    if aged := _AGE_AFTER.search(text) or _AGE_BEFORE.search(mention.before):
-        age = int(aged[aged.lastindex or 1])
-        if not written.first - age - 2 <= born[0] <= written.last - age + 1:
-            when = f"in {written.first}" if written.first == written.last else f"in {written.first} or later"
+        yield from islice((date for date in ParsedText([found[0]]).dates if date.year), 1)
+
+
+def _age(text: str, mention: Mention) -> int | None:
+    aged = _AGE_AFTER.search(text) or _AGE_BEFORE.search(mention.before)
+    return int(aged[aged.lastindex or 1]) if aged else None
+
+
+def _when_aged(mention: Mention, written: Written) -> Written:
+    """In "Lin, 24, was elected in 1992" the age may be that of 1992."""
+    years = map(int, re.findall(r"\b(?:19|20)\d\d\b", f"{mention.before} {mention.after}"))
+    return Written(min([written.first, *years]), written.last)
+
+
+def _birth(text: str, mention: Mention, value: str, written: Written) -> Iterator[Clue]:
+    born, slack = _read_birth(value)
+    for day in _birth_dates(text):
+        fits = _is_same_birth(born, (day.year or 0, day.month, day.day), slack)
+        yield Clue(STRONG, fits, f"it gives a birth in {day.spelling}")
+    if age := _age(text, mention):
+        then = _when_aged(mention, written)
+        if not then.first - age - 2 - slack <= born[0] <= then.last - age + 1 + slack:
+            when = f"in {then.first}" if then.first == then.last else f"in {then.first} or later"
             yield Clue(STRONG, False, f"it gives the age {age}, {when}")
-        elif written.first == written.last:
+        elif written.first == written.last and abs(written.last - age - born[0]) <= 2 + slack:
             yield Clue(WEAK, True, f"it gives the age {age}, in {written.first}")
+
+
+def _is_same_number(one: str, other: str) -> bool:
+    """One register's number may be written with its prefix or without."""
+    if one[0].isalpha() and other[0].isalpha():
+        return compact(one) == compact(other)
+    return compact(re.sub(r"\D", "", one)) == compact(re.sub(r"\D", "", other))
 
 
 def _code(text: str, key: str, value: str) -> Iterator[Clue]:
@@ -107,9 +174,7 @@ def _code(text: str, key: str, value: str) -> Iterator[Clue]:
     if holds_code(text, value):
         yield Clue(UNIQUE, True, f"it gives the {key} {value}")
     elif found := re.search(rf"(?i:\b(?:{label}))(?: is)?[\s:#]+({_CODE})", text):
-        # One register's number may be written with its prefix or without.
-        is_same = compact(re.sub(r"\D", "", found[1])) == compact(re.sub(r"\D", "", value))
-        if not is_same or (found[1][0].isalpha() and value[0].isalpha()):
+        if not _is_same_number(found[1], value):
             yield Clue(UNIQUE, False, f"it gives the {key} {found[1]}")
 
 

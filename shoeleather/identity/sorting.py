@@ -50,7 +50,7 @@ class Sorter:
         text, sentences = document.text, document.sentences
         if not self._namer.may_be_in(text):
             return None
-        written, sorting = _written(source, text), Sorting()
+        written, sorting = written_in(source, document), Sorting()
         own: dict[Span, Identity] = {}
         for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
             if not (found := list(self._namer.mentions(sentence))):
@@ -98,12 +98,12 @@ def _is_last(found: Sequence[Mention], span: Span, text: str) -> bool:
     return span.of(text).replace("\n", " ").endswith(found[-1].after) and bool(found[-1].after)
 
 
-def _written(source: Source, text: str) -> Written:
-    now = source.retrieved_at.year
+def written_in(source: Source, document: Document) -> Written:
+    text, now, published = document.text, source.retrieved_at.year, source.published or document.card.date
     opening = {date.year for date in find_calendar_dates(text[:OPENING]) if date.year and date.day}
     years = [year for year in map(int, re.findall(r"\b(?:19|20)\d\d\b", text)) if year <= now]
-    if source.published[:4].isdecimal():
-        return Written(int(source.published[:4]), int(source.published[:4]))
+    if published[:4].isdecimal():
+        return Written(int(published[:4]), int(published[:4]))
     if years and max(years) in opening:
         return Written(max(years), max(years))
     return Written(max(years, default=1900) - YEARS_AHEAD, now)
