@@ -36,6 +36,7 @@ def take_in_pages(job_id: str, urls: list[str]) -> int:
 def rank_all(job_id: str) -> None:
     work = workspace(job_id)
     book = work.book
+    book.set_namesakes_apart()
 
     def ranked(public_only: bool) -> dict[str, Evidence]:
         batches = each(rank, job_id, ranking_batches(book.plan), public_only, ranking_state(work))

@@ -29,8 +29,8 @@ def seek_counter_evidence(job_id: str, cycle: int) -> None:
 def _search_the_web(job_id: str, cycle: int) -> int:
     book = workspace(job_id).book
     queries = []
-    for question, conclusion in targets(book.plan, book.shareable, book.index):
-        query = query_against(question, conclusion, book.plan, book.index)
+    for question, conclusion in targets(book.plan, book.shareable, book.index_as_read):
+        query = query_against(question, conclusion, book.plan, book.index_as_read)
         book.counter_queries[question.id][query] = None
         queries.append(query)
     searches = search_web(job_id, book.frontier.mark_searched(queries), cycle)

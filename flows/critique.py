@@ -33,7 +33,7 @@ def critique(job_id: str, cycle: int, is_last: bool) -> bool:
     if can_search:
         review.untried_leads = frontier.untried
         review.retried = frontier.retry_unanswered()
-        settling = settling_queries(book.plan, book.shareable, book.index)
+        settling = settling_queries(book.plan, book.shareable, book.index_as_read)
         for question in weak:
             queries = [*settling[question.id], *other_queries(question, book.shareable[question.id])]
             weakness_of[question.id].queries += frontier.add_queries(question.id, queries)

@@ -142,7 +142,9 @@ class Draft:
 def check_draft(checker: Checker, draft: Draft, folder: JobFolder, say: Say) -> CheckedDraft:
     """What the job kept out of its report is no evidence here either: a namesake's record, or a similar name's."""
     identities = Identities(read_record(folder.intake_file, Intake).brief)
-    with closing(Index()) as index:
+    subject = folder.report().subject if folder.report_file.exists() else None
+    with ExitStack() as stack:
+        index = stack.enter_context(closing(Index()))
         for source in (source for source in folder.sources() if not source.is_near_match):
             if source.sha256 == draft.sha256:
                 say(f"The job read this very draft, as {source.name or source.url}. That copy is not used as evidence.")
@@ -153,6 +155,8 @@ def check_draft(checker: Checker, draft: Draft, folder: JobFolder, say: Say) -> 
             index.add(source, document, hidden=identities.sort(source, document))
         if not index.sources:
             raise ShoeleatherError(f"Job {folder.path.name} has no sources to check the draft against.")
+        if subject and identities.learn(index, [subject.name]):
+            index = stack.enter_context(closing(identities.without_namesakes(index)))
         library = Library(index, None)
         sentences = [_check_sentence(checker, library, folder, *each) for each in enumerate(draft.sentences, 1)]
     unchecked = [Unchecked(kind=piece.set_aside_as, text=piece.text) for piece in draft.pieces if piece.set_aside_as]

@@ -38,7 +38,8 @@ class Casebook:
         self._folder = folder
         self._recalled = recalled
         self.report: Report | None = None
-        self.index = Index()
+        self.index = self.index_as_read = Index()
+        """They differ once a namesake is learned of. That may be from a private file, so web leads use the second."""
         self.identities = Identities(brief)
         self.frontier = Frontier(depth)
         self.plan = Plan(questions=[])
@@ -97,6 +98,8 @@ class Casebook:
                 self._folder.update_source(stored)
             document = evidence_in(self._folder, stored)
             self.index.add(stored, document, hidden=self.identities.sort(stored, document))
+            if self.index is not self.index_as_read:
+                self.index_as_read.add(stored, document, self.identities.hidden_by_the_brief(stored, document))
             self.links[source.sha256] = reading.links
             self.frontier.mark_read([] if source.connector else [source.url])
         for sha256, urls in copies.items():
@@ -105,6 +108,18 @@ class Casebook:
             self._folder.amend_source(sha256, also_at=first.also_at)
         self._store_coverage()
         return len(self.index.sources) - before
+
+    def set_namesakes_apart(self) -> None:
+        """Call it before a ranking, as any new source may show who the subject is."""
+        subjects = self.plan.subjects if self.plan.playbook and self.plan.playbook.about else []
+        if self.identities.learn(self.index_as_read, subjects):
+            if self.index is not self.index_as_read:
+                self.index.close()
+            self.index = self.identities.without_namesakes(self.index_as_read)
+
+    def close(self) -> None:
+        self.index.close()
+        self.index_as_read.close()
 
     def file_lookups(self, lookups: Sequence[Attempt], records: Iterable[Reading]) -> int:
         """A record that several lookups give is filed once. Returns the number of new sources."""

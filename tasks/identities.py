@@ -1,10 +1,15 @@
 """Who each source is about. A namesake's sentences never enter the index, so no later step can state them."""
 
+from collections.abc import Sequence
+
 from shoeleather.brief import Brief
+from shoeleather.identity.learning import Identifiers, Learned, learn_subject, stated_identifiers
 from shoeleather.identity.records import Identity, Subject
 from shoeleather.identity.sorting import Sorter, Sorting
+from shoeleather.index import Index
 from shoeleather.records import Source
 from shoeleather.text.document import Document
+from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
 from shoeleather.text.sentences import Span
@@ -15,9 +20,16 @@ SHOWN_OF_A_SOURCE = 3
 
 class Identities:
     def __init__(self, brief: Brief) -> None:
-        self.subject = Subject(name=brief.subject, identifiers=brief.identifiers) if brief.subject else None
-        names = [name for text in (brief.goal, *brief.questions) for name in find_names(f"On {text}") if is_party(name)]
-        self._sorter = Sorter(self.subject, names) if self.subject else None
+        self._given = Subject(name=brief.subject, identifiers=brief.identifiers) if brief.subject else None
+        texts = (brief.goal, *brief.questions)
+        self._names = [name for text in texts for name in find_names(f"On {text}") if is_party(name)]
+        self._stated: dict[str, Identifiers] = {}
+        self._learned: Learned | None = None
+        self._start(self._given)
+
+    def _start(self, subject: Subject | None) -> None:
+        self.subject = subject
+        self._sorter = Sorter(subject, self._names) if subject else None
         self._sortings: dict[str, Sorting] = {}
         self.namesakes: list[Excerpt] = []
 
@@ -25,12 +37,42 @@ class Identities:
         """Returns the sentences that are a namesake's."""
         if not (sorting := self._sorter and self._sorter.sort(source, document)):
             return []
+        if self._learned and source.sha256 not in self._learned.namesakes:
+            sorting.doubt_namesakes()
         self._sortings[source.sha256] = sorting
         self.namesakes += [
             Excerpt(source=source.sha256, start=span.start, end=span.end, text=span.of(document.text), score=0)
             for span in sorting.conflicts[:SHOWN_OF_A_SOURCE]
         ]
         return sorting.hidden
+
+    def hidden_by_the_brief(self, source: Source, document: Document) -> list[Span]:
+        """The sentences that what the user typed shows to be a namesake's, whatever has been learned since."""
+        sorting = self._given and Sorter(self._given, self._names).sort(source, document)
+        return sorting.hidden if sorting else []
+
+    def learn(self, index: Index, subjects: Sequence[str]) -> bool:
+        """Where the user gave no identifiers, the sources give them. Returns whether they must be sorted again."""
+        names = [self._given.name] if self._given else subjects
+        if len(names) != 1 or (self._given and self._given.identifiers):
+            return False
+        for sha256 in index.sources.keys() - self._stated.keys():
+            self._stated[sha256] = stated_identifiers(names[0], index.sources[sha256], index.documents[sha256])
+        beside = [name for name in self._names if not (has_name(name, names[0]) or has_name(names[0], name))]
+        learned = learn_subject(index, names[0], self._stated, beside)
+        if learned == self._learned:
+            return False
+        self._learned = learned
+        self._start(learned.subject if learned else self._given)
+        return True
+
+    def without_namesakes(self, index: Index) -> Index:
+        """A new index of the same sources."""
+        sorted_index = Index()
+        for sha256, source in index.sources.items():
+            document = index.documents[sha256]
+            sorted_index.add(source, document, hidden=self.sort(source, document))
+        return sorted_index
 
     def of(self, excerpt: Excerpt) -> Identity | None:
         """None if it has nothing to do with the subject."""

@@ -84,7 +84,7 @@ class Workspace:
 
     def library(self, public_only: bool = False) -> Library:
         return Library(
-            self.book.index,
+            self.book.index_as_read if public_only else self.book.index,
             self.embeddings,
             public_only,
             self.raise_if_aborted,
@@ -158,7 +158,7 @@ def open_workspace(folder: JobFolder, intake: Intake, settings: Settings) -> Ite
         folder.log("models", f"{kind}_fallback", f"In {gap.target}: {gap.reason}", level)
 
     with ExitStack() as stack:
-        stack.enter_context(closing(book.index))
+        stack.enter_context(closing(book))
         client = stack.enter_context(
             HttpClient(
                 allow_hosts=settings.allow_hosts, contact=settings.contact, on_request=Outbound(folder, settings)

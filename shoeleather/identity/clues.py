@@ -27,7 +27,11 @@ _CODE = r"(?:[A-Z]{1,4}[- ]?)?\d(?:[\dA-Z./-]| (?=\d{3}\b))*(?<![./-])"
 _REGISTRATION = r"(?:company|registration|registered|reg\.?|entity) (?:number|no\b\.?)|crn"
 _NUMBER_NEARBY = re.compile(rf"(?:\A[^.;]{{0,60}}?|\n| \| )(?i:\b(?:{_REGISTRATION}))(?: is)?[\s:#]+({_CODE})")
 _BARE_NUMBER = re.compile(rf"\A \(({_CODE})\)")
-MAY_IDENTIFY = re.compile(rf"{_BORN.pattern}|{_REGISTRATION}|[,(:] *(?:aged? )?\d\d\b|-year-old|\d{{4}}\)", re.I)
+MAY_IDENTIFY = re.compile(
+    rf"{_BORN.pattern}|{_REGISTRATION}|(?:, |\()(?:aged? )?\d\d[,.)](?!\d)|\bage: "
+    r"|-year-old|(?:\d{5}|[-–] ?\d{4})\)",
+    re.IGNORECASE,
+)
 _ROUGHLY = "about "  # before a year of birth that was worked out from an age
 _PLACE = r"(?:the )?(?:State of )?((?-i:[A-Z])[\w.]*(?:,? (?:and )?(?-i:[A-Z])\w*){0,4})"
 _JURISDICTION = re.compile(
@@ -129,7 +133,9 @@ def _read_birth(value: str) -> tuple[Day, int]:
 
 
 def _is_same_birth(ours: Day, theirs: Day, slack: int) -> bool:
-    return abs(ours[0] - theirs[0]) <= slack and all(a == b for a, b in zip(ours[1:], theirs[1:], strict=True) if a and b)
+    return abs(ours[0] - theirs[0]) <= slack and all(
+        a == b for a, b in zip(ours[1:], theirs[1:], strict=True) if a and b
+    )
 
 
 def _birth_dates(text: str) -> Iterator[Date]:
@@ -171,11 +177,11 @@ def _is_same_number(one: str, other: str) -> bool:
 
 def _code(text: str, key: str, value: str) -> Iterator[Clue]:
     label = _REGISTRATION if key == "registration" else rf"{re.escape(key)}(?: number| no\b\.?)?"
+    found = re.search(rf"(?i:\b(?:{label}))(?: is)?[\s:#]+({_CODE})", text)
     if holds_code(text, value):
         yield Clue(UNIQUE, True, f"it gives the {key} {value}")
-    elif found := re.search(rf"(?i:\b(?:{label}))(?: is)?[\s:#]+({_CODE})", text):
-        if not _is_same_number(found[1], value):
-            yield Clue(UNIQUE, False, f"it gives the {key} {found[1]}")
+    elif found and not _is_same_number(found[1], value):
+        yield Clue(UNIQUE, False, f"it gives the {key} {found[1]}")
 
 
 def _jurisdiction(text: str, value: str) -> Iterator[Clue]:

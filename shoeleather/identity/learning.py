@@ -70,12 +70,13 @@ def stated_identifiers(name: str, source: Source, document: Document) -> Identif
     """What one source gives for the name. Where it gives two values, it gives none."""
     namer, last = Namer(Subject(name=name)), name_terms(name)[-1:]
     sentences = [one for one in document.sentences if MAY_IDENTIFY.search(one.text) and set(last) <= set(one.terms)]
-    # A surname alone is anybody's, unless the source gives the whole name.
-    if not sentences or not any(find_mentions(name, document.text)):
+    if not sentences:
         return {}
     written = written_in(source, document)
     mentions = (mention for sentence in sentences for mention in namer.mentions(sentence) if not mention.other_name)
-    return _agreed(identifiers_in(mention, written, document.text) for mention in mentions)
+    stated = _agreed(identifiers_in(mention, written, document.text) for mention in mentions)
+    # A surname alone is anybody's, unless the source gives the whole name.
+    return stated if stated and any(find_mentions(name, document.text)) else {}
 
 
 def _agreed(stated: Iterable[Identifiers]) -> Identifiers:

@@ -46,7 +46,7 @@ class Namer:
 
     def mentions(self, sentence: Sentence) -> Iterator[Mention]:
         text = sentence.unwrapped
-        for found in self._places(text):
+        for found in self._places(text.replace("\n", "|")):  # no name runs on into a form's next line
             before, after = text[: found.start], text[found.end :]
             own = _own_fields(before, after) if sentence.is_record else (before, own_words(after))
             yield Mention(*own, text[found.start : found.end] if found.grade == Grade.NAMESAKE else "")

@@ -33,6 +33,12 @@ class Sorting:
     def hidden(self) -> list[Span]:
         return [span for span, identity in self.identities.items() if identity.status == IdentityStatus.NAMESAKE]
 
+    def doubt_namesakes(self) -> None:
+        """Keeps their sentences in, for a source that has other ties to the subject."""
+        for span in self.hidden:
+            self.identities[span] = Identity(reason=self.identities[span].reason)
+        self.conflicts.clear()
+
     def identity_of(self, start: int, end: int) -> Identity:
         """That of the least certain sentence."""
         own = [identity for span, identity in self.identities.items() if span.start < end and start < span.end]
@@ -89,8 +95,10 @@ class Sorter:
     def _is_all_theirs(self, sorting: Sorting, source: Source, document: Document) -> bool:
         is_about = self._namer.may_be_in(source.title) or sorting.naming[0].start < OPENING
         first = document.block_at(sorting.naming[0].start)
-        is_table = not source.connector and first and first.kind == Kind.ROW
-        return is_about and not is_table and not any(any(find_mentions(name, document.text)) for name in self.others)
+        is_one_of_many = first and (first.story or (first.kind == Kind.ROW and not source.connector))
+        if is_one_of_many:
+            return False
+        return is_about and not any(any(find_mentions(name, document.text)) for name in self.others)
 
 
 def _is_last(found: Sequence[Mention], span: Span, text: str) -> bool:

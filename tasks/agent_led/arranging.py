@@ -21,6 +21,7 @@ LEADS = 2
 
 
 def arrange(work: Workspace, state: State) -> None:
+    work.book.set_namesakes_apart()
     book, library = work.book, work.library()
     for batch in ranking_batches(book.plan):
         ranked = rank_batch(work, batch)

@@ -24,7 +24,12 @@ class FindingRegister:
         self._by_span = {finding.key: finding for finding in folder.findings()}
 
     def findings_for(self, excerpts: Sequence[Excerpt]) -> list[Finding]:
-        return [self._by_span.get(excerpt.key) or self._create(excerpt) for excerpt in excerpts]
+        findings = [self._by_span.get(excerpt.key) or self._create(excerpt) for excerpt in excerpts]
+        for excerpt, finding in zip(excerpts, findings, strict=True):
+            if finding.identity != (identity := self._identities.of(excerpt)):  # a later source showed who is who
+                finding.identity = identity
+                self.store(finding)
+        return findings
 
     def store(self, finding: Finding) -> None:
         source = self._sources[finding.quotes[0].source]

@@ -1,16 +1,20 @@
 """The subject, and others of that name."""
 
+from contextlib import closing
 from datetime import UTC, datetime
+from itertools import permutations
 
 import pytest
 
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
+from shoeleather.identity.learning import identify
 from shoeleather.identity.records import Subject
 from shoeleather.identity.sorting import Sorter
 from shoeleather.index import Index
 from shoeleather.records import Source
 from shoeleather.text.composing import over_text
+from tasks.identities import Identities
 
 PERSON = Subject(name="José A. Marsh", identifiers={"born": "1968-04", "address": "12 Mill Lane, Dunhallow"})
 COMPANY = Subject(name="Tarnwick Ferries Ltd", identifiers={"registration": "sc 012345", "jurisdiction": "gb"})
@@ -92,3 +96,75 @@ def test_identifiers_as_typed():
     for wrong in ({"born": "03/04/1968"}, {"born": "1968-13"}, {"born": ""}, {"lei": "213800KUD8LAJWSQ9D16"}):
         with pytest.raises(UsageError, match="identifiers"):
             Brief.of({"goal": "x", "identifiers": wrong})
+
+
+REGISTER = "Company name: TARNWICK FERRIES LTD\nCompany number: SC012345\n\nDirector: Jose Marsh\nBorn: April 1968"
+INTERVIEW = "Jose Marsh, 57, runs Tarnwick Ferries."
+AWARD = "Tarnwick Ferries won a prize, which Jose Marsh collected."
+BARMAN = "Jose Marsh, 24, was jailed. He had sold false tickets."
+
+
+def index_of(texts, origin="local"):
+    index = Index()
+    for number, text in enumerate(texts):
+        index.add(source().model_copy(update={"sha256": str(number), "origin": origin}), over_text(text))
+    return closing(index)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Jose Marsh", BARMAN, ("namesake", "it gives the age 24, in 2025")),
+        ("Jose Marsh", INTERVIEW, ("match", "it gives the age 57, in 2025")),
+        ("Jose Marsh", "Jose Marsh was fined.", ("unconfirmed", "")),
+        ("Jose Marsh", "In 1992 Jose Marsh, 24, won a seat.", ("unconfirmed", "")),
+        (
+            "Tarnwick Ferries Ltd",
+            "Tarnwick Ferries Ltd (SC012345) is wound up.",
+            ("match", "it gives the registration SC012345"),
+        ),
+        (
+            "Tarnwick Ferries Ltd",
+            "Tarnwick Ferries Ltd, company number 998877, shut.",
+            ("namesake", "it gives the registration 998877"),
+        ),
+    ],
+)
+def test_the_subjects_own_sources_say_who_a_party_is(name, text, expected):
+    with index_of([text, REGISTER]) as index:
+        identity = identify(index, name, {"1"})("0", index.documents["0"].sentences[0])
+    assert (identity.status, identity.reason) == expected
+
+
+def set_apart(texts, origin="local", **brief):
+    identities = Identities(Brief(**{"goal": "Background check on Jose Marsh", **brief}))
+    with index_of(texts, origin) as index:
+        identities.learn(index, ["Jose Marsh"])
+        identities.without_namesakes(index).close()
+    return [excerpt.text for excerpt in identities.namesakes]
+
+
+def test_a_namesake_is_set_apart_unasked_in_whatever_order_the_sources_come():
+    for texts in permutations([REGISTER, INTERVIEW, AWARD, BARMAN]):
+        assert set_apart(texts) == ["Jose Marsh, 24, was jailed."]
+
+
+def test_nothing_is_hidden_where_either_may_be_meant():
+    assert set_apart([REGISTER, BARMAN]) == []
+    assert set_apart([REGISTER, INTERVIEW, AWARD, BARMAN], origin="public") == []
+
+
+def test_a_party_that_the_goal_names_says_who_is_meant():
+    goal = "Profile of Jose Marsh, director of Tarnwick Ferries Ltd"
+    assert set_apart([REGISTER, BARMAN], origin="public", goal=goal) == ["Jose Marsh, 24, was jailed."]
+
+
+def test_a_slip_in_an_age_does_not_hide_a_story_with_other_ties_to_the_subject():
+    slip = "Jose Marsh, 37, was charged over the accounts of Tarnwick Ferries."
+    assert set_apart([REGISTER, INTERVIEW, AWARD, f"{AWARD} Again.", slip]) == []
+
+
+def test_given_identifiers_win():
+    hidden = set_apart([REGISTER, INTERVIEW, AWARD, BARMAN], subject="Jose Marsh", identifiers={"born": "2000"})
+    assert INTERVIEW in hidden
+    assert not any("jailed" in text for text in hidden)
