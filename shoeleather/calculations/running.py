@@ -9,7 +9,7 @@ from shoeleather.calculations import sandbox
 from shoeleather.calculations.amounts import Amount
 from shoeleather.calculations.arithmetic import MAX_OPERANDS, Kind, as_decimal, exact
 from shoeleather.calculations.sandbox import CodeFailed
-from shoeleather.records import Calculation
+from shoeleather.records import Calculation, Operand
 
 # Decimal division keeps 28 digits.
 _TOLERANCE = Fraction(1, 10**18)
@@ -19,21 +19,27 @@ _MEANINGS = {
     Kind.DIFFERENCE: "a - b",
     Kind.SHARE: "part / whole * 100, where the part is no more than the whole",
     Kind.GROWTH: "(later / earlier - 1) * 100",
+    Kind.RATIO: "a / b",
 }
 
 
 def work_out(kind: Kind, code: str, offered: Mapping[str, Amount]) -> tuple[Calculation, list[Amount]]:
     """The record, and the amounts that the code names, in the order of their parts. Raises `CodeFailed`."""
+    calculation = run_on(kind, code, [amount.as_operand(name) for name, amount in offered.items()])
+    return calculation, [offered[operand.name] for operand in calculation.operands]
+
+
+def run_on(kind: Kind, code: str, operands: Sequence[Operand]) -> Calculation:
+    """The record lists the operands that the code names, in the order of their parts. Raises `CodeFailed`."""
+    offered = {operand.name: operand for operand in operands}
     names = [name for name in dict.fromkeys(re.findall(r"\w+", code)) if name in offered]
-    result = sandbox.run(code, {name: as_decimal(offered[name].value) for name in names})
+    result = sandbox.run(code, {name: Decimal(offered[name].value) for name in names})
     if not 2 <= len(names) <= MAX_OPERANDS:
         raise CodeFailed(f"the code must use from 2 to {MAX_OPERANDS} of the figures, by name")
     for order in _orders(names):
-        amounts = [offered[name] for name in order]
-        values = [amount.value for amount in amounts]
+        values = [Fraction(offered[name].value) for name in order]
         if is_close(result, exact(kind, values)) and _holds_for_other_values(kind, code, order):
-            operands = [offered[name].as_operand(name) for name in order]
-            return Calculation(kind=kind, code=code, operands=operands, result=f"{result:f}"), amounts
+            return Calculation(kind=kind, code=code, operands=[offered[name] for name in order], result=f"{result:f}")
     raise CodeFailed(f"the code does not compute the {kind}, which is {_MEANINGS[kind]}, unrounded")
 
 

@@ -32,6 +32,7 @@ _KIND_WORDS = {
     Kind.DIFFERENCE: words("difference differ differs differed gap") | _UP | _DOWN,
     Kind.SHARE: words("share proportion of"),
     Kind.GROWTH: _UP | _DOWN,
+    Kind.RATIO: words("ratio times"),
 }
 
 

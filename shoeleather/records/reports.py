@@ -62,6 +62,7 @@ class Operand(Record):
     value: str = Field(description="A decimal number, with any scale multiplied out")
     spelling: str = Field(description="As the quote has it")
     finding_id: str
+    is_cell: bool = Field(False, description="It is a cell of a quoted row, and its value is in the table's own scale")
 
 
 class Calculation(Record):

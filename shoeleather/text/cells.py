@@ -107,6 +107,11 @@ def _naming_cells(block: Block, table: Table, values: Sequence[str]) -> list[int
     return [first, first + 1] if kinds[first + 1 : first + 3] == ["text", "number"] else [first]
 
 
+def number_in(value: str) -> Decimal | None:
+    """Reads a cell's figure as printed, before any scale."""
+    return _read_figure(value)[0]
+
+
 def _read_figure(value: str) -> tuple[Decimal | None, _Measure]:
     if len(value) > _LONGEST_FIGURE or not any(map(str.isdecimal, value)):
         return None, _Measure()
@@ -184,8 +189,8 @@ def _scale_in(text: str) -> int:
 def _column_periods(table: Table) -> list[str]:
     # "Years ended 31 August" may stand at the side of the years, or above the table.
     sides = (*table.columns[:1], table.caption)
-    day = [date for text in sides for date in _dates_in(text) if date.day and not date.year][:1]
-    dated = map(_dates_in, table.columns)
+    day = [date for text in sides for date in dates_in_label(text) if date.day and not date.year][:1]
+    dated = map(dates_in_label, table.columns)
     own = [_spelled(dates if any(date.month for date in dates) else [*dates, *day]) for dates in dated]
     periods = list(own)
     for at, label in enumerate(table.columns):
@@ -203,17 +208,19 @@ def _period(column: int, row: str, group: str, table: Table) -> str:
     if column < len(periods) and periods[column]:
         return periods[column]
     for label in (row, group):
-        if not re.search(r"(?i)\b(?:due|dated|matur\w+|expir\w+)\b", label) and (period := _spelled(_dates_in(label))):
+        if not re.search(r"(?i)\b(?:due|dated|matur\w+|expir\w+)\b", label) and (
+            period := _spelled(dates_in_label(label))
+        ):
             return period
     if any(periods[1:]):
         return ""  # such as a total of the other columns
     texts = (*table.columns[:1], *reversed(table.caption.splitlines()))
-    period = next(filter(None, (_spelled(_dates_in(text)) for text in texts)), "")
+    period = next(filter(None, (_spelled(dates_in_label(text)) for text in texts)), "")
     return "" if "/" in period else period
 
 
 @lru_cache(maxsize=4096)
-def _dates_in(label: str) -> tuple[Date, ...]:
+def dates_in_label(label: str) -> tuple[Date, ...]:
     text = _SHORT_YEAR.sub(lambda year: f"20{year[1] or year[2]}", label)
     # A unit or a note's number after a year would make an amount of it.
     text = re.sub(r"(?<![\d,.$€£])((?:19|20)\d\d)(?=\s?[^\d\s/,.–-])", r"\1;", text)

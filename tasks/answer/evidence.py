@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
+from shoeleather.calculations.arithmetic import Kind
 from shoeleather.records import Check, QuestionStatus
 from shoeleather.text.parties import party_names_in
 from shoeleather.text.sentences import unwrapped
@@ -50,11 +51,20 @@ class Excerpt(BaseModel):
         return self.source == other.source and self.start < other.end and other.start < self.end
 
 
+class Working(BaseModel):
+    """The arithmetic behind an answer."""
+
+    kind: Kind
+    cells: list[tuple[Key, str]]
+    """Each operand's row and its cell as printed, in the order of their parts."""
+
+
 class ShortAnswer(BaseModel):
     text: str
     """At most 40 words, which lead with the thing asked for."""
     keys: list[Key]
     """Of the excerpts that it is taken from. Each is among those that answer."""
+    working: Working | None = None
 
 
 class Evidence(BaseModel):

@@ -1,0 +1,343 @@
+"""Answers from the cells of tables: one cell, or a sum, change, average, share or ratio of several."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from shoeleather.calculations.arithmetic import (
+    MAX_OPERANDS,
+    Kind,
+    as_decimal,
+    exact,
+    result_unit,
+    rounded,
+    spell_amount,
+    working,
+)
+from shoeleather.index import Passage
+from shoeleather.records import QuestionStatus
+from shoeleather.text.blocks import Block
+from shoeleather.text.document import Document
+from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
+from shoeleather.text.terms import mentions, name_terms, terms
+from tasks.answer.asking import Question, Wanted, issued_by
+from tasks.answer.cell_matching import NEAR, Placed, cells_with, differ, fitting, in_period, leaders, telling
+from tasks.answer.cell_questions import TOTAL, CellQuestion, Sought, label_terms, read_cell_question
+from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer, Working
+from tasks.answer.library import Library
+
+SURE = 0.85
+ANSWERED = 0.75
+LOOSE = 0.55
+# The rows of a longer source are found by keyword search.
+SCANNED_BLOCKS = 10_000
+SEARCHED_PASSAGES = 50
+OPENING = 1500
+MAX_LEADS = 5
+MAX_LABEL_WORDS = 14
+
+_WANTS_A_REASON = re.compile(r"\bwhy\b|^what (?:drove|caused|led|explains)\b|\breasons?\b", re.IGNORECASE)
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class _Found:
+    """One reading of the question, and the cells that it comes to."""
+
+    cells: Sequence[Placed]
+    kind: Kind | None = None
+    missing: str = ""
+
+    @property
+    def fit(self) -> float:
+        return min(placed.fit for placed in self.cells)
+
+
+def answer_from_cells(library: Library, question: Question, passages: Sequence[Passage]) -> Evidence | None:
+    """Looks at all the tables of the passages' sources. The first excerpt's score is the confidence, from 0 to 1."""
+    if question.wanted in (Wanted.SUPPORT, Wanted.YES_OR_NO) or _WANTS_A_REASON.search(question.text):
+        return None
+    asked = read_cell_question(question.text)
+    cells = [placed for placed in _cells(library, question, asked, passages) if _is_of_kind(placed, question)]
+    readings = list(_readings(cells, asked))
+    if not readings:
+        return None
+    # Of those that fit about as well, the first that comes to an answer is the plainest.
+    least = max(found.fit for found in readings) - NEAR
+    found = min((found for found in readings if found.fit >= least), key=lambda found: bool(found.missing))
+    return _evidence(found, asked)
+
+
+def _cells(library: Library, question: Question, asked: CellQuestion, passages: Sequence[Passage]) -> Iterator[Placed]:
+    party = name_terms(question.party)
+    own = issued_by(library, question.party) if party else []
+    for source in dict.fromkeys([*own, *(passage.source for passage in passages)]):
+        library.checkpoint()
+        document = library.index.documents[source]
+        is_partys = not party or source in own or _opens_with(document, party)
+        named = label_terms(question.party) if is_partys else frozenset(party)
+        wanted = telling(asked.as_printed.terms - named if is_partys else asked.as_printed.terms)
+        for block in _rows(library, source, wanted):
+            for cell in cells_with(block, wanted, frozenset() if is_partys else named):
+                yield Placed(source, document.card, block, cell, named, is_partys)
+
+
+def _opens_with(document: Document, party: list[str]) -> bool:
+    """With no issuer, a source is taken for the party's own if its title or its first line names that party."""
+    first = next((block.text[:OPENING] for block in document.blocks[:1] if not block.table), "")
+    return not document.card.issuer and any(mentions(terms(text), party) for text in (document.card.title, first))
+
+
+def _rows(library: Library, source: str, wanted: frozenset[str]) -> Sequence[Block]:
+    blocks = library.index.documents[source].blocks
+    if len(blocks) <= SCANNED_BLOCKS:
+        return blocks
+    passages = library.search(sorted(wanted), SEARCHED_PASSAGES, among=[source])
+    return list({s.block.start: s.block for passage in passages for s in passage.sentences}.values())
+
+
+def _is_of_kind(placed: Placed, question: Question) -> bool:
+    wanted = question.wanted
+    if placed.cell.number is not None:
+        is_money = placed.cell.unit in CURRENCIES_BEFORE.values()
+        return wanted in (Wanted.AMOUNT, Wanted.WORDS) and not (is_money and "how many" in question.text.lower())
+    is_list = bool(placed.block.table and placed.block.table.labels_cells) or not placed.cell.period
+    return is_list and wanted != Wanted.AMOUNT and any(map(str.isalnum, placed.cell.value))
+
+
+def _readings(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+    printed = fitting(cells, asked.as_printed, LOOSE)
+    if not asked.kind:
+        yield from _each_period([placed for placed in printed if not placed.is_change], asked)
+        return
+    figures = [placed for placed in cells if placed.cell.number is not None and not placed.is_change]
+    operands = fitting(figures, asked.operand, LOOSE)
+    if len(asked.periods) < 2:
+        asking = telling(asked.as_printed.terms - asked.operand.terms)
+        # The labels must name the arithmetic, or a figure would be given for its own change.
+        yield from _each_period([placed for placed in printed if asking <= _labels(placed)], asked)
+        for parts in asked.partings():
+            yield from _across_rows(figures, parts, asked)
+    if asked.kind == Kind.GROWTH:
+        yield from _printed_growth(cells, operands, asked)
+    if asked.kind == Kind.SHARE:
+        yield from _share_of_total(figures, operands, asked)
+    elif operands:
+        yield _across_periods(operands, asked)
+
+
+def _labels(placed: Placed) -> frozenset[str]:
+    cell = placed.cell
+    return telling(label_terms(f"{cell.row} {cell.group} {cell.column} {'percent' if cell.unit == '%' else ''}"))
+
+
+def _each_period(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+    if not cells:
+        return
+    each = [_one(cells, period, asked) for period in asked.periods or [""]]
+    if len(each) == 1 and each[0].missing and TOTAL in asked.as_printed.terms | {asked.kind}:
+        yield from _down_a_list(cells, asked)
+    yield next((found for found in each if found.missing), _Found([found.cells[0] for found in each]))
+
+
+def _one(cells: Sequence[Placed], period: str, asked: CellQuestion) -> _Found:
+    """The cells come best first. A worse label does not stand in for the best one where that lacks the period."""
+    timely = [placed for placed in in_period(cells, period, asked.text) if placed.fit >= cells[0].fit - 3 * NEAR]
+    if not period:
+        timely = [placed for placed in timely if not placed.is_forecast] or timely
+    if not timely:
+        latest = leaders(cells)
+        known = sorted({p.last_day[:4] for p in cells if p.last_day and p.fit >= cells[0].fit - NEAR})
+        given = f"is given for {_listed(known)}" if known else "is given with no date"
+        wanted = _spelled(period) if period and period not in known else "the period asked"
+        return _Found(latest, missing=f"“{_label(latest[0])}” {given}, and not for {wanted}.")
+    best = leaders(timely)
+    if differ(best):
+        values = list(dict.fromkeys(placed.cell.value for placed in best))
+        return _Found(best, missing=f"Several cells fit equally, and they differ: {_listed(values)}.")
+    return _Found(best[:1])
+
+
+def _down_a_list(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+    """Adds up the records that fit, such as every payment to one supplier."""
+    first = cells[0]
+    alike = [p for p in in_period(cells, next(iter(asked.periods), ""), asked.text) if p.fit >= first.fit - NEAR]
+    is_one_column = len({(p.source, p.block.table, p.cell.column) for p in alike}) == 1
+    if first.block.table and first.block.table.labels_cells and is_one_column and len(alike) > 1:
+        yield _computed(Kind.TOTAL, alike)
+
+
+def _across_periods(cells: Sequence[Placed], asked: CellQuestion) -> _Found:
+    assert asked.kind
+    last = _one(cells, asked.periods[-1] if asked.periods else "", asked)
+    is_change = asked.kind in (Kind.DIFFERENCE, Kind.GROWTH, Kind.RATIO)
+    if not is_change and len(asked.periods) < 2 and (listed := next(_down_a_list(cells, asked), None)):
+        return _computed(asked.kind, listed.cells)
+    if last.missing:
+        return last
+    final = last.cells[0]
+    if asked.kind == Kind.TOTAL and len(asked.periods) < 2:
+        return last
+    alike = [
+        p for p in cells if (p.cell.unit, p.cell.scale, p.length) == (final.cell.unit, final.cell.scale, final.length)
+    ]
+    in_row = [placed for placed in alike if placed.block is final.block and placed.fit >= final.fit - NEAR / 9]
+    periods = list(asked.periods[:-1])
+    if not periods and final.last_day:
+        earlier = sorted({p.last_day for p in in_row if "" < p.last_day < final.last_day})
+        before = earlier[-1:] or [str(int(final.last_day[:4]) - 1)]
+        periods = before if is_change or asked.periods else earlier
+    if not periods:
+        return replace(last, missing=f"“{_label(final)}” is given for one period only.")
+    others = []
+    for period in periods[:1] if is_change else periods:
+        # One row is on one basis, while an earlier filing's figure may since have been restated.
+        same_row = list(in_period(in_row, period, asked.text))
+        found = _one(same_row or [p for p in alike if p.fit >= final.fit - NEAR], period, asked)
+        if found.missing:
+            return found
+        others += found.cells
+    return _computed(asked.kind, [final, *others] if is_change else [*others, final])
+
+
+def _printed_growth(cells: Sequence[Placed], operands: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+    """A table's own percentage may rest on unrounded figures."""
+    if not operands or (found := _across_periods(operands, asked)).missing:
+        return
+    later, earlier = found.cells
+    span = f"{earlier.last_day}/{later.last_day}"
+    printed = [p for p in cells if p.block is later.block and p.cell.unit == "%" and p.period == span]
+    if len(printed) == 1 and printed[0].cell.number is not None:
+        yield _Found([replace(printed[0], fit=found.fit)])
+
+
+def _across_rows(cells: Sequence[Placed], parts: Sequence[Sought], asked: CellQuestion) -> Iterator[_Found]:
+    assert asked.kind
+    period = next(iter(asked.periods), "")
+    chosen: list[Placed] = []
+    for part in parts:
+        fits = [placed for placed in fitting(cells, part, LOOSE) if all(placed.cell != c.cell for c in chosen)]
+        if chosen:
+            first = chosen[0]
+            fits = [p for p in fits if p.source == first.source and p.cell.unit == first.cell.unit]
+            beside = [p for p in fits if p.block.table == first.block.table and p.fit >= fits[0].fit - NEAR]
+            fits, period = beside or fits, period or first.last_day
+        if not fits or (found := _one(fits, period, asked)).missing:
+            return
+        chosen += found.cells
+    if asked.kind == Kind.SHARE and abs(chosen[0].cell.amount or 0) > abs(chosen[-1].cell.amount or 0):
+        if TOTAL in label_terms(chosen[0].cell.row):
+            chosen.reverse()
+    yield _computed(asked.kind, chosen)
+
+
+def _share_of_total(cells: Sequence[Placed], parts: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+    """Where no whole is named but "the total", it is the next one down the column."""
+    if not parts or TOTAL not in asked.operand.terms or len(asked.periods) > 1:
+        return
+    if (found := _one(parts, next(iter(asked.periods), ""), asked)).missing:
+        return
+    part = found.cells[0]
+    column = (
+        p
+        for p in cells
+        if (p.source, p.block.table, p.cell.column) == (part.source, part.block.table, part.cell.column)
+    )
+    whole = next((p for p in column if p.cell.start > part.cell.start and TOTAL in label_terms(p.cell.row)), None)
+    if whole:
+        yield _computed(Kind.SHARE, [part, replace(whole, fit=part.fit)])
+
+
+def _computed(kind: Kind, cells: Sequence[Placed]) -> _Found:
+    if len(cells) > MAX_OPERANDS:
+        return _Found(cells, missing=f"{len(cells)} rows fit, and no more than {MAX_OPERANDS} are added up.")
+    if any(p.cell.number is None for p in cells) or len({(p.cell.unit, p.cell.scale) for p in cells}) > 1:
+        return _Found(cells, missing="The cells are in different units.")
+    if len({(placed.source, placed.cell.start) for placed in cells}) < len(cells):
+        return _Found(cells, missing="One cell covers all the periods asked.")
+    if _result(kind, cells) is None:
+        return _Found(cells, missing=f"The {kind} of {_listed([p.cell.value for p in cells])} has no meaning.")
+    return _Found(cells, kind)
+
+
+def _result(kind: Kind, cells: Sequence[Placed]) -> Fraction | None:
+    return exact(kind, [Fraction(placed.cell.number or 0) for placed in cells])
+
+
+def _evidence(found: _Found, asked: CellQuestion) -> Evidence:
+    rows = [_row(placed, found.fit, answers=not found.missing) for placed in found.cells]
+    excerpts = list({excerpt.key: excerpt for excerpt in rows}.values())
+    if found.missing:
+        return Evidence(excerpts=excerpts[:MAX_LEADS], missing=found.missing if found.fit >= ANSWERED else "")
+    answer = ShortAnswer(text=_worded(found, asked), keys=[excerpt.key for excerpt in excerpts])
+    if found.kind:
+        operands = [(row.key, placed.cell.value) for row, placed in zip(rows, found.cells, strict=True)]
+        answer.working = Working(kind=found.kind, cells=operands)
+    status = QuestionStatus.ANSWERED if found.fit >= ANSWERED else QuestionStatus.PARTIAL
+    return Evidence(status=status, excerpts=excerpts, answer=answer)
+
+
+def _row(placed: Placed, fit: float, answers: bool) -> Excerpt:
+    block = placed.block
+    span = {"start": block.start, "end": block.end}
+    return Excerpt(source=placed.source, **span, text=block.text, score=round(fit, 4), is_record=True, answers=answers)
+
+
+def _worded(found: _Found, asked: CellQuestion) -> str:
+    cells, first = found.cells, found.cells[0]
+    labels = _cut("; ".join(dict.fromkeys(map(_label, cells))))
+    if not found.kind:
+        figures = "; ".join(", ".join(filter(None, (_figure(placed), _when(placed)))) for placed in cells)
+        is_latest = first.period and not asked.periods and first.cell.number is not None
+        return f"{figures}{', the latest given' if is_latest else ''} ({labels})"
+    unit = result_unit(found.kind, first.cell.unit)
+    if first.cell.unit == "%" and found.kind == Kind.AVERAGE:
+        unit = "%"
+    scale = 1 if found.kind in (Kind.GROWTH, Kind.SHARE, Kind.RATIO) else first.cell.scale
+    result = rounded(found.kind, as_decimal(_result(found.kind, cells) or Fraction(0)))
+    days = sorted({placed.last_day for placed in cells} - {""})
+    when = f"from {_spelled(days[0])} to {_spelled(days[-1])}" if len(days) > 1 else _when(first)
+    steps = working(found.kind, [placed.cell.number for placed in cells if placed.cell.number is not None])
+    return f"{spell_amount(result, unit, scale)}: {', '.join(filter(None, (steps, when)))} ({labels})"
+
+
+def _figure(placed: Placed) -> str:
+    cell = placed.cell
+    if cell.number is None or not (cell.unit or cell.scale > 1 or cell.number < 0):
+        return _cut(cell.value)
+    # The places that were printed show how exact it is.
+    places = len(cell.value.rpartition(".")[2].rstrip(")% ")) if "." in cell.value else 0
+    number = round(cell.number, places) if places < 3 and round(cell.number, places) == cell.number else cell.number
+    return spell_amount(number, cell.unit, cell.scale)
+
+
+def _when(placed: Placed) -> str:
+    first, _, last = placed.period.rpartition("/")
+    if first:
+        return f"from {_spelled(first)} to {_spelled(last)}"
+    if not last:
+        return ""
+    if len(last) == len("2022-12-31"):
+        return f"for the {placed.length} to {_spelled(last)}" if placed.length else f"at {_spelled(last)}"
+    return f"for {_spelled(last)}" if placed.length in ("", "year") else f"for {placed.length} {_spelled(last)}"
+
+
+def _spelled(period: str) -> str:
+    year, *rest = period.split("-")
+    return " ".join([*(str(int(day)) for day in rest[1:]), *(_MONTHS[int(month) - 1] for month in rest[:1]), year])
+
+
+def _label(placed: Placed) -> str:
+    return _cut(placed.label)
+
+
+def _cut(text: str) -> str:
+    words = text.split()
+    return " ".join(words) if len(words) <= MAX_LABEL_WORDS else f"{' '.join(words[:MAX_LABEL_WORDS])}…"
+
+
+def _listed(items: Sequence[str]) -> str:
+    if len(items) > MAX_LEADS:
+        return f"{', '.join(items[:2])}… and {items[-1]}"
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
