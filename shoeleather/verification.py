@@ -126,8 +126,11 @@ class _Verifier:
             if any(quote.source not in listed for quote in finding.quotes):
                 self._problem(f"Finding {finding.id} quotes a source that the report does not list.")
         for question in report.questions:
-            for missing in sorted(set(question.finding_ids) - set(findings)):
+            answering = question.answer.finding_ids if question.answer else []
+            for missing in sorted({*question.finding_ids, *answering} - set(findings)):
                 self._problem(f"Question {question.id} cites finding {missing}, which is not in the report.")
+            if question.answer and not answering:
+                self._problem(f"The answer to question {question.id} cites no finding.")
         for statement in report.statements:
             self._result.statements += 1
             self._check_statement(statement, findings)

@@ -121,6 +121,8 @@ def _settle_questions(report: Report, kept: Collection[str]) -> None:
     disputed = {asked for found in report.disagreements if not found.is_update for asked in found.question_ids}
     for question in report.questions:
         had, question.finding_ids = question.finding_ids, _standing(question.finding_ids, kept)
+        if question.answer and not set(question.answer.finding_ids) <= set(kept):
+            question.answer, question.status = None, QuestionStatus.PARTIAL
         if question.id not in stated:
             question.status = QuestionStatus.UNANSWERED
         elif question.id not in disputed and (question.status == QuestionStatus.DISPUTED or had[0] not in kept):

@@ -130,7 +130,8 @@ def cells_with(block: Block, wanted: frozenset[str], party: frozenset[str]) -> S
     around = _terms(block.group) | _terms("\n".join((*table.columns, table.caption, *block.section[-1:])))
     if not party <= own | around or STRUCK_OUT.search(block.text):
         return ()
-    if wanted.isdisjoint(own) and (wanted.isdisjoint(around) or _core(block.text[: block.slots[0].end]) - _LIGHT):
+    label = "" if block.slots[0].column else block.text[: block.slots[0].end]
+    if wanted.isdisjoint(own) and (wanted.isdisjoint(around) or _core(label) - _LIGHT):
         return ()
     return _cells_of(block)
 
@@ -242,10 +243,8 @@ def _fit(placed: Placed, sought: Sought) -> float:
         if TOTAL in column and not column - _LIGHT:
             named = 1.0
         return recall * (0.3 + 0.7 * picks) * (0.4 + 0.6 * named) if picks else 0.0
-    if row - _LIGHT:
-        precision = _asked_share(row, said, 1.0)
-    else:  # "Total" or "Balance" takes its meaning from the labels around it
-        precision = 0.9 if row & said or TOTAL in row else 0.7
+    # A bare "Total" or "Balance" takes its meaning from the labels around it.
+    precision = _asked_share(row, said, 0.9 if TOTAL in row else 0.7)
     fit = recall * (0.3 + 0.7 * precision) * (0.7 + 0.3 * _asked_share(column, said, 1.0))
     if TOTAL not in row:
         fit *= 0.94 + 0.06 * _asked_share(group, said, 1.0)

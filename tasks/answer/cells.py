@@ -136,7 +136,10 @@ def _each_period(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Foun
     if not cells:
         return
     each = [_one(cells, period, asked) for period in asked.periods or [""]]
-    if len(each) == 1 and each[0].missing and TOTAL in asked.as_printed.terms | {asked.kind}:
+    # "Total revenue" in a list by year is one year's, while "the total paid" in a list by day is all of them.
+    is_dated = len(each[0].cells[0].period) > len("2022-12")
+    is_sum = asked.kind == Kind.TOTAL or (TOTAL in asked.operand.terms and (each[0].missing or is_dated))
+    if len(each) == 1 and is_sum and TOTAL not in label_terms(each[0].cells[0].cell.column):
         yield from _down_a_list(cells, asked)
     yield next((found for found in each if found.missing), _Found([found.cells[0] for found in each]))
 
@@ -226,9 +229,9 @@ def _across_rows(cells: Sequence[Placed], parts: Sequence[Sought], asked: CellQu
         if not fits or (found := _one(fits, period, asked)).missing:
             return
         chosen += found.cells
-    if asked.kind == Kind.SHARE and abs(chosen[0].cell.amount or 0) > abs(chosen[-1].cell.amount or 0):
-        if TOTAL in label_terms(chosen[0].cell.row):
-            chosen.reverse()
+    is_larger = abs(chosen[0].cell.amount or 0) > abs(chosen[-1].cell.amount or 0)
+    if asked.kind == Kind.SHARE and is_larger and TOTAL in label_terms(chosen[0].cell.row):
+        chosen.reverse()
     yield _computed(asked.kind, chosen)
 
 
@@ -271,6 +274,8 @@ def _evidence(found: _Found, asked: CellQuestion) -> Evidence:
     if found.missing:
         return Evidence(excerpts=excerpts[:MAX_LEADS], missing=found.missing if found.fit >= ANSWERED else "")
     answer = ShortAnswer(text=_worded(found, asked), keys=[excerpt.key for excerpt in excerpts])
+    if len(found.cells) == 1:
+        answer.value = found.cells[0].cell.value
     if found.kind:
         operands = [(row.key, placed.cell.value) for row, placed in zip(rows, found.cells, strict=True)]
         answer.working = Working(kind=found.kind, cells=operands)

@@ -64,6 +64,10 @@ class ShortAnswer(BaseModel):
     """At most 40 words, which lead with the thing asked for."""
     keys: list[Key]
     """Of the excerpts that it is taken from. Each is among those that answer."""
+    value: str = ""
+    """The one name, date or amount that answers, as its quote spells it."""
+    rivals: list[tuple[Key, str]] = []
+    """The values of other excerpts that answer about as well, and are no older."""
     working: Working | None = None
 
 
@@ -74,6 +78,8 @@ class Evidence(BaseModel):
     answer: ShortAnswer | None = None
     missing: str = ""
     """Why it is not answered, where that can be said: "The files end in 2022."."""
+    cell_answers: dict[str, str] = {}
+    """For a table: the short answer behind each column's cell."""
     disputed_cells: list[str] = []
     """The columns of a row that stay empty because its sources differ."""
 

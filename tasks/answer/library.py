@@ -42,21 +42,27 @@ class Library:
     reader: Reader | None = None
     do_without: Callable[[CrossEncoder], None] = lambda model: None
     """Is told of a model that could not be loaded."""
+    only: Sequence[str] = ()
+    """If given, no other source is looked at."""
 
     def search(
         self, any_of: Iterable[str], limit: int, phrase: Sequence[str] = (), among: Sequence[str] = ()
     ) -> list[Passage]:
         self.checkpoint()
+        if self.only:
+            among = [source for source in among if source in self.only] if among else self.only
+            if not among:
+                return []
         return self.index.search(any_of, limit, phrase=phrase, among=among, public_only=self.public_only)
 
     @property
     def sources(self) -> list[str]:
-        return [
-            key for key, source in self.index.sources.items() if not self.public_only or source.origin == Origin.PUBLIC
-        ]
+        sources = self.index.sources
+        return [key for key in self.only or sources if not self.public_only or sources[key].origin == Origin.PUBLIC]
 
     def sources_with(self, phrase: Sequence[str]) -> list[str]:
-        return self.index.sources_with(phrase, public_only=self.public_only)
+        sources = self.index.sources_with(phrase, public_only=self.public_only)
+        return [source for source in sources if source in self.only] if self.only else sources
 
     def keywords(self, wanted: Iterable[str]) -> Keywords:
         rarities = {term: self.index.rarity(term) for term in wanted}

@@ -13,10 +13,13 @@ from shoeleather.calculations.amounts import Amount, find_amounts
 from shoeleather.calculations.arithmetic import Kind, code_for
 from shoeleather.calculations.fitness import clash, misfits
 from shoeleather.calculations.obvious import ASKS_GROWTH, ASKS_SHARE, ASKS_TOTAL, obvious, worded
-from shoeleather.calculations.running import work_out
+from shoeleather.calculations.rechecking import calculation_faults
+from shoeleather.calculations.rows import cell_operand
+from shoeleather.calculations.running import run_on, work_out
 from shoeleather.calculations.sandbox import CodeFailed
 from shoeleather.calculations.sentences import Sentence
-from shoeleather.records import Calculation, Check
+from shoeleather.records import Calculation, Check, Finding
+from tasks.answer.evidence import ShortAnswer
 from tasks.synthesis.writing import Point
 from tasks.vetting import Rejection, failures, holds_link_or_marker, one_line
 
@@ -44,6 +47,26 @@ class Computing(BaseModel):
 def calculate(assistant: Assistant, question: str, points: Sequence[Point]) -> Computing:
     # Evidence linked only by a name may be about a namesake.
     return _Calculator(assistant, question, [point for point in points if not point.via]).run()
+
+
+def computed_answer(answer: ShortAnswer, findings: Sequence[Finding]) -> Computing:
+    """Records the arithmetic of an answer from table cells, and checks it as `research verify` will."""
+    assert answer.working
+    kind, cells = answer.working.kind, answer.working.cells
+    rows = {finding.key: finding for finding in findings if finding.key in answer.keys}
+    read = (cell_operand(f"n{at}", cell, rows[key].id) for at, (key, cell) in enumerate(cells, 1) if key in rows)
+    operands = [operand for operand in read if operand]
+    try:
+        calculation = run_on(kind, code_for(kind, [f"n{at}" for at in range(1, len(cells) + 1)]), operands)
+        quotes = {row.id: [row.quotes[0].text] for row in rows.values()}
+        faults = list(calculation_faults(answer.text, calculation, quotes, repeated=()))
+    except CodeFailed as error:
+        faults = [str(error)]
+    if faults:
+        return Computing(rejected=[Rejection(kind="calculation", text=answer.text, reasons=faults)])
+    points = [Point(findings=[row], title="") for row in rows.values()]
+    checks = [Check(name="calculation", passed=True)]
+    return Computing(figures=[Computed(text=answer.text, points=points, checks=checks, calculation=calculation)])
 
 
 class _Calculator:

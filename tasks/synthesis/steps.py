@@ -2,7 +2,7 @@
 
 from shoeleather.records import Finding, Translation
 from tasks.caching import uncached_task
-from tasks.synthesis.computing import calculate
+from tasks.synthesis.computing import calculate, computed_answer
 from tasks.synthesis.sections import Section
 from tasks.synthesis.translating import foreign_language, translate
 from tasks.synthesis.writing import Writing, lines_for, write
@@ -19,7 +19,10 @@ def write_sections(job_id: str, batch: list[Section]) -> list[Section]:
             section.writing = Writing(lines=lines_for(section.points, prose=[]))
             continue
         section.writing = write(work.assistant, work.checker, question, section.points)
-        if section.question.kind == "question":
+        answer = work.book.evidence[section.question.id].answer
+        if answer and answer.working:
+            section.computing = computed_answer(answer, section.findings)
+        elif section.question.kind == "question":
             section.computing = calculate(work.assistant, question, [p for p in section.points if p.is_for_a_model])
     if work.assistant.can("write") and batch[0].is_prose:  # a local model takes minutes, and someone may be watching
         work.folder.log("synthesis", "written", f"Wrote up: {batch[0].question.text}")
