@@ -4,10 +4,11 @@ A step or an answer joins a case only if it has the same accused and the same ma
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from shoeleather.reasoning.accusations import read_accusations
+from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.claims import passage_of
 from shoeleather.reasoning.legal_lexicon import OFFENCES, RESPONSES, STAGES
 from shoeleather.reasoning.mentions import Mention, accusations_in, matter_words, responses_in
@@ -17,7 +18,7 @@ from shoeleather.reasoning.said import Said, as_written
 from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
 
-_USUAL_ORDER = ("alleged", "charged", "penalised", "convicted", "dismissed")
+_USUAL_ORDER = ("investigated", "alleged", "charged", "settled", "penalised", "convicted", "dismissed")
 _VERDICTS = ("penalised", "convicted")
 _UNDOING = ("conviction", "convictions", "verdict", "appeal", "retrial", "overturned", "quashed", "exonerated")
 _QUERY_WORDS = 3
@@ -49,9 +50,11 @@ class _File:
         return max((step.name for step in self.steps), key=len)
 
 
-def find_allegations(said: Sequence[Said]) -> list[Case]:
+def find_allegations(said: Sequence[Said], is_doubted: Callable[[Mention], bool] = lambda _: False) -> list[Case]:
+    """A step whose accused `is_doubted` is kept, and names nobody."""
     files: list[_File] = []
     steps = [mention for at, quote in enumerate(said) for mention in accusations_in(at, quote)]
+    steps = [replace(step, name="", actor=Actor()) if step.name and is_doubted(step) else step for step in steps]
     # In a case's order, so that "the charges were dropped" meets every case that it might end.
     for step in sorted(steps, key=lambda step: (_rank(step), not step.name, not step.kinds)):
         if file := _best(step, files, _continues):
@@ -119,7 +122,8 @@ def _continues(step: Mention, earlier: Mention) -> int:
     if step.status == "dismissed":
         is_bare = not step.kinds and not any(token.key in ("over", "about", "concerning") for token in step.sentence)
         fits = (bool(shared) or is_bare) and step.can_speak_of(earlier.status)
-    elif step.status in _VERDICTS and earlier.status == "alleged":  # one word in common must not prove an allegation
+    elif step.status in (*_VERDICTS, "settled") and earlier.status in ("investigated", "alleged"):
+        # One word in common must not prove an allegation.
         fits = len(shared) >= (1 if is_near else 3)
     else:
         fits = bool(step.offences & earlier.offences) or len(shared) >= 2 - is_near or (is_near and not step.words)

@@ -96,7 +96,9 @@ def accusations_in(index: int, said: Said) -> Iterator[Mention]:
     """One for each person accused, whose cases may end differently."""
     named = [(a, names_of(a.accused, said, passage_of(said.text).text)) for a in read_accusations(said.text)]
     for found, names in named:
-        is_echo = any(others and a.status == found.status and a.sentence is found.sentence for a, others in named)
+        # The "allegations" of "Acme paid to settle allegations" are no second case.
+        same = (a for a, others in named if others and a.sentence is found.sentence)
+        is_echo = any(found.status in (a.status, "alleged") for a in same)
         for name in names or [""] * (not is_echo):
             yield Mention(index, said, found.sentence, found.status, found.accused, name, found.speaker, found.date)
 

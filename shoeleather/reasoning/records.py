@@ -53,7 +53,7 @@ class Disagreement(Record):
 
 
 class Proceeding(Record):
-    status: str = Field(description="alleged, charged, penalised, convicted or dismissed")
+    status: str = Field(description="investigated, alleged, charged, settled, penalised, convicted or dismissed")
     speaker: str = Field(description="As the quote has it, or empty")
     date: str = Field(description="As the quote has it, or empty")
     finding_id: str

@@ -7,9 +7,10 @@ from shoeleather.reasoning.actors import Actor
 from shoeleather.reasoning.legal_lexicon import AUTHORITIES, PUBLICATIONS, ROLES
 from shoeleather.reasoning.parties import is_named, is_same_name
 from shoeleather.reasoning.said import Said
+from shoeleather.text.about import lead_of
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import TITLES
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS
+from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Span, split_prose
@@ -23,6 +24,12 @@ _APPOSED = re.compile(r"(?:,|\sis|\swas)\s\Z")
 _BEFORE_NO_COMPANY = re.compile(rf"\b(?:in|at|on|near|{any_of(TITLES | ROLES)})[.,]?\s(?:the\s)?\Z", re.IGNORECASE)
 _AFTER_NO_COMPANY = re.compile(rf",\s(?:who|\d\d,)|\sand\s(?:[A-Z]\w+\s){{1,2}}(?i:{any_of(AUTHORITIES)})\b")
 _AFTER_A_PLACE = re.compile(r"\b(?:in|at|on|near)\s(?:[A-Z]\w+\s)?[A-Z]\w+,\s\Z")
+_AN_AUTHORITY = re.compile(rf"\b(?:an?|the) (?:\S+ ){{0,2}}?(?i:{any_of(AUTHORITIES)})\b")
+# Whatever has an article may be a person, since no list holds every trade.
+_SOMEONE = re.compile(
+    rf"\b(?:an?|(?<!in )the|his|her|its|their|another|by|with|one|some\w*|who|{any_of(ROLES | RELATIONS)})\b|[\"“]",
+    re.IGNORECASE,
+)
 _VERSUS = re.compile(r"\svs?\.?\s")
 
 
@@ -40,6 +47,10 @@ def names_of(actor: Actor, said: Said, lead_up: str) -> list[str]:
             return [_in_full(said.issuer, said)]
         name = company_meant(said, lead_up)
         return [name] if name and is_named(name, said.title) else []
+    if actor.kind == "pronoun":
+        name = _only_party(lead_up) if actor.whole in ("he", "she", "him", "it") else ""
+        is_company = has_legal_form(name) or _is_any(name, list(said.organisations))
+        return [_in_full(name, said)] if name and is_company == (actor.whole == "it") else []
     if actor.kind != "definite":
         return []
     if actor.whole in ("defendant", "respondent"):
@@ -65,6 +76,18 @@ def company_meant(said: Said, lead_up: str = "") -> str:
             return named[0] if len(named) == 1 and not others else ""
     is_own = len(titled) == 1 and _is_own(titled[0], said.title)
     return titled[0] if is_own or (len(titled) == 1 and not others + _maybe_companies(said.title, titled)) else ""
+
+
+def _only_party(lead_up: str) -> str:
+    """Whom "he" stands for: the name that leads its sentence, if nobody else has come up since."""
+    spans = split_prose(lead_up, Span(0, len(lead_up)))
+    text = " ".join(spans[-1].of(lead_up).split()) if spans else ""
+    lead = lead_of(text, find_names(text))
+    if lead.kind != "name" or text[: lead.start][-2:] not in ("", ", ") or text.endswith((".", "!", "?")):
+        return ""
+    rest = _AN_AUTHORITY.sub("", text[lead.start + len(lead.name) :])
+    others = [name for name in find_names(f"It{rest}") if f" in {name}" not in rest]
+    return "" if others or _SOMEONE.search(rest) else lead.name
 
 
 def _in_full(name: str, said: Said) -> str:

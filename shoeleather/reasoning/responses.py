@@ -28,7 +28,8 @@ def read_responses(text: str) -> list[Response]:
         for kind, patterns in RESPONSES.items():
             for at, _ in (match for pattern in patterns for match in matches(passage, sentence, pattern)):
                 units = units_of(passage, sentence)
-                if responder := _responder(passage, units, place_of(units, sentence[at])):
+                place = place_of(units, sentence[at])
+                if place is not None and (responder := _responder(passage, units, place)):
                     found.append(Response(kind, sentence, responder))
     return found
 

@@ -7,6 +7,7 @@ from shoeleather.reasoning.allegations import Case
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.records import Allegation, Disagreement, Moment, Proceeding
 from shoeleather.reasoning.timeline import event_dates
+from tasks.answer.library import Library
 from tasks.casebook import Casebook
 from tasks.reasoning.disputes import disagreements_in, merged
 from tasks.reasoning.matters import as_said, cases_in, matters
@@ -44,7 +45,7 @@ class Analysis:
         return {key: list(dict.fromkeys(f for near in own for f in found[near])) for key, own in found.items()}
 
 
-def analyse(book: Casebook, standing: Standing) -> Analysis:
+def analyse(book: Casebook, standing: Standing, library: Library) -> Analysis:
     points = [point for section in book.sections.values() for point in section.points]
     repeats = {point.findings[0].key: point.findings for point in points}
     analysis = Analysis()
@@ -53,7 +54,7 @@ def analyse(book: Casebook, standing: Standing) -> Analysis:
         matter.excerpts = [excerpt for excerpt in matter.excerpts if excerpt.key in repeats]
         ids = [repeats[excerpt.key][0].id for excerpt in matter.excerpts]
         said = as_said(matter.excerpts, matter.subjects, book.plan, book.index)
-        analysis.allegations += [_allegation(case, ids, matter.via) for case in cases_in(matter, said)]
+        analysis.allegations += [_allegation(case, ids, matter.via) for case in cases_in(matter, said, library)]
         # Under a person's name alone, two quotes that differ may simply be about two people.
         if matter.excerpts and not matter.excerpts[0].may_be_namesake:
             analysis.disagreements += disagreements_in(matter, find_clashes(said, matter.subjects), repeats, standing)

@@ -7,13 +7,27 @@ from dataclasses import dataclass, field
 from shoeleather.index import Index
 from shoeleather.reasoning.accusations import read_accusations
 from shoeleather.reasoning.allegations import Case, find_allegations
+from shoeleather.reasoning.mentions import Mention
 from shoeleather.reasoning.parties import is_named
 from shoeleather.reasoning.said import LEAD_UP, Said
 from shoeleather.records import Quote
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import has_legal_form
+from shoeleather.text.parties import is_party
+from shoeleather.text.terms import has_legal_form, name_terms, terms
 from tasks.answer.evidence import Evidence, Excerpt, Key
+from tasks.answer.library import Library
 from tasks.intake.planning import Inquiry, Plan
+
+SURE = 3.0  # log-odds
+_WHO = {
+    "investigated": "Who was arrested or investigated?",
+    "alleged": "Who was accused or sued?",
+    "charged": "Who was charged?",
+    "settled": "Who agreed to pay?",
+    "penalised": "Who was fined?",
+    "convicted": "Who was convicted or sentenced?",
+    "dismissed": "Who was cleared?",
+}
 
 
 @dataclass
@@ -49,7 +63,7 @@ def subjects_of(question: Inquiry, excerpt: Excerpt) -> list[str]:
     return [question.subject] if question.subject else find_names(question.text) * (question.kind == "question")
 
 
-def cases_in(matter: Matter, said: Sequence[Said]) -> list[Case]:
+def cases_in(matter: Matter, said: Sequence[Said], library: Library | None = None) -> list[Case]:
     """The subject's first. A nameless bystander's conviction is no part of the story."""
 
     def is_relevant(case: Case) -> bool:
@@ -59,8 +73,22 @@ def cases_in(matter: Matter, said: Sequence[Said]) -> list[Case]:
         is_bystander = is_described and case.status != "alleged" and not is_near
         return bool(case.accused) or not matter.subjects or not is_bystander
 
-    cases = filter(is_relevant, find_allegations(said))
+    cases = filter(is_relevant, find_allegations(said, lambda step: bool(library and is_anothers(step, library))))
     return sorted(cases, key=lambda case: (not matter.is_named_in(case.accused), not case.accused))
+
+
+def is_anothers(step: Mention, library: Library) -> bool:
+    """Whether the reader is sure that the step is another party's than the one whom the grammar found.
+
+    It is too often wrong to name anyone itself, but it catches the judge or prosecutor whom a stray comma accuses.
+    """
+    if step.actor.kind != "named":
+        return False
+    [readings] = library.read(_WHO[step.status], [" ".join(step.text.split())])
+    if not readings or readings[0].score < SURE or not any(map(is_party, find_names(f"It is {readings[0].text}"))):
+        return False
+    own = {term for name in step.actor.names for term in name_terms(name)}
+    return not any(reading.score > 0 and own & set(terms(reading.text)) for reading in readings)
 
 
 def as_said(quotes: Iterable[Excerpt | Quote], subjects: Iterable[str], plan: Plan, index: Index) -> list[Said]:

@@ -48,7 +48,7 @@ class Synthesis(BaseModel):
 def publish(work: Workspace, cycle: int, amend: Callable[[Report], None] = lambda report: None) -> Report:
     book, sections = work.book, work.book.sections.values()
     standing = Standing(load_source_classes(work.settings.home), book.index.sources, work.folder.text)
-    analysis = analyse(book, standing)
+    analysis = analyse(book, standing, work.library())
     questions = _questions(book, analysis)
     statements = statements_of(book, analysis, standing)
     used = {finding.id: finding for section in sections for finding in section.findings}

@@ -1,11 +1,15 @@
 """Everyone named here is fiction."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from connectors.models.cross_encoders import Reading
 from shoeleather.reasoning.allegations import accused, find_allegations
 from shoeleather.reasoning.said import Said
+from tasks.reasoning.matters import Matter, cases_in
 
 HALDEN = "Halden Foods Ltd"
 CHARGE = "Prosecutors charged Marek Doyle with fraud in May 2023."
@@ -38,6 +42,28 @@ def cases(*sources):
         ("Pike and Perch was fined £200.", ["Pike and Perch"]),
         ("The agency imposed a £5,000 fine on Halden.", [HALDEN]),
         ("The charges against Marek Doyle were dropped.", ["Marek Doyle"]),
+        ("DUNMERE - Marek Doyle, 40, a former clerk at the Food Agency (FA), was sentenced today.", ["Marek Doyle"]),
+        ("DUNMERE, WM-Marek Doyle, age 81, of Gannet, Texas pleaded guilty.", ["Marek Doyle"]),
+        ("Marek Doyle, a dentist who works in Gannet, Texas, and Crown Hill, Ohio, pleaded guilty.", ["Marek Doyle"]),
+        ("Today, after a trial before Judge Ilse Varga, Marek Doyle was found guilty.", ["Marek Doyle"]),
+        ("Ilse Varga, Attorney for Dunmere, announced today, that Marek Doyle, 32, pled guilty.", ["Marek Doyle"]),
+        ("Marek Doyle, 31, and his sister Ilse Varga, 27, both of Gannet, were fined.", ["Marek Doyle", "Ilse Varga"]),
+        ("Two years later, Marek Doyle, Jr., was convicted of fraud.", ["Marek Doyle, Jr"]),
+        ("Orrin (Dunmere) Ltd and its managers pleaded guilty.", ["Orrin (Dunmere) Ltd"]),
+        ("Ilse Varga filed a lawsuit against retailer Orrin Inc.", ["Orrin Inc"]),
+        ("Marek Doyle resigned in 1990 and in 1992 a court convicted him.", ["Marek Doyle"]),
+        ("Ilse Varga identified the thief and a court convicted him.", []),
+        ("DUNMERE - An employee of the Food Agency (FA) was sentenced to a year.", []),
+        ("The owner of a clinic, Orrin Care, was convicted.", []),
+        ("A former Gannet City, Mo., man pleaded guilty.", []),
+        ("The Participant was convicted of a felony.", []),
+        ("A clerk, appearing before Judge Ilse Varga, was convicted.", []),
+        ("After a trial before Judge Ilse Varga, a former clerk, was convicted.", []),
+        ("Ilse Varga sentenced on Monday two men to a year.", []),
+        ("Ilse Varga sued for libel.", []),
+        ("Police opened an investigation into Ilse Varga's death.", []),
+        ("Orrin Inc. settled its lawsuit against a rival.", []),
+        ("Orrin Inc. was paid $3 million to settle its claims.", []),
         ("A director of Halden Foods Ltd was convicted of fraud.", []),
         ("The court fined Halden's driver.", []),
         ("A man from Dunmere, West Marrow, was jailed for a year.", []),
@@ -70,6 +96,9 @@ def test_only_the_accused_is_named(text, names):
         "Halden dismissed the claims as nonsense.",
         "Halden issued a statement about the fine.",
         "Doyle's appeal against his conviction was dismissed.",
+        "Halden is not under investigation by the police.",
+        "Halden launched an investigation into the leak.",
+        "No lawsuit has been filed against Halden.",
         "Halden charged £5 for delivery.",
     ],
 )
@@ -95,6 +124,32 @@ def test_the_company_is_the_subject_only_if_no_other_is_near(before, name):
 @pytest.mark.parametrize(("title", "names"), [(f"Orrin Ltd v {HALDEN}", [HALDEN]), (f"{HALDEN} v Orrin Ltd", [])])
 def test_the_defendant_is_whoever_was_sued(title, names):
     assert accused(*source("a", "The defendant was found liable.", title=title)) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ("Halden is under investigation by the Food Agency.", ["investigated"]),
+        ("The Food Agency opened an inquiry into Halden.", ["investigated"]),
+        ("The Food Agency opened an inquiry in May 2024 into Halden's labelling practices.", ["investigated"]),
+        ("Halden said that it was under investigation.", ["investigated"]),
+        ("A class action was filed against Halden.", ["alleged"]),
+        ("Halden agreed to pay £2 million to settle allegations that it misled buyers.", ["settled"]),
+        ("Halden pleaded guilty and agreed to pay a fine.", ["settled", "convicted"]),
+    ],
+)
+def test_an_inquiry_and_a_settlement_are_no_verdict(text, statuses):
+    assert cases(source("a", text)) == [(HALDEN, statuses, [])]
+
+
+@pytest.mark.parametrize(
+    ("answer", "score", "name"),
+    [("Ilse Varga", 9, ""), ("Ilse Varga", 1, "Marek Doyle"), ("Doyle", 9, "Marek Doyle"), ("fraud", 9, "Marek Doyle")],
+)
+def test_nobody_is_named_if_the_reader_is_sure_of_another(answer, score, name):
+    library = SimpleNamespace(read=lambda question, texts: [[Reading(0, 0, answer, score)]])
+    [case] = cases_in(Matter([]), source("a", CHARGE), library)
+    assert case.accused == name
 
 
 def test_two_who_are_charged_together_keep_their_own_outcomes():
@@ -186,7 +241,14 @@ PIECES = 'Doyle Halden the company was fined charged with fraud denied who and ,
 
 
 @settings(max_examples=60)
-@given(st.lists(st.sampled_from([*PIECES.split(), "dismissed", "allegations", "lawyer", "we", "\n"]), max_size=14))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*PIECES.split(), "dismissed", "allegations", "lawyer", "we", "\n", "under", "investigation", "paid"]
+        ),
+        max_size=14,
+    )
+)
 def test_any_words_can_be_read_and_no_speaker_is_invented(pieces):
     text = " ".join(pieces)
     for case in find_allegations(source("a", text, text)):
