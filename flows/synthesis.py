@@ -26,7 +26,8 @@ def synthesis(job_id: str, cycle: int) -> None:
         findings = register.findings_for(book.evidence[question.id].excerpts)
         points = points_for(question, book.evidence[question.id], findings, book.index.sources)
         sections.append(Section(question=question, findings=findings, points=points))
-    book.namesakes = register.findings_for(book.identities.namesakes)
+    linked = [excerpt for question in questions for excerpt in book.evidence[question.id].namesakes]
+    book.namesakes = register.findings_for(book.identities.namesakes + linked)
 
     written = {s.question.id: s for batch in each(write_sections, job_id, _batches(job_id, sections)) for s in batch}
     book.sections = {question.id: written[question.id] for question in questions}

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shoeleather.calculations import shown
-from shoeleather.markdown import cell, escape, link, linked, quotation
+from shoeleather.markdown import Markdown, cell, escape, link, linked, quotation
 from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, Attempt, Report, last_lookups
 from shoeleather.report_view import ReportView
@@ -49,5 +49,6 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(cell=cell, link=link, linked=linked, quotation=quotation, counted=counted, worked=shown)
+    environment.filters.update(built=Markdown)  # for a macro's output, whose values are escaped already
     environment.tests.update(company=has_legal_form)
     return environment

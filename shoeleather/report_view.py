@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby, permutations
 
+from shoeleather.first_page_view import FirstPageView
 from shoeleather.identity.records import IdentityStatus
 from shoeleather.markdown import Markdown, escape, quotation
 from shoeleather.records import Question, Quote, Report, Section, Source, Statement, Translation
@@ -27,6 +28,7 @@ class ReportView:
         self._questions = {question.id: question for question in report.questions}
         self.identities = {finding.id: finding.identity for finding in report.findings if finding.identity}
         self.namesakes = [statement for statement in report.statements if statement.section == Section.NAMESAKES]
+        self.first_page = FirstPageView(report)
         self.summary = [statement for statement in report.statements if statement.section == Section.SUMMARY]
         for statement in report.statements:
             if statement.section == Section.FINDINGS:
@@ -114,6 +116,10 @@ class ReportView:
 
     def leads(self, question: Question) -> list[Quote]:
         return [self._quotes[finding_id][0] for finding_id in question.finding_ids[:LEADS_SHOWN]]
+
+    def unstated(self, question: Question) -> list[Quote]:
+        quotes = (self._quotes[finding_id][0] for finding_id in question.finding_ids)
+        return [quote for quote in quotes if (quote.start, quote.end) not in self._cited.get(quote.source, {})]
 
     def cited_sources(self) -> list[tuple[int, Source, list[Quote]]]:
         return [

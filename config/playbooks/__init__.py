@@ -50,8 +50,19 @@ def _sources(given: object) -> object:
     return [{"name": one} if isinstance(one, str) else one for one in listed] if isinstance(listed, list) else listed
 
 
+class Ask(BaseModel):
+    """One narrow question of a topic. A sentence is weighed against it with the subject's name left out."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str = Field(description="What the first page calls an answer to it")
+    questions: list[str] = Field(min_length=1, description="Its wordings. A sentence is weighed against the closest")
+    cues: Phrases = Field([], description="Words to search for. A final * allows any ending.")
+    seriousness: int = Field(0, ge=0, le=5, description="From 2 up, an answer is a red flag")
+
+
 class Topic(BaseModel):
-    """A standard question, and how to recognise a sentence that speaks to it."""
+    """A standard question. With no `asks`, it is itself the one narrow question, with its `cues` and `like`."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -63,6 +74,8 @@ class Topic(BaseModel):
     after: Phrases = Field([], description="Topics whose answers give names to ask it of as well")
     hypotheses: list[str] = Field([], description="Plain statements that its evidence may confirm or refute")
     request: str = Field("", description="The records that a person should ask for if it is not settled")
+    asks: list[Ask] = []
+    facts: dict[str, str] = Field({}, description="Rows of the table of key facts: a label, and its question")
     cues: Phrases = Field([], description="Whole words and phrases. A final * allows any ending.")
     like: list[str] = Field([], description="Typical sentences, compared by meaning")
     needs_cue: bool = Field(False, description="A sentence that is only similar in meaning does not count")

@@ -10,30 +10,55 @@ topics:
     sources: opencorporates, wikidata
     perspective: Registrar
     request: The company registry's full file, with the certificate of incorporation
-    cues: >-
-      incorporated, incorporation, founded, established in, formed, formation, set up in, registered office,
-      registered in, registered agent, registration, company number, file number, headquarter*, head office, based in,
-      previous name*, former name*, formerly, renamed, changed its name, trading as, doing business as, d/b/a,
-      good standing, struck off, dissolved, status, principal office
-    like:
-      - The company was incorporated on 1 May 2010 and is registered in the state.
-      - The company changed its name and was formerly known under another.
     follow_names: true
+    facts:
+      Founded: When was {subject} incorporated or founded?
+    asks:
+      - name: Formation
+        questions:
+          - When was the company incorporated?
+          - Who founded the company, and when?
+        cues: incorporated, incorporation, founded, established, formed, set up, company number, registration
+      - name: Other names
+        questions:
+          - What is the previous name of the company?
+          - When did the company change its name?
+        cues: previous name*, former name*, formerly, renamed, changed its name, trading as, doing business as, d/b/a
+      - name: Address
+        questions:
+          - Where is the company headquartered?
+          - Where is its registered office?
+        cues: headquarter*, head office, registered office, principal office, executive offices, based in
 
   - name: Business
     question: What does {subject} do, and on what scale?
     queries: ["{subject} business products employees"]
     perspective: Customer
-    cues: >-
-      principal activit*, nature of business, manufactur*, makes, produces, provides, provider of, operates, operator of,
-      sells, supplies, specialis*, specializ*, develops, builds, runs, employs, employed, employees, staff, workforce,
-      headcount, factory, factories, plant, plants, facilities, branches, locations, fleet, capacity, products, a year,
-      redundanc*, laid off, layoff*, closure, to close
-    like:
-      - The company makes and sells products and provides services to its customers.
-      - We process materials at our plant and employ 100 people.
-      - We help our customers by collecting, making and delivering what they need.
     follow_names: true
+    facts:
+      Employees: How many people does {subject} employ?
+    asks:
+      - name: What it does
+        questions:
+          - What is the principal activity of the company?
+          - What does the company make or provide?
+          - Is the company one of the largest in its industry?
+        cues: >-
+          principal activit*, nature of business, manufactur*, makes, produces, provides, provider, operates,
+          operator, sells, supplies, specialis*, specializ*, develops, largest, one of the
+      - name: Size
+        questions:
+          - How many people does the company employ?
+          - What is the capacity of its plants?
+          - How many sites does the company operate?
+        cues: employs, employed, employees, staff, workforce, headcount, capacity, fleet, branches, plants, facilities
+      - name: Operations halted
+        seriousness: 2
+        questions:
+          - Was production or delivery halted or paused?
+          - Was the plant shut down?
+          - How many workers were laid off?
+        cues: halt*, paus*, idle*, shut*, closure, to close, stopped, suspend*, redundanc*, laid off, layoff*
 
   - name: Ownership
     question: Who owns or controls {subject}?
@@ -41,30 +66,49 @@ topics:
     sources: edgar
     perspective: Registrar
     request: The register of members, and the filing of beneficial owners
-    cues: >-
-      owned, owner*, owns, shareholder*, stockholder*, common stock, preferred stock, shareholding*, shares, stake,
-      parent, subsidiar*, holding company,
-      beneficial*, significant control, controlled by, controlling, acquired, acquisition, bought, takeover, merger,
-      investor*, equity, voting rights, membership interest*, sole member, nominee*
-    like:
-      - The company is a subsidiary, owned by a holding company that has 60% of its shares.
-      - He is the beneficial owner and controlling shareholder.
     follow_names: true
+    facts:
+      Owner: Who owns {subject}?
+    asks:
+      - name: Owners
+        questions:
+          - Who owns what percent of the company?
+          - Which shareholder holds how many shares?
+          - What is the parent of the company?
+        cues: >-
+          owned, owner*, owns, shareholder*, stockholder*, shareholding*, shares, stake, parent, subsidiary of, unit
+          of, significant control, controlled by, controlling
+      - name: Deals
+        seriousness: 1
+        questions:
+          - Who acquired the company?
+          - Is a stake in the company for sale?
+          - What did the company agree to sell or buy?
+        cues: acquired, acquisition, bought, takeover, merger, sell, sale of, sold, divest*
 
   - name: People
     question: Who runs {subject}, and who has left?
     queries: ["{subject} directors chief executive", "{subject} resigned appointed"]
     perspective: Registrar
     request: The registry's record of appointments and resignations
-    cues: >-
-      director, directors, chief executive, chief financial, chief operating, ceo, cfo, coo, chairman, chairwoman,
-      president, founder*, co-founder*, company secretary, treasurer, board, appointed, resigned, resignation,
-      stepped down, led by, succeeded, disqualified, fired, ousted
-    like:
-      - She was appointed as a director and chief executive of the company.
-      - The finance director resigned from the board.
-    needs_name: true
     follow_names: true
+    facts:
+      Chief executive: Who is the chief executive or managing director of {subject}?
+    asks:
+      - name: Officers
+        questions:
+          - Who is the chief executive or managing director?
+          - Who is the chief financial officer?
+          - Who was appointed a director?
+        cues: >-
+          director, directors, chief executive, chief financial, ceo, cfo, chair*, president, founder*, secretary,
+          appointed
+      - name: Departures
+        seriousness: 1
+        questions:
+          - Which director or executive resigned?
+          - Which executive was fired?
+        cues: resign*, stepped down, step down, fired, ousted, dismissed, succeeded, retire*, disqualif*
 
   - name: Finances
     question: What are the revenue, profit and cash of {subject}?
@@ -73,30 +117,80 @@ topics:
     perspective: Lender
     hypotheses: ["{subject} made a loss."]
     request: The last three years' filed accounts
-    cues: >-
-      turnover, revenue*, sales, profit*, loss, losses, earnings, ebitda, net income, margin*, cash, net assets,
-      net liabilities, dividend*, valuation, valued at, raised, funding, write-down, impairment, restated, restatement
-    like:
-      - Revenue rose to $10 million for the year.
-      - The company made a loss before tax, and its cash fell.
+    facts:
+      Revenue: What was the total revenue of {subject}?
+      Net result: What was the net profit or loss of {subject}?
+    asks:
+      - name: Revenue and profit
+        questions:
+          - What was total revenue or turnover for the year?
+          - What was the net profit?
+          - How much cash does the company have?
+        cues: turnover, revenue*, sales, profit*, earnings, net income, cash, net assets, funding, raised
+      - name: Losses
+        seriousness: 3
+        questions:
+          - How large a net loss did the company report for the year?
+        cues: loss, losses, net liabilities, deficit
+      - name: Write-downs
+        seriousness: 2
+        questions:
+          - How large an impairment charge or write-down did the company record?
+          - Did the company suspend its dividend?
+        cues: write-down*, write-off*, wrote off, impairment*, charge of, charges of, dividend*
+      - name: Accounts in doubt
+        seriousness: 4
+        questions:
+          - Did the company restate its financial statements?
+          - Did the auditor resign or give a qualified opinion?
+          - Was a material weakness identified?
+        cues: restate*, material weakness*, qualified opinion, adverse opinion, auditor*, accounting irregularit*
 
   - name: Debts and distress
     question: What does {subject} owe, and are there signs of distress?
     queries: ["{subject} debt insolvency bankruptcy auditor"]
     perspective: Lender
     request: The register of charges or liens, and a search of the insolvency register
-    cues: >-
-      debt*, loan*, borrow*, lender*, creditor*, overdraft, credit facility, covenant*, default*, arrears, overdue,
-      unpaid, owes, owed, lien*, mortgage*, floating charge, fixed charge, secured, going concern, auditor*,
-      qualified opinion, material weakness, material uncertainty, insolven*, bankrupt*, chapter 11, liquidat*,
-      winding up, winding-up, wind up, administrators, into administration, in administration,
-      receivership, restructuring, downgrade*, insurer*, insurance,
-      refinanc*, bond, bonds, bondholder*, interest payment*, repay*, late filing
-    like:
-      - The company breached the terms of its bank loan and may be unable to pay its debts.
-      - The auditor has doubts about whether it can continue as a going concern.
-      - The bank holds security over the assets of the company.
-      - The company has lost its credit or insurance cover.
+    facts:
+      Debt: What was the total debt of {subject}?
+    asks:
+      - name: Insolvency
+        seriousness: 5
+        questions:
+          - Is there doubt about its ability to continue as a going concern?
+          - Did the company file for bankruptcy?
+          - Is there a petition to wind up the company?
+          - Has the company gone into liquidation or administration?
+        cues: >-
+          going concern, insolven*, bankrupt*, chapter 11, liquidation, liquidator*, winding up, winding-up, wind up,
+          administrators, into administration, in administration, receivership, struck off, dissolved
+      - name: Default
+        seriousness: 4
+        questions:
+          - Did the company default on its debt?
+          - Is the company in breach of a loan covenant?
+          - Is the company unable to pay interest to its lenders?
+          - How much unpaid tax or overdue debt does the company owe?
+        cues: default*, covenant*, arrears, overdue, unpaid, missed, unable to pay, cannot pay, interest payment*
+      - name: Credit or cover withdrawn
+        seriousness: 3
+        questions:
+          - Was its credit rating downgraded?
+          - Did its insurer cancel or refuse to renew cover?
+          - Did lenders stop funding the company?
+        cues: downgrade*, insurer*, insurance cover, credit line*, lenders
+      - name: Debt
+        seriousness: 1
+        questions:
+          - How much does the company owe its lenders?
+          - Which bank holds a charge or mortgage over its assets?
+        cues: >-
+          debt*, loan*, borrow*, lender*, creditor*, overdraft, owes, owed, lien*, mortgage*, floating charge, fixed
+          charge, bonds
+      - name: Auditor
+        questions:
+          - Which firm is the auditor of the company?
+        cues: auditor*, accounting firm, audited by
 
   - name: Customers and contracts
     question: Who does {subject} do business with, and what contracts does it hold?
@@ -104,13 +198,26 @@ topics:
     sources: usaspending
     perspective: Customer
     request: Contract award notices, or a public-records request to likely buyers
-    cues: >-
-      contract, contracts, customer*, client*, supplier*, tender*, awarded, award, procurement, grant, subsid*y,
-      subsidies, partnership, joint venture, agreement, distributor*, subcontract*, bid, bids, bidder*, concession
-    like:
-      - The company was awarded a public contract worth $2 million.
-      - Its largest customer accounts for 40% of its sales.
     follow_names: true
+    asks:
+      - name: Contracts
+        questions:
+          - What contract was the company awarded, and what is it worth?
+          - What grant did the company receive?
+        cues: contract, contracts, tender*, awarded, procurement, grant, subsidy, subsidies, concession, joint venture
+      - name: Dependence
+        seriousness: 1
+        questions:
+          - What percent of revenues came from its largest customer?
+          - Who is its sole customer?
+        cues: customer*, client*, buyer*, of revenues, of our revenues, of turnover, of sales
+      - name: Contract in dispute
+        seriousness: 3
+        questions:
+          - Was notice given to terminate the contract?
+          - Has its customer defaulted on unpaid bills?
+          - Is the agreement in dispute?
+        cues: terminat*, cancel*, rescind*, disput*, unpaid, default*, breach of contract
 
   - name: Courts
     question: Has {subject} been sued or prosecuted, and with what result?
@@ -118,15 +225,41 @@ topics:
     sources: courtlistener
     perspective: Regulator
     request: A party-name search of the courts where it trades
-    cues: >-
-      court, lawsuit*, sued, sues, suit, litigation, claimant*, plaintiff*, defendant*, judgment, judgement, judge, jury,
-      verdict, tribunal, arbitrat*, damages, settled, settlement, class action, injunction, prosecut*, indict*,
-      convicted, pleaded, guilty, liable, counterclaim, ruled, i find, i found, must pay, ordered to pay,
-      agreed to pay, attorney general, plea, arrested, acquitted, been charged with, was charged with,
-      were charged with
-    like:
-      - The court ordered the company to pay damages to the claimant.
-      - The judge found that the witness was not truthful.
+    asks:
+      - name: Criminal case
+        seriousness: 5
+        questions:
+          - Was the company criminally charged with fraud or conspiracy?
+          - Did the company plead guilty?
+          - Was an executive indicted or convicted?
+          - Did the company enter a deferred prosecution agreement?
+        cues: >-
+          criminal*, prosecut*, indict*, convicted, conviction, plead*, guilty, plea, arrested, acquitted, charged,
+          conspiracy, felony, sentenced, jailed
+      - name: Judgment or settlement
+        seriousness: 4
+        questions:
+          - How much did the company agree to pay to settle the allegations?
+          - How much must the defendant pay under the judgment?
+          - What damages were awarded against the company?
+        cues: >-
+          judgment, judgement, verdict, damages, settled, settlement*, settle, liable, must pay, ordered to pay,
+          agreed to pay, will pay, to pay, to resolve, injunction
+      - name: Lawsuit
+        seriousness: 2
+        questions:
+          - Who filed a lawsuit against the company?
+          - Whom has the company sued?
+          - Has arbitration begun?
+        cues: >-
+          lawsuit*, sued, sues, suit, litigation, claimant*, plaintiff*, tribunal, arbitrat*, class action,
+          counterclaim
+      - name: Criticised in court
+        seriousness: 2
+        questions:
+          - What did the judge find about the evidence of the witness?
+          - What did the court rule?
+        cues: i find, i found, judge, court found, court held, ruled
 
   - name: Regulators and incidents
     question: What have regulators found about {subject}, and what has gone wrong in its operations?
@@ -135,28 +268,77 @@ topics:
     perspective: Regulator
     hypotheses: ["{subject} was fined."]
     request: The regulator's inspection reports and enforcement file, by public-records request
-    cues: >-
-      regulator*, fined, fines, a fine, the fine, penalt*, penali*, inspect*, enforcement, violation*, violated,
-      contravention, non-compliance, citation*, cited, warning letter, consent order, licence*, license*, permit,
-      permits, permitted, revoked, suspended, suspension, recall*, accident*, incident*, injur*, died, death*, fatal*,
-      fire, explosion, spill*, pollut*, contaminat*, data breach, ransomware, safety, appeal*, certification
-    like:
-      - The regulator fined the company for breaching the conditions of its licence.
-      - Inspectors found that safety limits were exceeded when the accident happened.
-      - The company has appealed against the penalty and disputes the findings.
+    asks:
+      - name: Fine
+        seriousness: 4
+        questions:
+          - How much was the company fined?
+          - What civil penalty was imposed on the company?
+        cues: fined, fines, a fine, the fine, penalt*, penali*, consent order, cease and desist
+      - name: Licence at risk
+        seriousness: 4
+        questions:
+          - Will its licence or permit be suspended or revoked?
+          - Did the regulator ban or ground its product?
+          - Was the company excluded from government programmes?
+          - Was its product recalled?
+        cues: >-
+          licence*, license*, permit, permits, revok*, revocation, suspend*, suspension, banned, grounded, grounding,
+          exclu*, recall*
+      - name: Harm
+        seriousness: 4
+        questions:
+          - Were people killed or injured in an accident or crash?
+          - What legal actions resulted from the accident?
+          - Did a fire or explosion break out?
+          - Was there a spill or pollution?
+          - Was customer data stolen in a breach?
+        cues: >-
+          accident*, crash*, injur*, died, death*, killed, fatal*, fire, explosion, spill*, pollut*, contaminat*, data
+          breach, ransomware
+      - name: Breach of rules
+        seriousness: 3
+        questions:
+          - What did inspectors find?
+          - Which law or rule did the company violate?
+        cues: inspect*, enforcement, violation*, violated, contravention, non-compliance, breach*, warning letter
+      - name: Investigation
+        seriousness: 3
+        questions:
+          - Who is investigating the company?
+          - Did the company receive a subpoena or get raided?
+        cues: investigat*, inquiry, probe, subpoena*, raid*
 
   - name: Allegations
     question: What has been alleged against {subject}, and how did it answer?
     queries: ["{subject} allegations investigation", "{subject} fraud complaints denied"]
     sources: gdelt
     perspective: Reporter
-    cues: >-
-      alleg*, accus*, whistleblower*, whistle-blower*, former employee*, former staff, former worker*, fraud*, brib*,
-      corrupt*, kickback*, launder*, falsif*, misconduct, mislead*, misled, scandal, investigation, investigating,
-      inquiry, probe, complaint*, complained, denied, denies, deny, rejected the, wrongdoing, harass*, discriminat*
-    like:
-      - Former employees alleged that the company falsified its records.
-      - A spokesman for the company denied the allegations.
+    asks:
+      - name: Alleged fraud
+        seriousness: 4
+        questions:
+          - What fraud is alleged against the company?
+          - Is the company accused of paying bribes or kickbacks?
+          - What have former employees or whistleblowers alleged about the company?
+          - Did the company falsify records or mislead anyone?
+          - Is the company accused of tax evasion or money laundering?
+        cues: >-
+          alleg*, accus*, whistleblower*, whistle-blower*, fraud*, defraud*, brib*, corrupt*, kickback*, launder*,
+          falsif*, false claims, mislead*, misled, evasion
+      - name: Alleged abuse
+        seriousness: 4
+        questions:
+          - Is the company accused of human rights violations?
+          - Is the company accused of discrimination or harassment?
+          - Is the company accused of using forced labour?
+        cues: >-
+          human rights, abuse*, forced labo*, child labo*, harass*, discriminat*, misconduct, complicit*, complaint*
+      - name: Response
+        questions:
+          - Did the company deny the allegations?
+          - Has the company appealed against the decision?
+        cues: denied, denies, deny, rejected, wrongdoing, appeal*, spokes*, declined to comment, do not accept
 
   - name: Related parties
     question: Does {subject} have related-party dealings, political ties or conflicts of interest?
@@ -165,16 +347,28 @@ topics:
     perspective: Reporter
     after: Ownership, People
     request: Registers of interests, donations and lobbying
-    cues: >-
-      related party, related-party, related parties, conflict of interest, conflicts of interest, declared, recus*,
-      married, husband, wife, spouse, brother*, sister*, son, daughter, cousin, nephew, niece, in-law, donat*, lobby*,
-      campaign contribution*, political, to its parent, intercompany, management fee*, advanced, undisclosed
-    like:
-      - An official who voted on the deal is a close relative of one of the company's directors.
-      - The company lent money to a related company that its owner controls.
-      - The company donated to a politician's campaign.
-    needs_cue: true
     follow_names: true
+    asks:
+      - name: Conflict of interest
+        seriousness: 3
+        questions:
+          - Who is married to a director of the company?
+          - Is an official a relative of its owner?
+          - Who declared a conflict of interest?
+        cues: >-
+          conflict of interest, conflicts of interest, declared an interest, recus*, married, husband, wife, spouse,
+          brother*, sister*, son, daughter, cousin, nephew, niece, in-law, undisclosed
+      - name: Money to related parties
+        seriousness: 3
+        questions:
+          - How much did the company lend or pay to its parent or a related party?
+        cues: related party, related-party, related parties, parent, intercompany, management fee*
+      - name: Political ties
+        seriousness: 1
+        questions:
+          - How much did the company donate or spend on lobbying?
+          - Did ministers or the White House intervene for the company?
+        cues: donat*, lobby*, campaign contribution*, political, minister, white house, senator
 
   - name: Sanctions
     question: Is {subject}, or anyone behind it, on a sanctions list or watchlist?
@@ -184,12 +378,16 @@ topics:
     after: Ownership, People
     hypotheses: ["{subject} was sanctioned."]
     request: A screening of the company, its owners and its directors against the official sanctions lists
-    cues: >-
-      sanctions, sanctioned, ofac, ofsi, sdn list, specially designated, watchlist*, watch list*, blacklist*, debar*,
-      entity list, asset freeze, embargo*, export control*, politically exposed
-    like:
-      - The company was added to a sanctions list and its assets were frozen.
-    needs_cue: true
+    asks:
+      - name: Sanctions
+        seriousness: 5
+        questions:
+          - Is the company on a sanctions list?
+          - Was the company designated by OFAC and its assets frozen?
+          - Was the company debarred or blacklisted?
+        cues: >-
+          sanctions, sanctioned, ofac, ofsi, sdn list, specially designated, designated, watchlist*, watch list*,
+          blacklist*, debar*, entity list, asset freeze, assets frozen
 
   - name: Other facts
     question: What else do the sources say about {subject}?
@@ -198,4 +396,5 @@ topics:
 
   - name: Connected names
     question: What do other sources say under the names of the people and companies linked to {subject}?
+    after: Ownership, People, Related parties
     connections: true

@@ -108,7 +108,8 @@ def _ending(folder: JobFolder) -> str:
         source = view.source(view.quotes(statement)[0])
         said = f"“{statement.text}”" if statement.verbatim else statement.text
         caveats = "".join(f" {label}." for label in view.labels(statement.finding_ids[0]))
-        lines.append(f"• {said} ({source.name or source.url}){caveats}")
+        about = f"About {statement.about}: " if statement.about else ""
+        lines.append(f"• {about}{said} ({source.name or source.url}){caveats}")
     tally = f"{counted(len(view.open), 'open question')} and {counted(len(report.gaps), 'gap')}"
     opening = f"{job.goal}: {job.status}. The report is {report.status.replace('_', ' ')}, with {tally}."
     return "\n\n".join(

@@ -35,6 +35,27 @@ class Section(StrEnum):
     NAMESAKES = "namesakes"
 
 
+class Part(StrEnum):
+    """Of the first page, in their order."""
+
+    ANSWER = "answer"
+    RED_FLAG = "red_flag"
+    KEY_FACT = "key_fact"
+    STORY = "story"
+    BACKGROUND = "background"
+
+
+class Lead(Record):
+    """A statement's place on the first page."""
+
+    part: str = Field(description="answer, red_flag, key_fact, story or background")
+    label: str = Field("", description="The kind of red flag, or the name of the key fact")
+    value: str = Field("", description="Of a key fact")
+    date: str = Field("", description="Of the event: YYYY, YYYY-MM or YYYY-MM-DD")
+    is_source_date: bool = Field(False, description="The quote gives no date, so `date` is that of its source")
+    follows: str | None = Field(None, description="The finding that would mislead without this statement")
+
+
 class Answer(Record):
     text: str = Field(description="At most 40 words, which lead with the thing asked for")
     finding_ids: list[str]
@@ -87,6 +108,7 @@ class Statement(Record):
     calculation: Calculation | None = None
     confidence: str = Field("", description="How well it is sourced: high, medium or low")
     confidence_reason: str = ""
+    lead: Lead | None = None
 
 
 class Gap(Record):
@@ -116,6 +138,8 @@ class Report(Record):
     findings: list[Finding]
     sources: list[Source]
     gaps: list[Gap]
+    screened_for: list[str] = Field([], description="The topics under which red flags were looked for")
+    red_flags: list[str] = Field([], description="The findings that are red flags, the most serious first")
     perspectives: list[str] = []
     hypotheses: list[Hypothesis] = []
     disagreements: list[Disagreement] = []

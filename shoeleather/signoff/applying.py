@@ -59,7 +59,7 @@ def _what_stands(statement: Statement, kept: Mapping[str, Finding]) -> Iterator[
     standing = _standing(statement.finding_ids, kept)
     if standing == statement.finding_ids:
         yield statement
-    elif not statement.calculation:
+    elif not statement.calculation and not (statement.lead and statement.lead.value):
         for number, finding in enumerate(map(kept.__getitem__, standing), 1):
             yield Statement(
                 id=f"{statement.id}.{number}",
@@ -70,7 +70,9 @@ def _what_stands(statement: Statement, kept: Mapping[str, Finding]) -> Iterator[
                 checks=finding.checks,
                 independent_sources=1,
                 verbatim=True,
+                about=statement.about,
                 via=statement.via,
+                lead=statement.lead,
                 identity=finding.identity.status if finding.identity else None,
                 confidence=Confidence.LOW,
                 confidence_reason="other evidence for it was rejected",
@@ -123,9 +125,13 @@ def _settle_questions(report: Report, kept: Collection[str]) -> None:
         had, question.finding_ids = question.finding_ids, _standing(question.finding_ids, kept)
         if question.answer and not set(question.answer.finding_ids) <= set(kept):
             question.answer, question.status = None, QuestionStatus.PARTIAL
+        rested_on = question.answer.finding_ids if question.answer else had[:1]
+        if is_undermined := any(finding_id not in kept for finding_id in rested_on):
+            question.answer = None
         if question.id not in stated:
             question.status = QuestionStatus.UNANSWERED
-        elif question.id not in disputed and (question.status == QuestionStatus.DISPUTED or had[0] not in kept):
+        elif question.id not in disputed and (question.status == QuestionStatus.DISPUTED or is_undermined):
             question.status = QuestionStatus.PARTIAL
+    report.red_flags = _standing(report.red_flags, kept)
     if report.status == ReportStatus.COMPLETE and any(q.status != QuestionStatus.ANSWERED for q in report.questions):
         report.status = ReportStatus.PARTIAL

@@ -8,7 +8,7 @@ from typing import Literal
 from shoeleather.text.card import Card
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import TITLES
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS, PUBLIC_BODIES, RELATIONS
+from shoeleather.text.lexicon.parties import COMPANY_NOUNS, COMPANY_ROLES, PUBLIC_BODIES, RELATIONS
 from shoeleather.text.terms import has_legal_form
 
 _LEAD_WORDS = 7  # within which a sentence's subject begins
@@ -20,13 +20,14 @@ _ADVERBIAL = re.compile(rf"\W*(?:{any_of(_OPENERS.split())})\b(?:[^,]|,(?= ?\d))
 _QUOTED = re.compile(r"“[^”]*(?:”|$)|\"[^\"]*(?:\"|$)")
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
 _THE_COMPANY = re.compile(rf"\b[Tt]he (?i:{any_of(COMPANY_NOUNS)})\b(?! of\b| [A-Z])")
+_THE_ROLE = re.compile(rf"\b[Tt]he {any_of(COMPANY_ROLES)}\b")
 _POINTER = re.compile(
     rf"\b(?:(?P<he>[Hh]e|[Hh]is)|(?P<she>[Ss]he|[Hh]er)|(?P<it>[Ii]ts?|[Tt]hey|[Tt]heir|{_THE_COMPANY.pattern}))\b"
 )
 _RELATION = rf"(?:[a-z-]+ ){{0,2}}?(?P<relation>{any_of(RELATIONS)})\b"
 _OWNED = re.compile(rf"(?:['’]s?)? {_RELATION}(?!-)")
 _BEFORE_A_PLACE = re.compile(r"\b(?:in|at|near|on|of|from|to|for|with|by|an?) (?:the )?$", re.IGNORECASE)
-_TITLED = re.compile(rf"\b(?:{any_of(TITLES)})\.? $", re.IGNORECASE)
+_TITLED = re.compile(rf"\b({any_of(TITLES)})\.? $", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Lead:
     relation: str = ""
     """With one, such as "husband" or "rival", the sentence is about that party of theirs."""
     start: int = 0
+    is_titled: bool = False
+    """It is a person with a title, such as Mr or Councillor."""
 
 
 def lead_of(text: str, names: Sequence[str]) -> Lead:
@@ -53,13 +56,21 @@ def lead_of(text: str, names: Sequence[str]) -> Lead:
         at = text.find(name, start)
         if 0 <= at < end and _may_act(name, text[start:at], text[at + len(name) :]):
             owns = text.startswith(("'", "’"), at + len(name))
-            leads.append(Lead("name", name, relation_after(text, at + len(name)) if owns else "", at))
+            leads.append(
+                Lead(
+                    "name", name, relation_after(text, at + len(name)) if owns else "", at, bool(title_before(text, at))
+                )
+            )
     return min(leads, key=lambda lead: lead.start, default=Lead())
 
 
 def relation_after(text: str, offset: int) -> str:
     """Finds the "husband" of "Lin's husband", given the end of the name."""
     return found["relation"] if (found := _OWNED.match(text, offset)) else ""
+
+
+def title_before(text: str, offset: int) -> str:
+    return found[1].lower() if (found := _TITLED.search(text, max(offset - 20, 0), offset)) else ""
 
 
 def says_we(text: str) -> bool:
@@ -69,6 +80,11 @@ def says_we(text: str) -> bool:
 
 def says_the_company(text: str) -> bool:
     return bool(_THE_COMPANY.search(text))
+
+
+def says_its_role(text: str) -> bool:
+    """Whether it speaks of "the company", "the bidder" or the like."""
+    return bool(_THE_COMPANY.search(text) or _THE_ROLE.search(text))
 
 
 def party_of(text: str, lead: Lead, card: Card, voice: str) -> str:

@@ -74,6 +74,10 @@ class Figure(Spelled):
     def value(self) -> tuple[Fraction | str, str]:
         return self.number, self.unit
 
+    @property
+    def is_money(self) -> bool:
+        return self.unit in CURRENCIES_BEFORE.values()
+
 
 def find_identifiers(text: str) -> Iterator[Figure]:
     """Case numbers, model names, clock times: whatever holds digits and is no amount."""

@@ -35,6 +35,7 @@ _ATTESTS = re.compile(
 _DISCLAIMS = re.compile(
     r"""\b(?:contains?|includes?|constitutes?|are|identify|update|revise|reliance\son)\b[^.]{0,80}forward.looking\sstatements
       | \bforward.looking\sstatements\b[^.]{0,80}\b(?:involve|subject\sto|based\son|speak\sonly|guarantees)
+      | \Awe\s(?:hereby\s)?consent\sto\sthe\s(?:incorporation|use|inclusion)
       | \bif\syou\s(?:are\snot\sthe\sintended\srecipient|have\sreceived\sthis\s[\w-]+\sin\serror)
       | \A\W*(?:indicate\sby\scheck\smark|check\sthe\sappropriate\sbox|if\san\semerging\sgrowth\scompany)""",
     re.IGNORECASE | re.VERBOSE,
@@ -50,7 +51,7 @@ _STAMP = re.compile(
     r"|(?:RECEIVED|FILED|ENTERED)[:\s]+[\w ,./:-]{0,12}\d{4}[\w :]{0,12}"
 )
 # Most blocks hold none of these, and are spared the slower patterns.
-_MAY_DISCLAIM = re.compile("forward.looking|if you |If you |IF YOU |[Cc]heck|emerging growth")
+_MAY_DISCLAIM = re.compile("forward.looking|if you |If you |IF YOU |[Cc]heck|emerging growth|consent to")
 
 
 def mark_paperwork(blocks: Sequence[Block]) -> list[Block]:

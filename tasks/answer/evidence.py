@@ -5,12 +5,23 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from shoeleather.calculations.arithmetic import Kind
+from shoeleather.identity.records import Identity, IdentityStatus
 from shoeleather.records import Check, QuestionStatus
 from shoeleather.text.parties import party_names_in
 from shoeleather.text.sentences import unwrapped
 from shoeleather.text.terms import has_legal_form
 
 Key = tuple[str, int, int]
+
+
+class Flag(BaseModel):
+    name: str
+    seriousness: int
+
+
+class KeyFact(BaseModel):
+    label: str
+    value: str
 
 
 class Excerpt(BaseModel):
@@ -31,6 +42,14 @@ class Excerpt(BaseModel):
     """The name that alone links it to the question."""
     about: str | None = None
     """The party that it is about, where that is not the subject or the one asked about."""
+    date: str = ""
+    """When it was written, where that is known."""
+    link: Identity | None = None
+    """Whether `via` is the same party here as in the subject's own sources."""
+    flag: Flag | None = None
+    rebuts: str = ""
+    """The kind of red flag that it denies, as "Nobody has been charged" does."""
+    fact: KeyFact | None = None
     claim: str | None = None
     """A chat model's wording of it, which has passed the checks."""
     checks: list[Check] = []
@@ -45,7 +64,8 @@ class Excerpt(BaseModel):
     @property
     def may_be_namesake(self) -> bool:
         """Only a person's name links it."""
-        return bool(self.via) and not has_legal_form(self.via or "")
+        is_confirmed = self.link and self.link.status == IdentityStatus.MATCH
+        return bool(self.via) and not (is_confirmed or has_legal_form(self.via or ""))
 
     def overlaps(self, other: "Excerpt") -> bool:
         return self.source == other.source and self.start < other.end and other.start < self.end
@@ -80,6 +100,12 @@ class Evidence(BaseModel):
     """Why it is not answered, where that can be said: "The files end in 2022."."""
     cell_answers: dict[str, str] = {}
     """For a table: the short answer behind each column's cell."""
+    unweighed: int = 0
+    """How many sentences held its cues, beyond those that were weighed."""
+    unfollowed: list[str] = []
+    """The linked names that there was no room to follow."""
+    namesakes: list[Excerpt] = []
+    """About someone else with a linked party's name."""
     disputed_cells: list[str] = []
     """The columns of a row that stay empty because its sources differ."""
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 from shoeleather.index import Passage
 from shoeleather.text.blocks import Kind
+from shoeleather.text.lexicon.stances import LIMITING
 from shoeleather.text.sentences import Sentence, Span
+from shoeleather.text.terms import words
 from tasks.answer.evidence import Excerpt
 
 MAX_WITH_CONTEXT = 600
@@ -22,12 +24,15 @@ _TAKES_BACK = re.compile(
 )
 
 
-def cut(passage: Passage, position: int, score: float) -> Excerpt:
+def cut(passage: Passage, position: int, score: float, qualified: bool = False) -> Excerpt:
+    """With `qualified`, it keeps any next sentence that limits it: the waiver of a breach, or what was not found."""
     sentences, own = passage.sentences, passage.sentences[position]
     span = own.span
     for following in sentences[position + 1 :]:
         is_listed = following.block.kind == Kind.ITEM and (own.is_heading or own.text.endswith(":"))
-        takes_back = following is sentences[position + 1] and _TAKES_BACK.match(following.text)
+        takes_back = following is sentences[position + 1] and (
+            _TAKES_BACK.match(following.text) or (qualified and _qualifies(following))
+        )
         if not (_goes_with(following, own) and (is_listed or takes_back)):
             break
         span = _widened(span, following.span)
@@ -41,6 +46,10 @@ def cut(passage: Passage, position: int, score: float) -> Excerpt:
     return Excerpt(
         source=passage.source, start=span.start, end=span.end, text=text, score=round(score, 4), is_record=own.is_record
     )
+
+
+def _qualifies(following: Sentence) -> bool:
+    return not following.opens_block and not LIMITING.isdisjoint(words(following.text))
 
 
 def _goes_with(other: Sentence, sentence: Sentence) -> bool:

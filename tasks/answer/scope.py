@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
 from shoeleather.index import Passage
-from shoeleather.text.about import relation_after, says_the_company, says_we
-from shoeleather.text.blocks import Kind, Story
+from shoeleather.text.about import relation_after, says_its_role, says_the_company, says_we, title_before
+from shoeleather.text.blocks import Kind, Role, Story
 from shoeleather.text.document import Document
+from shoeleather.text.lexicon.parties import PUBLIC_BODIES
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
 from shoeleather.text.parties import is_party
 from shoeleather.text.sentences import Sentence
@@ -21,6 +22,9 @@ from tasks.answer.library import Library
 REACH = 6  # sentences back to the name that "he" or "the company" stands for
 OPENING = 3  # statements, in which a text names what it is about
 SAMPLE = 60  # statements, by which a text's main party is judged
+HEADLINE_TERMS = 8
+LONGEST_INITIALS = 5
+FIRST_FIELD = 40  # characters
 
 # The name is then not the one to whom the sentence's verb is done.
 _IN_PASSING = re.compile(r"\b(?:of|in|for|to|with|from|at|by|as|like|including|owns?|and|its|their)\s(?:the\s)?$|,\s$")
@@ -34,13 +38,15 @@ class Standing:
     is_own: bool = False
     """It may be printed as a fact about the party."""
     names_party: bool = False
+    is_linked: bool = False
+    """It is about one of the party's people or relatives, in a text about the party."""
     other: str = ""
     """Whom it is about instead, where that is known."""
 
     @property
     def bears_on_party(self) -> bool:
         """It is the party's own, or names the party in a matter of someone else's."""
-        return self.is_own or self.names_party
+        return self.is_own or self.names_party or self.is_linked
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,22 @@ class _Setting:
     is_main: bool
     has_full_name: bool
     pronoun: str
+    kin: Mapping[str, str] = field(default_factory=dict)
+    """Others with a person's surname, by their titles: "Dr. Lin" may be Jo Lin's husband."""
 
 
 class Scope:
-    def __init__(self, library: Library, name: str, is_person: bool | None = None, rivals: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        library: Library,
+        name: str,
+        is_person: bool | None = None,
+        rivals: Sequence[str] = (),
+        needs_full_name: bool = False,
+    ) -> None:
         """A text that names one of the `rivals` too is not all about this party."""
         self.name, self._library, self._rivals = name, library, rivals
+        self._needs_full_name = needs_full_name
         self._name, self._terms = read_name(name), name_terms(name)
         self.is_person = len(self._terms) > 1 and not self._name.is_organisation if is_person is None else is_person
         self._settings: dict[tuple[str, Story | None], _Setting] = {}
@@ -79,6 +95,9 @@ class Scope:
     @cached_property
     def sources(self) -> list[str]:
         """Those that may name it."""
+        if self._needs_full_name:
+            holding = [set(self._library.sources_with([term])) for term in self._terms[:1]]
+            return [source for source in self._library.sources_with(self._terms[-1:]) if source in holding[0]]
         return list(dict.fromkeys(source for phrase in self.phrases for source in self._library.sources_with(phrase)))
 
     def party_of(self, passage: Passage, position: int) -> Standing:
@@ -94,6 +113,19 @@ class Scope:
         setting = self._setting(passage)
         return setting.is_issuer or setting.is_main
 
+    def may_be_named_in(self, passage: Passage) -> bool:
+        return any(phrase[0] in passage.terms for phrase in self.phrases)
+
+    def is_named_in_source(self, source: str) -> bool:
+        passages = filter(self.may_be_named_in, self._library.index.passages_of(source))
+        return any(self.names_in(passage, sentence) for passage in passages for sentence in passage.sentences)
+
+    def is_headline(self, passage: Passage, sentence: Sentence) -> bool:
+        """Whether it is a headline that names the party, and so a statement, unlike most headings."""
+        is_clause = sentence.is_heading and sentence.block.role == Role.BODY and len(sentence.terms) >= HEADLINE_TERMS
+        is_clause &= not re.search(r" v\.? ", sentence.text)
+        return is_clause and not self.is_issuer_of(passage) and bool(self.names_in(passage, sentence))
+
     def names_in(self, passage: Passage, sentence: Sentence) -> list[str]:
         """Returns the party's names as the sentence spells them."""
         return self._spellings(sentence, self._setting(passage).has_full_name)
@@ -102,18 +134,35 @@ class Scope:
         sentence = setting.sentences[at]
         if (source, sentence.start) not in self._standings:
             spellings = self._spellings(sentence, setting.has_full_name)
-            found = self._named(sentence, spellings) if spellings else self._unnamed(source, setting, at, reach)
+            found = (
+                self._named(sentence, spellings, setting) if spellings else self._unnamed(source, setting, at, reach)
+            )
+            if setting.is_main and found.other and self._is_close(found.other, setting):
+                found = replace(found, is_linked=True)
             if reach < REACH:  # judged with less behind it, so it must not stand in for the full judgement
                 return found
             self._standings[source, sentence.start] = found
         return self._standings[source, sentence.start]
 
-    def _named(self, sentence: Sentence, spellings: Sequence[str]) -> Standing:
+    def _is_close(self, other: str, setting: _Setting) -> bool:
+        if other.startswith("the "):
+            return self.is_person and other.endswith(self.name)
+        return name_terms(other)[-1:] == self._terms[-1:] if self.is_person else _is_person(other, setting)
+
+    def _named(self, sentence: Sentence, spellings: Sequence[str], setting: _Setting) -> Standing:
         text, lead = sentence.unwrapped, sentence.lead
+        # The "Lin" of "Bill Lin" is not Jo Lin's.
+        others = [
+            at.span() for name in sentence.names if name not in spellings for at in re.finditer(re.escape(name), text)
+        ]
         places = [found for name in spellings for found in re.finditer(re.escape(name), text)]
+        places = [at for at in places if not any(a < at.start() and at.end() <= b for a, b in others)] or places
+        kin = [setting.kin.get(title_before(text, at.start()), "") for at in places]
+        if kin and all(kin):
+            return Standing(names_party=True, other=kin[0])
         relations = [relation_after(text, at.end()) if text.startswith(("'", "’"), at.end()) else "" for at in places]
         if relations and all(relations):
-            return Standing(names_party=True, other=f"{self.name}'s {relations[0]}")
+            return Standing(names_party=True, other=f"the {relations[0]} of {self.name}")
         is_object = any(not _IN_PASSING.search(text[max(at.start() - 20, 0) : at.start()]) for at in places)
         leads_itself = any(lead.name in name or name in lead.name for name in spellings)
         if lead.kind == "name" and not (leads_itself or is_object) and self._is_another(sentence, lead.name):
@@ -129,6 +178,8 @@ class Scope:
         if sentence.block.speaker and compare_names(sentence.voice, self._name) >= Grade.FULL:
             return Standing(is_own=bool(re.search(r"\b(?:I|[Mm]y|me)\b", text)))
         if lead.kind == "name" and self._is_another(sentence, lead.name):
+            if not setting.is_main and self._is_referred_to(setting, at):
+                return Standing(names_party=True, other=lead.name)
             is_ours_too = setting.is_main and not self.is_person and says_the_company(text)
             return (
                 Standing(is_own=True) if is_ours_too else Standing(other=sentence.card.terms.get(lead.name, lead.name))
@@ -139,13 +190,22 @@ class Scope:
         if lead.relation:
             named = next((name for name in sentence.names if is_party(name)), "")
             return Standing(
-                other=named or f"{before.other or self.name}'s {lead.relation}" if before.bears_on_party else ""
+                other=named or f"the {lead.relation} of {before.other or self.name}" if before.bears_on_party else ""
             )
         if self.is_person and lead.kind in ("he", "she") and setting.pronoun:
             if lead.kind != setting.pronoun:
                 return Standing(other=before.other or self._last_other_person(setting, at))
             if setting.is_main and not before.other:
                 return Standing(is_own=True)
+        if (
+            setting.is_main
+            and not self.is_person
+            and says_the_company(text)
+            and (other := self._company_meant(setting, at))
+        ):
+            return Standing(other=other)
+        if not setting.is_main and not _may_be_company(before.other) and self._is_referred_to(setting, at):
+            return Standing(is_own=True)
         return self._inherited(sentence, setting, setting.sentences[at - 1] if at else None, before)
 
     def _inherited(
@@ -156,7 +216,9 @@ class Scope:
         goes_on = not sentence.opens_block
         if setting.is_main:
             # "The company" is not the person who was named last.
-            is_the_company = says_the_company(sentence.text) and not self.is_person and not has_legal_form(before.other)
+            is_the_company = (
+                says_the_company(sentence.text) and not self.is_person and not _may_be_company(before.other)
+            )
             is_anothers = before.other and not is_the_company and (points_back or (goes_on and self.is_person))
             return Standing(other=before.other) if is_anothers else Standing(is_own=True)
         if not previous or previous.block.speaker != sentence.block.speaker or previous.block.kind == Kind.ROW:
@@ -168,11 +230,46 @@ class Scope:
             return Standing(is_own=is_theirs, other=before.other)
         return Standing()
 
+    def _is_referred_to(self, setting: _Setting, at: int) -> bool:
+        """Whether "the company" or "the bidder" is the party: the only company that its section has named so far."""
+        sentence = setting.sentences[at]
+        if self.is_person or not says_its_role(sentence.text) or any(map(has_legal_form, sentence.names)):
+            return False
+        for earlier in reversed(setting.sentences[max(at - 2 * REACH, 0) : at]):
+            if self._spellings(earlier, setting.has_full_name):
+                return self._leads(earlier)
+            is_another = any(map(has_legal_form, earlier.names)) or (self._is_led_by_another_company(earlier))
+            if is_another or earlier.block.section != sentence.block.section:
+                return False
+        return False
+
+    def _is_led_by_another_company(self, sentence: Sentence) -> bool:
+        lead = sentence.lead
+        is_company = lead.kind == "name" and not lead.is_titled and _may_be_company(lead.name)
+        return (
+            is_company and compare_names(lead.name, self._name) < Grade.SHORT and self._is_another(sentence, lead.name)
+        )
+
+    def _company_meant(self, setting: _Setting, at: int) -> str:
+        """Returns the other company that "the company" stands for, if one has been named since the party last was."""
+        near = setting.sentences[max(at - REACH, 0) : at + REACH]
+        others = {one.lead.name for one in near if self._is_led_by_another_company(one)}
+        for earlier in reversed(setting.sentences[max(at - REACH, 0) : at]):
+            if self._spellings(earlier, setting.has_full_name):
+                break
+            if named := [name for name in earlier.names if name in others]:
+                return named[0]
+        return ""
+
     def _leads(self, sentence: Sentence) -> bool:
         """Whether no other party competes with it in a sentence that names it."""
         own = self._spellings(sentence, True)
-        if sentence.lead.kind == "name":
-            return any(sentence.lead.name in name or name in sentence.lead.name for name in own)
+        if sentence.lead.kind == "name" and any(
+            sentence.lead.name in name or name in sentence.lead.name for name in own
+        ):
+            return True
+        if sentence.lead.kind == "name" and self._is_another(sentence, sentence.lead.name):
+            return False
         return not any(has_legal_form(name) and not any(one in name for one in own) for name in sentence.names)
 
     def _last_other_person(self, setting: _Setting, at: int) -> str:
@@ -183,8 +280,14 @@ class Scope:
 
     def _is_another(self, sentence: Sentence, name: str) -> bool:
         """One capitalised word may only be opening its sentence."""
-        is_name = is_party(name) or name.isupper() or bool(sentence.lead.start) or self._is_always_capitalised(name)
-        return is_name and name not in self.aliases
+        is_name = (
+            is_party(name)
+            or (name.isupper() and len(name) <= LONGEST_INITIALS)
+            or bool(sentence.lead.start)
+            or self._is_always_capitalised(name)
+        )
+        is_body = PUBLIC_BODIES.intersection(sentence.card.terms.get(name, "").lower().split())
+        return is_name and not is_body and name not in self.aliases
 
     def _is_always_capitalised(self, word: str) -> bool:
         texts = " ".join(passage.text for passage in self._library.search(terms(word), 5))
@@ -200,7 +303,7 @@ class Scope:
         if not self.is_person:  # "Acme Holdings" is not Acme
             full = [name for name in full if self._is_whole(name, sentence)]
         # A surname alone is anybody's, unless its source has given the whole name.
-        may_be_short = has_full_name or not self.is_person
+        may_be_short = has_full_name or not (self.is_person or self._needs_full_name)
         short = [n for n in sentence.names if n in self.aliases or (may_be_short and self._is_short_form(n, sentence))]
         return list(dict.fromkeys(full + short))
 
@@ -235,8 +338,21 @@ class Scope:
             return _Setting(sentences, True, True, True, "")
         opening = list(islice((sentence for sentence in sentences if sentence.is_statement), SAMPLE))
         naming = [sentence for sentence in opening if self._spellings(sentence, has_full_name)]
-        is_main = bool(naming) and self._is_main(title, opening, naming) and not has_legal_form(issuer)
-        return _Setting(sentences, False, is_main, has_full_name, self._pronoun(naming) if self.is_person else "")
+        is_main = self._is_main(title, opening, naming) and not has_legal_form(issuer)
+        if not self.is_person:
+            return _Setting(sentences, False, is_main, has_full_name, "")
+        return _Setting(sentences, False, is_main, has_full_name, self._pronoun(naming), self._kin(sentences))
+
+    def _kin(self, sentences: Sequence[Sentence]) -> dict[str, str]:
+        ours, theirs = set(), {}
+        for sentence in (sentence for sentence in sentences if self._terms[-1] in sentence.terms):
+            for name in (name for name in sentence.names if " " in name and name_terms(name)[-1:] == self._terms[-1:]):
+                title = title_before(sentence.unwrapped, sentence.unwrapped.find(name))
+                if compare_names(name, self._name) >= Grade.SHORT:
+                    ours.add(title)
+                elif title:
+                    theirs[title] = name
+        return {title: name for title, name in theirs.items() if title not in ours}
 
     def _gives_full_name(self, sentence: Sentence) -> bool:
         if not self._terms or self._terms[-1] not in sentence.terms:
@@ -251,20 +367,60 @@ class Scope:
             return False
         if any(at.grade >= Grade.FULL for at in find_mentions(self.name, title)):
             return True
-        if naming[0] not in opening[:OPENING] or (naming[0].block.kind in (Kind.ROW, Kind.ITEM) and len(naming) < 2):
+        if naming and naming[0].block.kind == Kind.FIELDS and naming[0] in opening[:OPENING]:  # their form
+            return self._leads(naming[0]) or naming[0].text.lower().find(self.name.split()[0].lower()) < FIRST_FIELD
+        if (
+            not naming
+            or naming[0] not in opening[:OPENING]
+            or (naming[0].block.kind in (Kind.ROW, Kind.ITEM) and len(naming) < 2)
+        ):
             return False
         leading = _leading_parties(sentence for sentence in opening if sentence not in naming)
         if any(has_legal_form(name) for name in leading) and len(naming) <= sum(map(has_legal_form, leading)):
             return False  # a round-up
-        is_titled = self.phrases[0][0] in terms(title)
-        most = max(leading.values(), default=0)
-        return (is_titled or self._leads(naming[0])) and len(naming) >= most and len(naming) * REACH * 2 >= len(opening)
+        meaning = [one for one in opening if one in naming or (not self.is_person and says_the_company(one.text))]
+        is_first = self.phrases[0][0] in terms(title) or self._leads(naming[0])
+        return is_first and len(meaning) >= max(*leading.values(), len(opening) / (2 * REACH), 1)
 
     def _pronoun(self, naming: Sequence[Sentence]) -> str:
         """Returns "he" or "she", where the sentences that the person leads plainly use one."""
         text = " ".join(sentence.text for sentence in naming if self._leads(sentence))
         he, she = len(_HE.findall(text)), len(_SHE.findall(text))
         return "he" if he > 2 * she else "she" if she > 2 * he else ""
+
+
+class DescribedScope(Scope):
+    """Of a subject such as "the clean air bill", which no source need repeat word for word."""
+
+    def __init__(self, library: Library, description: str) -> None:
+        super().__init__(library, description, is_person=False)
+
+    @cached_property
+    def phrases(self) -> list[list[str]]:
+        return [self._terms[-1:]]
+
+    def party_of(self, passage: Passage, position: int) -> Standing:
+        is_own = self.is_main_party_of(passage)
+        return Standing(is_own, is_own and self._terms[-1] in passage.sentences[position].terms)
+
+    def names_in(self, passage: Passage, sentence: Sentence) -> list[str]:
+        return []
+
+    def _read_setting(self, document: Document, story: Story | None, title: str) -> _Setting:
+        sentences = [sentence for sentence in document.sentences if sentence.block.story == story]
+        is_main = set(self._terms) <= {*terms(title), *(term for sentence in sentences for term in sentence.terms)}
+        return _Setting(sentences, False, is_main, is_main, "")
+
+
+def _is_person(name: str, setting: _Setting) -> bool:
+    """A single word is a person's name only if the text gives it a title."""
+    if " " in name:
+        return not read_name(name).is_organisation
+    return any(title_before(one.unwrapped, one.unwrapped.find(name)) for one in setting.sentences if name in one.text)
+
+
+def _may_be_company(name: str) -> bool:
+    return has_legal_form(name) or len(name.split()) == 1
 
 
 def _leading_parties(sentences: Iterable[Sentence]) -> Counter[str]:

@@ -1,126 +1,225 @@
-"""How well a sentence speaks to each of a playbook's topics."""
+"""Asks one narrow question of a party's sentences: retrieve by its cues, rerank by its meaning, and verify."""
 
+import math
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
-import numpy as np
-from numpy.typing import NDArray
+from config.playbooks import Ask, Topic
+from shoeleather.reasoning.accusations import read_accusations
+from shoeleather.reasoning.responses import read_responses
+from shoeleather.text.blocks import Kind
+from shoeleather.text.sentences import Sentence
+from shoeleather.text.terms import terms
+from tasks.answer.candidates import Candidate, Candidates, cue_pattern
+from tasks.answer.library import Keywords, Library
 
-from config.playbooks import Topic
-from shoeleather.text.names import find_names
-from tasks.answer.library import Library
-from tasks.answer.subjects import Sentence
+RED_FLAG = 2  # the least seriousness of one
+RERANKED = 24
+# Among this few sentences, those that are close in meaning are weighed too, though they hold no cue.
+EMBEDDED = 400
+UNCUED = 3
+SAME_WORDS = 0.6
 
-# Beyond this, only the sentences with most cues are compared by meaning.
-MAX_EMBEDDED = 3000
+WORDING_CREDIT = 5.0
+RERANKER_SHARE = 0.5
+MEANING_ODDS, TYPICAL_SIMILARITY = 15.0, 0.35
+# All in log-odds.
+NEAR, ANSWERS, SURELY_ANSWERS = -3.0, 0.5, 2.0
+UNCUED_PENALTY = 4.0
+AMOUNT_CREDIT, DATE_CREDIT = 2.0, 1.0
+SUPPOSED_PENALTY = 6.0
+ANOTHERS_PENALTY = 1.5
+# A long filing goes through every kind of trouble as a matter of routine, with a figure and a date in each sentence.
+LONG_REPORT, ROUTINE_PENALTY = 100_000, 2.0
 
-UNCUED_FIT = 0.42  # what meaning alone must reach for a sentence to belong to a topic
-CUE_WEIGHTS = (0.0, 0.25, 0.37, 0.45)  # for none, one, two, and more
-CONTEXT_WEIGHT = 0.08  # a cue in the source's title or the nearest heading
-# A sentence that could go under two topics stays with its neighbours, without which it may make no sense.
-PARAGRAPH_PULL = 0.5
-SOURCE_PULL = 0.7
-# What a sentence with a cue is assumed to have when there is no embedding model.
-TYPICAL_SIMILARITY = 0.3
-
-AMOUNT, FIGURE, NAME = 0.2, 0.1, 0.05  # the substance of a sentence that has one
-
+_PARTY = frozenset(terms("company person"))
 _AMOUNT = re.compile(
     r"[$£€¥₹₦]\s?\d|\d\s?(?:%|per\s?cent|million|billion|bn\b|lakh|crore)|\b(?:[A-Z]{3}|Rs\.?|kr\.?) \d|\d[,.]\d{3}\b"
 )
-_NUMBER = re.compile(
-    r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|twenty|dozen|hundred)\b", re.I
+_DATE = re.compile(r"\b(?:19|20)\d\d\b")
+_DENIED = re.compile(
+    r"\b(?:(?:[Nn]o|[Nn]obody|[Nn]one|not|never|nor|without)(?: [\w-]+){0,3}"
+    r"|(?:den(?:y|ies|ied)|compliance with)\b[^.;]{0,60}) $"
+)
+_WHOLE = re.compile(r"(?!\(?[a-z])(?!See\b).*[.!?。][\W\d]{0,6}")
+_WE_DID = re.compile(r"\b[Ww]e (?:\w+ly )?\w+ed\b")
+_CONDITIONAL = re.compile(r"^\W*If\b|\bwould (?:then )?have\b")
+_SUPPOSES = re.compile(
+    r"\b(?:could|may|might|can|would|[Ii]f|unless|[Aa]ny|from time to time|typically|generally|shall|will be)\b"
 )
 
 
 @dataclass(frozen=True)
 class Match:
-    sentence: Sentence
-    topic: int
-    """The place, in the list of topics, of the one that it goes under."""
-    fits: dict[int, float]
-    """For each topic that could take it."""
-    cued: frozenset[int]
-    substance: float
-    """A reader wants the sentence with the figure before the one without."""
+    candidate: Candidate
+    ask: Ask
+    score: float
+    is_cued: bool
+    is_whole_topic: bool
+    """Its topic has no narrow questions, and so may need many answers."""
 
     @property
-    def fit(self) -> float:
-        return self.fits[self.topic]
+    def answers(self) -> bool:
+        return self.score >= ANSWERS
 
     @property
-    def has_cue(self) -> bool:
-        return self.topic in self.cued
+    def is_near(self) -> bool:
+        return self.score >= NEAR
 
-    @property
-    def score(self) -> float:
-        return max(self.fits.values()) + self.substance
+    @cached_property
+    def is_negative(self) -> bool:
+        """Whether its last cue is denied, as in "Nobody has been charged"."""
+        text = self.candidate.sentence.unwrapped
+        starts = [found.start() for cue in self.ask.cues for found in cue_pattern(cue).finditer(text)]
+        return self.ask.seriousness >= RED_FLAG and bool(starts) and bool(_DENIED.search(text, 0, max(starts)))
+
+    @cached_property
+    def sufferer(self) -> str:
+        """Returns the other party that owns its cue, as in "after Orrin's bankruptcy"."""
+        sentence = self.candidate.sentence
+        own = self.candidate.scope.names_in(self.candidate.passage, sentence)
+        for name in (name for name in sentence.names if name not in own and name not in sentence.card.terms):
+            owned = re.search(rf"{re.escape(name)}['’]s (\w+)", sentence.unwrapped)
+            if owned and any(cue_pattern(cue).match(owned[1]) for cue in self.ask.cues):
+                return name
+        return ""
+
+    @cached_property
+    def is_flag(self) -> bool:
+        if (
+            self.ask.seriousness < RED_FLAG
+            or self.score < SURELY_ANSWERS
+            or not self.is_cued
+            or self.is_negative
+            or self.sufferer
+        ):
+            return False
+        text = self.candidate.sentence.text
+        return not read_responses(text) or bool(read_accusations(text))
 
 
-def best_matches(library: Library, topics: Sequence[Topic], sentences: Sequence[Sentence]) -> list[Match]:
-    """Each sentence with the one topic that it fits best, so that a report says it once."""
-    counted = [(sentence, [count_cues(topic, sentence.text) for topic in topics]) for sentence in sentences]
-    counted = sorted(counted, key=lambda pair: -max(pair[1]))[:MAX_EMBEDDED]
-    if not counted:
-        return []
-    sentences, cues = [sentence for sentence, _ in counted], np.array([counts for _, counts in counted])
-    contexts = [f"{sentence.passage.title}\n{sentence.heading}" for sentence in sentences]
-    fits = np.array([_similarities(library, topic, [sentence.text for sentence in sentences]) for topic in topics]).T
-    fits += np.take(CUE_WEIGHTS, cues.clip(max=len(CUE_WEIGHTS) - 1))
-    fits += CONTEXT_WEIGHT * np.array([[count_cues(topic, text) > 0 for topic in topics] for text in contexts])
-    pulls = PARAGRAPH_PULL * _group_means(fits, [(s.passage.source, s.paragraph) for s in sentences])
-    pulls += SOURCE_PULL * _group_means(fits, [s.passage.source for s in sentences])
+@dataclass(frozen=True)
+class Weighing:
+    matches: list[Match]
+    """The best first."""
+    unweighed: int
+    """How many more sentences hold a cue."""
 
+
+def asks_of(topic: Topic) -> list[Ask]:
+    if topic.asks or topic.is_collection:
+        return topic.asks
+    return [Ask(name=topic.name, questions=[topic.question.replace("{subject}", "it"), *topic.like], cues=topic.cues)]
+
+
+def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limit: int = RERANKED) -> Weighing:
+    cued = candidates.with_cues(ask.cues)
+    keywords = [library.keywords(term for term in terms(wording) if term not in _PARTY) for wording in ask.questions]
+
+    def promise(one: Candidate) -> float:
+        shared = max(own.coverage(one.sentence.terms) for own in keywords)
+        return cued[one] ** 0.5 + WORDING_CREDIT * shared + _credit(one) / 2 - candidates.reports_since(one) / 4
+
+    likeliest = sorted(cued, key=lambda one: (promise(one), one.date), reverse=True)
+    chosen, seen = _distinct(likeliest, topic, limit)
+    if len(candidates.all) <= EMBEDDED and not topic.needs_cue:
+        chosen += _distinct(_closest(library, candidates, ask, cued), topic, UNCUED)[0]
+    texts = [one.anonymous for one in chosen]
     matches = []
-    for row, sentence in enumerate(sentences):
-        has_name = any(name != sentence.text.split()[0] for name in find_names(sentence.text))
-        cued = frozenset(int(at) for at in cues[row].nonzero()[0])
-        own = {at: float(fits[row, at]) for at, topic in enumerate(topics) if _allows(topic, at in cued, has_name)}
-        if own:
-            best = max(own, key=lambda at: fits[row, at] + pulls[row, at])
-            if best not in cued and own[best] < UNCUED_FIT:
-                best = max(own, key=own.__getitem__)
-            # A record may be filed under another name, and only some of its lines say what it has to do with ours.
-            ties_in = sentence.names_subject and library.index.sources[sentence.passage.source].connector
-            matches.append(
-                Match(sentence, best, own, cued, substance(sentence.text, has_name) + FIGURE * bool(ties_in))
-            )
-    return sorted(matches, key=lambda match: -match.score)
+    for candidate, odds in zip(chosen, _odds(library, ask, keywords, texts), strict=True):
+        score = odds + _credit(candidate) - (0 if candidate in cued else UNCUED_PENALTY)
+        is_long = len(candidate.passage.document.text) > LONG_REPORT
+        if ask.seriousness >= RED_FLAG and is_long and candidate.scope.is_issuer_of(candidate.passage):
+            score -= ROUTINE_PENALTY
+        if not candidate.standing.is_own:
+            score -= ANOTHERS_PENALTY
+        # Whoever lists cues for a whole topic has said what counts, and meaning only orders what they find.
+        is_vouched_for = candidate in cued and not topic.asks
+        score = max(score, ANSWERS + 1 / (1 + abs(score))) if is_vouched_for else score
+        matches.append(Match(candidate, ask, score, candidate in cued, not topic.asks))
+    return Weighing(sorted(matches, key=lambda match: -match.score), len(likeliest) - seen)
 
 
-def _allows(topic: Topic, has_cue: bool, has_name: bool) -> bool:
-    return not topic.is_collection and (has_cue or not topic.needs_cue) and (has_name or not topic.needs_name)
+def substance(text: str) -> float:
+    """A reader wants the sentence with the amount or the date before the one without."""
+    return AMOUNT_CREDIT * bool(_AMOUNT.search(text)) + DATE_CREDIT * bool(_DATE.search(text))
 
 
-def _group_means(rows: NDArray[np.float64], groups: Sequence[Hashable]) -> NDArray[np.float64]:
-    members: dict[Hashable, list[int]] = defaultdict(list)
-    for at, group in enumerate(groups):
-        members[group].append(at)
-    means = {group: rows[ats].mean(axis=0) for group, ats in members.items()}
-    return np.array([means[group] for group in groups])
+def says_the_same(first: Sentence, second: Sentence) -> bool:
+    """Whether it is the same sentence in another year's report or another paper, whatever its figures have become."""
+    ours, theirs = ({term for term in one.terms if term.isalpha()} for one in (first, second))
+    return not first.is_record and len(ours & theirs) > SAME_WORDS * len(ours | theirs)
 
 
-def substance(text: str, has_name: bool) -> float:
-    if _AMOUNT.search(text):
-        return AMOUNT
-    return FIGURE if _NUMBER.search(text) else NAME * has_name
+def _odds(library: Library, ask: Ask, keywords: Sequence[Keywords], texts: Sequence[str]) -> list[float]:
+    """The reranker wants the question's very words, and the embeddings only its drift, so each corrects the other."""
+    closeness = [library.similarities(wording, texts) for wording in ask.questions]
+    best, tried = [], []
+    for text, similarities in zip(texts, zip(*closeness, strict=True), strict=True):
+        shared = [own.coverage(terms(text)) for own in keywords]
+        best.append(max(similarities))
+        tried.append({similarities.index(best[-1]), *([shared.index(max(shared))] if any(shared) else [])})
+    relevance = dict.fromkeys(texts, -math.inf)
+    for at, wording in enumerate(ask.questions):
+        own = [text for text, wordings in zip(texts, tried, strict=True) if at in wordings]
+        for text, odds in zip(own, library.relevance(wording, own), strict=True):
+            relevance[text] = max(relevance[text], odds)
+    return [
+        RERANKER_SHARE * relevance[text] + MEANING_ODDS * (similarity - TYPICAL_SIMILARITY)
+        for text, similarity in zip(texts, best, strict=True)
+    ]
 
 
-def count_cues(topic: Topic, text: str) -> int:
-    return len({cue.casefold()[:5] for cue in _cue_pattern(tuple(topic.cues)).findall(text)}) if topic.cues else 0
+def _credit(candidate: Candidate) -> float:
+    """A company's own warning of what could happen to any company tells of nothing that has happened."""
+    sentence = candidate.sentence
+    is_fragment = sentence.block.kind in (Kind.PARAGRAPH, Kind.NOTE) and not _WHOLE.fullmatch(sentence.unwrapped)
+    if is_fragment or _CONDITIONAL.search(sentence.text):
+        return -SUPPOSED_PENALTY / 2
+    credit = substance(sentence.text)
+    if not candidate.scope.is_issuer_of(candidate.passage):
+        return credit
+    is_general = _SUPPOSES.search(sentence.text) and not (
+        credit or _WE_DID.search(sentence.text) or "going concern" in sentence.text
+    )
+    is_general = is_general or sentence.text.startswith("According to")
+    return credit - (SUPPOSED_PENALTY if is_general else 0) - (AMOUNT_CREDIT if sentence.block.kind == Kind.ROW else 0)
 
 
-@cache
-def _cue_pattern(cues: tuple[str, ...]) -> re.Pattern[str]:
-    patterns = (r"\s+".join(map(re.escape, cue.split())).replace(r"\*", r"\w*") for cue in cues)
-    return re.compile(rf"\b(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
+def _distinct(ordered: Iterable[Candidate], topic: Topic, limit: int) -> tuple[list[Candidate], int]:
+    """Returns the first that bear on the party, and how many were looked at."""
+    chosen: list[Candidate] = []
+    seen = 0
+    for candidate in ordered:
+        if len(chosen) == limit:
+            break
+        seen += 1
+        sentence = candidate.sentence
+        if not candidate.standing.bears_on_party or (topic.needs_name and not _names_someone(sentence)):
+            continue
+        is_issued = candidate.scope.is_issuer_of(candidate.passage)
+        repeated = (at for at, other in enumerate(chosen) if is_issued and _updates(sentence, other.sentence))
+        if (at := next(repeated, None)) is None:
+            chosen.append(candidate)
+        elif candidate.date > chosen[at].date:
+            chosen[at] = candidate
+    return chosen, seen
 
 
-def _similarities(library: Library, topic: Topic, texts: list[str]) -> list[float]:
-    if not library.embeddings or topic.is_collection:
-        return [TYPICAL_SIMILARITY * bool(count_cues(topic, text)) for text in texts]
-    examples = topic.like or [topic.question.replace("{subject}", "it")]
-    return [max(row) for row in zip(*(library.similarities(example, texts) for example in examples), strict=True)]
+def _updates(sentence: Sentence, other: Sentence) -> bool:
+    return sentence.card is not other.card and sentence.card.kind == other.card.kind and says_the_same(sentence, other)
+
+
+def _names_someone(sentence: Sentence) -> bool:
+    return any(name != sentence.text.split()[0] for name in sentence.names)
+
+
+def _closest(library: Library, candidates: Candidates, ask: Ask, cued: Iterable[Candidate]) -> Sequence[Candidate]:
+    held = set(cued)
+    others = [one for one in candidates.all if one not in held and one.standing.bears_on_party]
+    texts = [one.anonymous for one in others]
+    closeness = [library.similarities(wording, texts) for wording in ask.questions]
+    best = {one: max(values) for one, *values in zip(others, *closeness, strict=True)}
+    return sorted(others, key=lambda one: -best[one])

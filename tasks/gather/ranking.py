@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from config.settings import Depth
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
+from tasks.answer.library import Library
+from tasks.answer.story import tell_story
 from tasks.answer.survey import survey
 from tasks.intake.planning import Inquiry, Plan
 from tasks.tables.dossiers import dossier_of
@@ -39,5 +42,11 @@ def rank_batch(work: Workspace, batch: Sequence[Inquiry], public_only: bool = Fa
     elif batch[0].kind == "dossier":
         found = [dossier_of(library, q.about[0], work.brief.goal, max(depth.findings // 2, 1)) for q in batch]
     else:
-        found = [answer(library, q.text, work.book.hints.get(q.id, ()), depth.hops, depth.findings) for q in batch]
+        found = [_answer(library, question, work.book.hints.get(question.id, ()), depth) for question in batch]
     return {question.id: evidence for question, evidence in zip(batch, found, strict=True)}
+
+
+def _answer(library: Library, question: Inquiry, hints: Sequence[str], depth: Depth) -> Evidence:
+    if question.is_story:
+        return tell_story(library, question.text, question.about[0], depth.findings)
+    return answer(library, question.text, hints, depth.hops, depth.findings)

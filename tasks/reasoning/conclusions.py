@@ -1,40 +1,45 @@
 """A job's main conclusions: they lead its report, and it searches against them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from shoeleather.index import Index
-from shoeleather.reasoning.accusations import read_accusations
-from shoeleather.reasoning.allegations import accused
-from shoeleather.reasoning.mentions import accusations_in
-from shoeleather.reasoning.parties import is_named, is_same_name
-from shoeleather.reasoning.responses import read_responses
-from shoeleather.reasoning.said import Said
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.intake.planning import Inquiry, Plan
-from tasks.reasoning.matters import as_said, cases_in, matters, subjects_of
+from tasks.reasoning.matters import as_said, cases_in, matters
 
 MAX_CONCLUSIONS = 16
 MAX_CHARGES = 16
+ON_THE_FOCUS = 5
 
 Conclusion = tuple[Inquiry, Excerpt]
 
 
-def main_conclusions(plan: Plan, evidence: Mapping[str, Evidence], index: Index) -> list[Conclusion]:
-    """Each question's strongest passage. None is taken twice, and none that may be about someone else."""
-    chosen: list[Conclusion] = []
+def main_conclusions(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
+    """The answers, then the red flags, then the rest of what is stated about the subject."""
+    found = [*answers(plan, evidence), *red_flags(plan, evidence), *background(plan, evidence)]
+    return list({excerpt.key: (question, excerpt) for question, excerpt in found}.values())[:MAX_CONCLUSIONS]
+
+
+def answers(plan: Plan, evidence: Mapping[str, Evidence]) -> Iterator[Conclusion]:
+    """What each question's answer rests on. A topic with narrow questions has no one answer, unless it is the goal."""
     for question in plan.open_questions:
-        if question.asked_by == "model" or (question.topic and question.topic.leftovers):
-            continue
-        taken = {excerpt.text for _, excerpt in chosen}
-        fresh = [e for e in evidence[question.id].answering if not e.may_be_namesake and e.text not in taken]
-        if question.topic:
-            said = {e.key: as_said([e], subjects_of(question, e), plan, index)[0] for e in fresh}
-            fresh = [e for e in fresh if not _may_accuse_another(said[e.key], subjects_of(question, e))]
-            fresh.sort(key=lambda excerpt: _strength(excerpt, said[excerpt.key], question.subject or ""), reverse=True)
-        chosen += [(question, excerpt) for excerpt in fresh[:1]]
-        if len(chosen) == MAX_CONCLUSIONS:
-            break
-    return chosen
+        found, topic = evidence[question.id], question.topic
+        stated = [excerpt for excerpt in found.answering if not excerpt.may_be_namesake]
+        if topic and topic.name in plan.focus:
+            yield from ((question, excerpt) for excerpt in stated[:ON_THE_FOCUS])
+        elif question.asked_by != "model" and not question.is_story and not _is_surveyed(question):
+            cited = [excerpt for excerpt in stated if found.answer and excerpt.key in found.answer.keys]
+            yield from ((question, excerpt) for excerpt in cited or stated[:1])
+
+
+def red_flags(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
+    """The most serious first."""
+    return [(question, excerpt) for question, excerpt in _surveyed(plan, evidence) if excerpt.flag]
+
+
+def background(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
+    """What else matters most about the subject itself."""
+    return [(q, e) for q, e in _surveyed(plan, evidence) if not (e.flag or e.fact or e.rebuts or e.about)]
 
 
 def charges(plan: Plan, evidence: Mapping[str, Evidence], index: Index) -> list[Conclusion]:
@@ -48,16 +53,15 @@ def charges(plan: Plan, evidence: Mapping[str, Evidence], index: Index) -> list[
     return opening[:MAX_CHARGES]
 
 
-def _may_accuse_another(said: Said, subjects: list[str]) -> bool:
-    """Under the subject's name, "the firm was fined" reads as a fact about the subject."""
-    if any(is_named(subject, said.text) for subject in subjects):
-        return False
-    # What is said of an organisation's people is news about it, even where the quote does not name it.
-    return any(not said.organisations or (m.points_back and not m.name) for m in accusations_in(0, said))
+def _is_surveyed(question: Inquiry) -> bool:
+    return bool(question.topic and (question.topic.asks or question.topic.is_collection))
 
 
-def _strength(excerpt: Excerpt, said: Said, subject: str) -> tuple[bool, bool, float]:
-    """A response follows what it answers. Then comes a case against the subject, and prose before a table."""
-    is_response = bool(read_responses(excerpt.text)) and not read_accusations(excerpt.text)
-    is_its_case = any(is_same_name(name, subject) for name in accused(said))
-    return not is_response, is_its_case, excerpt.score - 0.2 * excerpt.is_record
+def _surveyed(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
+    stated = (
+        (question, excerpt)
+        for question in filter(_is_surveyed, plan.open_questions)
+        for excerpt in evidence[question.id].answering
+        if not excerpt.may_be_namesake
+    )
+    return sorted(stated, key=lambda conclusion: -conclusion[1].score)

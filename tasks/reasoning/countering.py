@@ -34,7 +34,7 @@ class Countered(BaseModel):
 
 
 def targets(plan: Plan, evidence: Mapping[str, Evidence], index: Index) -> list[Conclusion]:
-    both = main_conclusions(plan, evidence, index) + charges(plan, evidence, index)
+    both = main_conclusions(plan, evidence) + charges(plan, evidence, index)
     return list({excerpt.key: (question, excerpt) for question, excerpt in both}.values())
 
 

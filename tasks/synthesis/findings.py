@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from shoeleather.checks import check_statement
 from shoeleather.folder import JobFolder
+from shoeleather.identity.records import Identity
 from shoeleather.records import Finding, Quote, Source
 from shoeleather.render import render
 from tasks.answer.evidence import Excerpt
@@ -26,7 +27,7 @@ class FindingRegister:
     def findings_for(self, excerpts: Sequence[Excerpt]) -> list[Finding]:
         findings = [self._by_span.get(excerpt.key) or self._create(excerpt) for excerpt in excerpts]
         for excerpt, finding in zip(excerpts, findings, strict=True):
-            if finding.identity != (identity := self._identities.of(excerpt)):  # a later source showed who is who
+            if finding.identity != (identity := self._identity(excerpt)):  # a later source showed who is who
                 finding.identity = identity
                 self.store(finding)
         return findings
@@ -34,6 +35,9 @@ class FindingRegister:
     def store(self, finding: Finding) -> None:
         source = self._sources[finding.quotes[0].source]
         self._folder.store_finding(finding, render("finding.md", finding=finding, source=source))
+
+    def _identity(self, excerpt: Excerpt) -> Identity | None:
+        return excerpt.link or self._identities.of(excerpt)
 
     def _create(self, excerpt: Excerpt) -> Finding:
         source = self._sources[excerpt.source]
@@ -44,7 +48,7 @@ class FindingRegister:
             claim=" ".join(claim.split()),
             quotes=[quote],
             origin=source.origin,
-            identity=self._identities.of(excerpt),
+            identity=self._identity(excerpt),
             checks=excerpt.checks or check_statement(claim, [quote.text], source.title),
         )
         self.store(finding)

@@ -1,10 +1,12 @@
 """What a job could not check."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, Attempt, Gap, last_lookups, unanswered_queries
+from tasks.answer.evidence import Evidence
+from tasks.intake.planning import Inquiry
 
 
 def gaps_in_coverage(attempts: Sequence[Attempt]) -> list[Gap]:
@@ -32,6 +34,20 @@ def gaps_in_coverage(attempts: Sequence[Attempt]) -> list[Gap]:
         attempt for attempt in attempts if attempt.action == "read" and attempt.fell_short and not attempt.is_record
     )
     return gaps + [Gap(kind=attempt.outcome, target=attempt.what, reason=attempt.detail) for attempt in reads]
+
+
+def gaps_in_evidence(questions: Sequence[Inquiry], evidence: Mapping[str, Evidence]) -> list[Gap]:
+    """What the limits of a ranking left out."""
+    found = [(question, evidence[question.id]) for question in questions]
+    gaps = []
+    if topics := dict.fromkeys(q.topic.name for q, own in found if q.topic and own.unweighed):
+        target = counted(sum(own.unweighed for _, own in found), "less likely passage")
+        reason = f"They were ranked by their words and not read closely. Topics: {'; '.join(topics)}."
+        gaps.append(Gap(kind="unread", target=target, reason=reason))
+    if names := list(dict.fromkeys(name for _, own in found for name in own.unfollowed)):
+        reason = f"The sources link them to the subject, and they were not followed: {'; '.join(names)}."
+        gaps.append(Gap(kind="not_asked", target=counted(len(names), "name"), reason=reason))
+    return gaps
 
 
 def could_not_look(attempts: Sequence[Attempt]) -> bool:

@@ -23,17 +23,19 @@ from shoeleather.records import (
 )
 from shoeleather.render import render
 from tasks.answer.evidence import Evidence
+from tasks.answer.topics import RED_FLAG
 from tasks.casebook import Casebook
-from tasks.intake.planning import Inquiry
+from tasks.intake.planning import Inquiry, Plan
 from tasks.lookups.unmade import unmade_lookups
 from tasks.memory.recalling import earlier_jobs
 from tasks.publishing import write_report
 from tasks.reasoning.analysis import Analysis, analyse
+from tasks.reasoning.conclusions import red_flags
 from tasks.reasoning.counter_searches import counter_searches
 from tasks.reasoning.follow_ups import follow_ups
 from tasks.reasoning.hypotheses import reopened
 from tasks.reasoning.standing import Standing
-from tasks.synthesis.gaps import could_not_look, gaps_in_coverage
+from tasks.synthesis.gaps import could_not_look, gaps_in_coverage, gaps_in_evidence
 from tasks.synthesis.statements import statements_of
 from tasks.tables.ledger import tables_of
 from tasks.vetting import Rejection
@@ -53,9 +55,11 @@ def publish(work: Workspace, cycle: int, amend: Callable[[Report], None] = lambd
     statements = statements_of(book, analysis, standing)
     used = {finding.id: finding for section in sections for finding in section.findings}
     used |= {finding.id: finding for finding in book.namesakes}
+    leading = {p.findings[0].key: p.findings[0].id for section in sections for p in section.points}
     drafts = [draft for section in sections for draft in (section.writing, section.computing)]
     gaps = (
         gaps_in_coverage(book.attempts)
+        + gaps_in_evidence(book.plan.questions, book.evidence)
         + [gap for _, gap in sorted(book.gaps.items())]
         + (work.limits.gaps() or _depth_gaps(work) + unmade_lookups(book, work.brief))
     )
@@ -73,6 +77,8 @@ def publish(work: Workspace, cycle: int, amend: Callable[[Report], None] = lambd
             for sha256 in dict.fromkeys(finding.quotes[0].source for finding in used.values())
         ],
         gaps=gaps,
+        screened_for=_screened_for(book.plan),
+        red_flags=[leading[e.key] for _, e in red_flags(book.plan, book.evidence) if e.key in leading],
         perspectives=book.plan.perspectives,
         hypotheses=reopened(book.hypotheses, analysis.disputes, analysis.allegations),
         disagreements=analysis.disagreements,
@@ -125,6 +131,11 @@ def _questions(book: Casebook, analysis: Analysis) -> list[Question]:
         for question_id, section in book.sections.items()
         if not _is_idle(section.question, book.evidence[question_id], stated)
     ]
+
+
+def _screened_for(plan: Plan) -> list[str]:
+    topics = (question.topic for question in plan.open_questions if question.topic)
+    return list(dict.fromkeys(topic.name for topic in topics if any(ask.seriousness >= RED_FLAG for ask in topic.asks)))
 
 
 def _answer(evidence: Evidence, findings: Sequence[Finding]) -> Answer | None:

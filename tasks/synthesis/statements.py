@@ -2,23 +2,22 @@
 
 from shoeleather.identity.records import IdentityStatus
 from shoeleather.reasoning.confidence import DISPUTED, confidence
-from shoeleather.records import Calculation, Section, Statement
+from shoeleather.records import Calculation, Lead, Section, Statement
 from shoeleather.text.terms import has_legal_form
 from tasks.casebook import Casebook
 from tasks.reasoning.analysis import Analysis
-from tasks.reasoning.conclusions import main_conclusions
 from tasks.reasoning.standing import Standing
-from tasks.synthesis.arranging import summary_lines, with_companions
+from tasks.synthesis.first_page import first_page, with_companions
 from tasks.synthesis.writing import Line, Point, quoted
 
-_Placed = tuple[Section, str | None, Line, Calculation | None]
+_Placed = tuple[Section, str | None, Line, Calculation | Lead | None]
 
 
 def statements_of(book: Casebook, analysis: Analysis, standing: Standing) -> list[Statement]:
     sides = (side for dispute in analysis.disputes for side in dispute.sides if not side.better_supported)
     disputed = {finding_id for side in sides for finding_id in side.finding_ids}
     statements = []
-    for number, (section, question_id, line, calculation) in enumerate(_placed(book, analysis), 1):
+    for number, (section, question_id, line, extra) in enumerate(_placed(book, analysis), 1):
         own = [point.findings + point.corroborating for point in line.points]
         cited = list({finding.id: finding for findings in own for finding in findings}.values())
         via = line.points[0].via
@@ -42,7 +41,8 @@ def statements_of(book: Casebook, analysis: Analysis, standing: Standing) -> lis
                 via=via,
                 about=line.points[0].about or via,
                 identity=identity,
-                calculation=calculation,
+                calculation=extra if isinstance(extra, Calculation) else None,
+                lead=extra if isinstance(extra, Lead) else None,
                 confidence=level,
                 confidence_reason=reason,
             )
@@ -51,11 +51,11 @@ def statements_of(book: Casebook, analysis: Analysis, standing: Standing) -> lis
 
 
 def _placed(book: Casebook, analysis: Analysis) -> list[_Placed]:
-    conclusions = main_conclusions(book.plan, book.evidence, book.index)
-    summary = summary_lines(conclusions, book.sections, analysis.companions())
     if book.summary:
         summary = with_companions(book.summary, book.sections, analysis.companions())
-    placed: list[_Placed] = [(Section.SUMMARY, question_id, line, None) for question_id, line in summary]
+    else:
+        summary = first_page(book.plan, book.evidence, book.sections, analysis.companions())
+    placed: list[_Placed] = [(Section.SUMMARY, entry.question_id, entry.line, entry.lead) for entry in summary]
     for question_id, section in book.sections.items():
         placed += [(Section.FINDINGS, question_id, line, None) for line in section.writing.lines]
         for figure in section.computing.figures:

@@ -21,7 +21,7 @@ def dossier_of(library: Library, source: str, goal: str, limit: int) -> Evidence
         for at, sentence in enumerate(passage.sentences)
     ]
     telling = [one for one in sentences if _is_telling(one[0].sentences[one[1]])] or sentences
-    worth = [keywords.coverage(terms(text)) + substance(text, text[1:] != text[1:].lower()) for *_, text in telling]
+    worth = [keywords.coverage(terms(text)) + substance(text) / 10 for *_, text in telling]
     best = sorted(range(len(telling)), key=lambda at: -worth[at])[: max(CANDIDATES, limit)]
     if len(telling) > limit:
         for at, similarity in zip(best, library.similarities(goal, [telling[at][2] for at in best]), strict=True):

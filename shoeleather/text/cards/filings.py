@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from shoeleather.text.blocks import CELL_SEPARATOR, Block
+from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.cards.dating import dates_in, period_end_in, signed_on
 from shoeleather.text.cards.issuers import as_name
@@ -19,7 +19,8 @@ _ANNUAL = ("10-K", "20-F", "40-F", "11-K")
 
 
 def filing_card(blocks: Sequence[Block]) -> Card | None:
-    cover = "\n".join(block.text[:600] for block in blocks[:_COVER_BLOCKS]).replace(CELL_SEPARATOR, "\n")
+    cells = (cell.strip() for block in blocks[:_COVER_BLOCKS] for cell in block.text[:600].split("|"))
+    cover = "\n".join(filter(None, cells))
     flat = " ".join(cover.split())
     if not _COMMISSION.search(flat, 0, 1000):
         return None

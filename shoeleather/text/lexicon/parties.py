@@ -3,6 +3,8 @@
 from shoeleather.text.lexicon import words
 
 COMPANY_NOUNS = words("company firm business charity corporation operator organisation organization")
+# A company is often called by its part in the matter.
+COMPANY_ROLES = words("applicant bidder contractor defendant developer employer licensee respondent supplier")
 # Someone's, but not the same party.
 RELATIONS = words("""
     husband wife spouse son daughter father mother brother sister cousin nephew niece uncle aunt predecessor successor

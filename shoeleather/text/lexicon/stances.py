@@ -11,6 +11,11 @@ NEGATORS = DENIALS | words("""
     yet_to ruled_out cleared_of acquitted instead_of rather_than except excluding false falsely untrue unfounded
     nicht kein keine keinen keiner nie ohne pas jamais aucun aucune nunca não niet geen не нет 不 没 未
 """)
+# In the sentence after an adverse one, they take some of it back.
+LIMITING = DENIALS | words("""
+    no not nor neither nobody none never without waived repaid remedied lifted reversed overturned quashed dismissed
+    dropped withdrawn acquitted cleared appeal appealed disputes disputed
+""")
 # These negate a noun, so a restatement may put the negation elsewhere in the clause.
 NOUN_NEGATORS = words("no none nobody nothing neither nor without lack lacks lacked lacking")
 NOT_NEGATIONS = words("not_only not_just no_doubt")

@@ -1,0 +1,75 @@
+"""What sources that never name the subject hold against its owners and officers."""
+
+from collections.abc import Sequence
+
+from config.playbooks import Playbook
+from shoeleather.identity.learning import identify
+from shoeleather.identity.records import Identity, IdentityStatus
+from shoeleather.records import QuestionStatus
+from shoeleather.text.name_matching import Grade, compare_names
+from shoeleather.text.terms import has_legal_form
+from tasks.answer.candidates import Candidates
+from tasks.answer.evidence import Evidence, Excerpt, Flag, party_names
+from tasks.answer.excerpts import without_overlaps
+from tasks.answer.library import Library
+from tasks.answer.scope import Scope
+from tasks.answer.topics import Match, asks_of, weigh
+
+MOST_NAMES = 20
+WEIGHED = 6
+OF_EACH = 2
+GRAVE = 3
+# It is another party's matter, so it comes after the subject's own of the same kind.
+DISTANCE = 2.0
+
+
+def connections(
+    library: Library, playbook: Playbook, subject: Scope, leading: Sequence[Excerpt], hops: int, limit: int
+) -> Evidence:
+    evidence, followed = Evidence(), [subject.name]
+    own = {excerpt.source for excerpt in leading}
+    used = {source for source in subject.sources if subject.is_named_in_source(source)}
+    for _ in range(hops):
+        names = [n for n in party_names(leading, known=followed) if compare_names(n, subject.name) < Grade.SHORT]
+        evidence.unfollowed += names[MOST_NAMES:]
+        followed += names
+        leading = []
+        for name in names[:MOST_NAMES]:
+            matches = _against(library, playbook, name, frozenset(used))
+            identity_of = identify(library.index, name, own) if matches else None
+            for match in matches if identity_of else []:
+                identity = identity_of(match.candidate.passage.source, match.candidate.sentence)
+                excerpt = _excerpt(match, name, identity)
+                (evidence.namesakes if identity.status == IdentityStatus.NAMESAKE else leading).append(excerpt)
+        used |= {excerpt.source for excerpt in leading}
+        evidence.excerpts += leading
+        leading = [excerpt for excerpt in leading if not excerpt.may_be_namesake]
+    evidence.excerpts = without_overlaps(evidence.excerpts)
+    for excerpt in evidence.excerpts[limit:]:
+        excerpt.answers = False
+    # A shared name does not show that it is the same party, so this question is never fully answered.
+    evidence.status = QuestionStatus.PARTIAL if evidence.excerpts else QuestionStatus.UNANSWERED
+    return evidence
+
+
+def _against(library: Library, playbook: Playbook, name: str, apart_from: frozenset[str]) -> list[Match]:
+    scope = Scope(library, name, needs_full_name=True)
+    candidates = Candidates(library, scope, apart_from)
+    best: dict[object, Match] = {}
+    for topic in playbook.topics if candidates.all else []:
+        strict = topic.model_copy(update={"needs_cue": True})
+        for ask in (ask for ask in asks_of(topic) if ask.seriousness >= GRAVE or not topic.asks):
+            for match in weigh(library, candidates, strict, ask, WEIGHED).matches:
+                known = best.get(match.candidate)
+                if match.answers and match.candidate.standing.is_own and not (known and known.score > match.score):
+                    best[match.candidate] = match
+    return sorted(best.values(), key=lambda match: -match.ask.seriousness - match.score / 4)[:OF_EACH]
+
+
+def _excerpt(match: Match, name: str, identity: Identity) -> Excerpt:
+    weight = 1.5 * match.ask.seriousness + min(match.score, 8) / 2 + 3 - DISTANCE
+    excerpt = match.candidate.excerpt(weight, qualified=True)
+    excerpt.via, excerpt.about, excerpt.link = name, name, identity
+    if match.is_flag and (has_legal_form(name) or identity.status == IdentityStatus.MATCH):
+        excerpt.flag = Flag(name=match.ask.name, seriousness=match.ask.seriousness)
+    return excerpt

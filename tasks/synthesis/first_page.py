@@ -1,0 +1,139 @@
+"""The first page: the answers, the red flags, the key facts, and the story or the background, in that order."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from shoeleather.reasoning.timeline import event_dates
+from shoeleather.records import Finding, Lead, Part
+from tasks.answer.evidence import Evidence, Excerpt, Key
+from tasks.intake.planning import Inquiry, Plan
+from tasks.reasoning.conclusions import MAX_CONCLUSIONS, Conclusion, answers, background, red_flags
+from tasks.synthesis.sections import Section
+from tasks.synthesis.writing import Line
+
+WORDS = 700  # quoted: three minutes' reading
+WORDS_FOR_FLAGS = 480  # before the key facts have had theirs
+MOST_FLAGS = 14
+LEAST_WEIGHT = 4.5
+MOST_BACKGROUND = 12
+NEAR = 2000  # characters
+
+
+@dataclass
+class Entry:
+    question_id: str
+    line: Line
+    lead: Lead
+
+
+def first_page(
+    plan: Plan,
+    evidence: Mapping[str, Evidence],
+    sections: Mapping[str, Section],
+    companions: Mapping[str, Sequence[str]],
+) -> list[Entry]:
+    page = _Page(evidence, sections, companions)
+    stated = [(question, excerpt) for question in plan.open_questions for excerpt in evidence[question.id].answering]
+    answering = list(answers(plan, evidence))
+    shown = list(dict.fromkeys(question.id for question, _ in answering))[:MAX_CONCLUSIONS]
+    page.add(Part.ANSWER, [(q, e) for q, e in answering if q.id in shown])
+    flags = [(q, e) for q, e in red_flags(plan, evidence) if e.score >= LEAST_WEIGHT][: 2 * MOST_FLAGS]
+    page.add(Part.RED_FLAG, flags, page.words + WORDS_FOR_FLAGS, MOST_FLAGS)
+    page.add(Part.KEY_FACT, [(q, e) for q, e in stated if e.fact], WORDS)
+    page.add(Part.STORY, [(q, e) for q, e in stated if q.is_story], max(WORDS, page.words + WORDS // 2))
+    page.add(Part.RED_FLAG, flags, WORDS, MOST_FLAGS)
+    page.add(Part.BACKGROUND, background(plan, evidence), WORDS, MOST_BACKGROUND)
+    return page.entries()
+
+
+def with_companions(
+    summary: Sequence[tuple[str, Line]], sections: Mapping[str, Section], companions: Mapping[str, Sequence[str]]
+) -> list[Entry]:
+    """A given summary, and after each line whatever it would mislead without."""
+    entry_of = _lines_by_finding(sections)
+    given = {finding.id for _, line in summary for finding in _cited(line)}
+    entries = []
+    for entry in summary:
+        wanted = (other for finding in _cited(entry[1]) for other in companions.get(finding.id, []))
+        entries += [entry, *(entry_of[finding_id] for finding_id in wanted if finding_id not in given)]
+    return list({line.text: Entry(asked, line, Lead(part=Part.ANSWER)) for asked, line in entries}.values())
+
+
+class _Page:
+    def __init__(
+        self,
+        evidence: Mapping[str, Evidence],
+        sections: Mapping[str, Section],
+        companions: Mapping[str, Sequence[str]],
+    ) -> None:
+        self._sections, self._companions = sections, companions
+        self._lines = _lines_by_finding(sections)
+        self._ids = {finding.key: finding.id for section in sections.values() for finding in section.findings}
+        self._excerpts = {self._ids[e.key]: e for asked in sections for e in evidence[asked].answering}
+        self._groups: list[list[Entry]] = []
+        self._quoted: set[Key] = set()
+        self.words = 0
+
+    def add(self, part: Part, conclusions: Iterable[Conclusion], up_to: int | None = None, most: int = WORDS) -> None:
+        """Each comes with whatever it would mislead without, or not at all."""
+        for question, excerpt in conclusions:
+            if sum(group[0].lead.part == part for group in self._groups) >= most:
+                break
+            is_asked_for = part in (Part.ANSWER, Part.KEY_FACT)
+            if (excerpt.key in self._quoted and not is_asked_for) or not (
+                group := self._group(part, question, excerpt)
+            ):
+                continue
+            # Copies in other papers add nothing to read.
+            fresh = {p.findings[0].key: p.quote for entry in group for p in entry.line.points}
+            words = sum(len(quote.split()) for key, quote in fresh.items() if key not in self._quoted)
+            if up_to is None or self.words + words <= up_to:
+                self._groups.append(group)
+                self._quoted |= {finding.key for entry in group for finding in _cited(entry.line)}
+                self.words += words
+
+    def entries(self) -> list[Entry]:
+        def place(group: list[Entry]) -> tuple[int, str]:
+            lead = group[0].lead
+            return list(Part).index(Part(lead.part)), (lead.date or "undated") if lead.part == Part.STORY else ""
+
+        return [entry for group in sorted(self._groups, key=place) for entry in group]
+
+    def _group(self, part: Part, question: Inquiry, excerpt: Excerpt) -> list[Entry]:
+        own = self._ids[excerpt.key]
+        line = next(line for line in self._sections[question.id].writing.lines if own in (f.id for f in _cited(line)))
+        listed = (entry for group in self._groups for entry in group if entry.question_id == question.id)
+        if part == Part.ANSWER and any(entry.line is line for entry in listed):
+            return []
+        head = Entry(question.id, line, _lead(part, excerpt))
+        others = [*self._companions.get(own, []), *(self._rebuttals(excerpt) if part == Part.RED_FLAG else [])]
+        lines = {line.text: head}
+        for other in others if part != Part.KEY_FACT else []:
+            if part == Part.ANSWER or self._excerpts[other].key not in self._quoted:
+                lead = _lead(part, self._excerpts[other]).model_copy(update={"label": "", "follows": own})
+                lines.setdefault(self._lines[other][1].text, Entry(*self._lines[other], lead))
+        return [entry for text, entry in lines.items() if entry is head or not any(text in o != text for o in lines)]
+
+    def _rebuttals(self, flagged: Excerpt) -> list[str]:
+        """Finds "Nobody has been charged" in the source that tells of the inquiry."""
+        near = ((id_, e) for id_, e in self._excerpts.items() if e.rebuts and e.source == flagged.source)
+        return [id_ for id_, e in near if e.about == flagged.about and 0 <= e.start - flagged.end < NEAR][:1]
+
+
+def _lead(part: Part, excerpt: Excerpt) -> Lead:
+    happened = next(iter(event_dates(excerpt.text, excerpt.is_record)), "")
+    lead = Lead(part=part, date=happened or excerpt.date, is_source_date=not happened and bool(excerpt.date))
+    if part == Part.KEY_FACT and excerpt.fact:
+        lead.label, lead.value = excerpt.fact.label, excerpt.fact.value
+    elif part == Part.RED_FLAG and excerpt.flag:
+        lead.label = excerpt.flag.name
+    return lead
+
+
+def _cited(line: Line) -> list[Finding]:
+    return [finding for point in line.points for finding in point.findings]
+
+
+def _lines_by_finding(sections: Mapping[str, Section]) -> dict[str, tuple[str, Line]]:
+    lines = [(question_id, line) for question_id, section in sections.items() for line in section.writing.lines]
+    return {finding.id: entry for entry in reversed(lines) for finding in _cited(entry[1])}
