@@ -138,7 +138,7 @@ topics:
           - How large an impairment charge or write-down did the company record?
           - Did the company suspend its dividend?
         cues: write-down*, write-off*, wrote off, impairment*, charge of, charges of, dividend*
-      - name: Accounts in doubt
+      - name: Accounting
         seriousness: 4
         questions:
           - Did the company restate its financial statements?
@@ -154,7 +154,7 @@ topics:
     facts:
       Debt: What was the total debt of {subject}?
     asks:
-      - name: Insolvency
+      - name: Solvency
         seriousness: 5
         questions:
           - Is there doubt about its ability to continue as a going concern?
@@ -164,7 +164,7 @@ topics:
         cues: >-
           going concern, insolven*, bankrupt*, chapter 11, liquidation, liquidator*, winding up, winding-up, wind up,
           administrators, into administration, in administration, receivership, struck off, dissolved
-      - name: Default
+      - name: Loan terms
         seriousness: 4
         questions:
           - Did the company default on its debt?
@@ -172,7 +172,7 @@ topics:
           - Is the company unable to pay interest to its lenders?
           - How much unpaid tax or overdue debt does the company owe?
         cues: default*, covenant*, arrears, overdue, unpaid, missed, unable to pay, cannot pay, interest payment*
-      - name: Credit or cover withdrawn
+      - name: Credit or insurance
         seriousness: 3
         questions:
           - Was its credit rating downgraded?
@@ -211,7 +211,7 @@ topics:
           - What percent of revenues came from its largest customer?
           - Who is its sole customer?
         cues: customer*, client*, buyer*, of revenues, of our revenues, of turnover, of sales
-      - name: Contract in dispute
+      - name: Contract dispute
         seriousness: 3
         questions:
           - Was notice given to terminate the contract?
@@ -269,13 +269,13 @@ topics:
     hypotheses: ["{subject} was fined."]
     request: The regulator's inspection reports and enforcement file, by public-records request
     asks:
-      - name: Fine
+      - name: Penalty
         seriousness: 4
         questions:
           - How much was the company fined?
           - What civil penalty was imposed on the company?
         cues: fined, fines, a fine, the fine, penalt*, penali*, consent order, cease and desist
-      - name: Licence at risk
+      - name: Licence
         seriousness: 4
         questions:
           - Will its licence or permit be suspended or revoked?
@@ -285,7 +285,7 @@ topics:
         cues: >-
           licence*, license*, permit, permits, revok*, revocation, suspend*, suspension, banned, grounded, grounding,
           exclu*, recall*
-      - name: Harm
+      - name: Safety or environment
         seriousness: 4
         questions:
           - Were people killed or injured in an accident or crash?
@@ -296,7 +296,7 @@ topics:
         cues: >-
           accident*, crash*, injur*, died, death*, killed, fatal*, fire, explosion, spill*, pollut*, contaminat*, data
           breach, ransomware
-      - name: Breach of rules
+      - name: Compliance
         seriousness: 3
         questions:
           - What did inspectors find?
@@ -315,7 +315,7 @@ topics:
     sources: gdelt
     perspective: Reporter
     asks:
-      - name: Alleged fraud
+      - name: Allegation
         seriousness: 4
         questions:
           - What fraud is alleged against the company?
@@ -326,7 +326,7 @@ topics:
         cues: >-
           alleg*, accus*, whistleblower*, whistle-blower*, fraud*, defraud*, brib*, corrupt*, kickback*, launder*,
           falsif*, false claims, mislead*, misled, evasion
-      - name: Alleged abuse
+      - name: Treatment of people
         seriousness: 4
         questions:
           - Is the company accused of human rights violations?
@@ -349,7 +349,7 @@ topics:
     request: Registers of interests, donations and lobbying
     follow_names: true
     asks:
-      - name: Conflict of interest
+      - name: Interests
         seriousness: 3
         questions:
           - Who is married to a director of the company?
@@ -358,7 +358,7 @@ topics:
         cues: >-
           conflict of interest, conflicts of interest, declared an interest, recus*, married, husband, wife, spouse,
           brother*, sister*, son, daughter, cousin, nephew, niece, in-law, undisclosed
-      - name: Money to related parties
+      - name: Related parties
         seriousness: 3
         questions:
           - How much did the company lend or pay to its parent or a related party?

@@ -34,7 +34,7 @@ topics:
         cues: >-
           degree*, graduat*, studied, universit*, doctorate, phd, mba, master's, bachelor*, diploma, qualified,
           chartered, enrolled
-      - name: Qualification in doubt
+      - name: Qualifications
         seriousness: 3
         questions:
           - Was a degree or qualification that the person claimed found to be false?
@@ -86,7 +86,7 @@ topics:
         questions:
           - What property, income or wealth does the person have?
         cues: property, bought, purchased, mortgage*, trust, income, salary, fees, net worth, assets
-      - name: Insolvency
+      - name: Solvency
         seriousness: 4
         questions:
           - Was the person declared bankrupt?
@@ -134,7 +134,7 @@ topics:
     sources: gdelt
     perspective: Reporter
     asks:
-      - name: Alleged wrongdoing
+      - name: Allegation
         seriousness: 4
         questions:
           - Was the person accused of fraud or corruption?
@@ -164,7 +164,7 @@ topics:
     request: Registers of interests, donations and lobbying
     follow_names: true
     asks:
-      - name: Conflict of interest
+      - name: Interests
         seriousness: 3
         questions:
           - Did the person fail to declare a conflict of interest?

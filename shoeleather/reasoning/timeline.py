@@ -22,6 +22,7 @@ _YEAR_CUE = re.compile(
     re.IGNORECASE,
 )
 _BIRTH = re.compile(r"\b(?:born|birth|dob)\b[^\n.;]{0,40}\Z", re.IGNORECASE)
+_TO_COME = re.compile(r"\b(?:due|will|shall|must|expects?|expected|scheduled|plans?)\b[^\n.;]*\Z", re.IGNORECASE)
 _FIELD = re.compile(r":\**\s+\Z")
 
 
@@ -33,7 +34,7 @@ def event_dates(text: str, is_record: bool = False) -> list[str]:
         if not (iso := _iso_date(date)) or _COMPARISON.search(before) or _NOT_WHEN.search(before):
             continue
         is_dated = date.month or _YEAR_CUE.search(before) or (is_record and _is_dating_label(before))
-        if is_dated and not _BIRTH.search(before):
+        if is_dated and not _BIRTH.search(before) and not _TO_COME.search(before):
             found.append(iso)
     return list(dict.fromkeys(found if is_record else found[:1]))
 
