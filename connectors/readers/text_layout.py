@@ -17,7 +17,7 @@ _PAGE_BREAK = re.compile(r"\f|(?:\n[ \t]*+){5}")
 _PAGE_NUMBER = re.compile(r"(?:Page )?[-–]? ?(?:\d{1,3}|[ivx]{1,4}) ?[-–]?(?: of \d+)?", re.IGNORECASE)
 _NUMBER_AT_END = re.compile(r"(?<=\s)(?:- )?(\d{1,3})(?: -)?$")
 _CLOSED = re.compile(r"[.!?:;][\"'”’)\]]*$")
-_RULE = re.compile(r"[-=|:+ ]*--[-=|:+ ]*|[= ]{3,}")
+_RULE = re.compile(r"(?=[|:+ ]*+[-=])[-=|:+ ]++")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _FIGURE = re.compile(r"[-+($€£ ]*\d[\d,.]*[%)]*")
 _LONGEST_MARGIN = 250

@@ -41,6 +41,7 @@ _WIDEST_WRAP = 80
 _MOST_ABOVE = 6
 _MOST_BELOW = 12
 _FEWEST_STORIES = 3
+_LONGEST_STORY = 15_000
 _KEY_LENGTH = 30
 
 
@@ -103,6 +104,7 @@ def with_stories(blocks: list[Block]) -> list[Block]:
             head.start = _start_over_date(units, head)
     contents = _contents(units, heads, first)
     heads = [head for head in heads if head.headline is not None and head.dateline not in contents]
+    heads = [head for head in heads if not any("/s/" in unit.text for unit in units[head.start : head.end])]
     if sum(head.is_credited for head in heads) > len(heads) / 2:
         heads = [head for head in heads if head.has_body]
     if not _is_digest(units, heads):
@@ -313,7 +315,8 @@ def _is_digest(units: Sequence[_Unit], heads: Sequence[_Head]) -> bool:
         return False
     bounds = [0, *(head.start for head in heads), len(units)]
     lengths = [sum(len(unit.block.text) for unit in units[start:end]) for start, end in pairwise(bounds)]
-    return max(lengths) <= sum(lengths) / 2
+    # The dated signatures of a long report cut it into parts far longer than any news.
+    return max(lengths) <= sum(lengths) / 2 and sum(n for n in lengths if n > _LONGEST_STORY) <= sum(lengths) / 3
 
 
 def _ends(units: Sequence[_Unit], heads: Sequence[_Head]) -> Iterator[int]:

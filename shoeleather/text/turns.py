@@ -15,22 +15,26 @@ from shoeleather.text.sentences import MAX_RECORD, Span, split_prose
 
 _WORD = r"[A-ZÀ-ÞĀ-ŽА-Я][\w'’.-]{0,25}"
 _NAME = rf"{_WORD}(?: (?:{any_of(PARTICLES)} )?{_WORD}){{0,4}}"
+_PERSON = r"[A-ZÀ-Þ][\w'’.]{0,25}(?:[ -](?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.]{0,25}){1,4}"
 _LABEL = re.compile(
     r"^[ \t]*\**(?:"
     r"(?P<role>[QA])(?:[.:]\**(?:\s|$)|(?P<bare>[ \t]+)(?=\S))|(?P<spelled>Question|Answer|QUESTION|ANSWER)[:.]\**\s"
     rf"|(?:[A-Z -]{{0,25}}EXAMINATION )?(?:BY|By) (?P<examiner>{_NAME})(?: \([^()\n]+\))?:[ \t]*$"
     rf"|(?:\[[\d:.]+\] )?(?P<name>{_NAME})"
-    rf"(?: [(\[][^()\n]{{1,60}}[)\]]|(?:,| [-–—]+) {_WORD}[^:\n]{{0,50}})?\**:\**(?:\s|$)"
+    rf"(?: [(\[][^()\n]{{1,60}}[)\]]|(?:,| [-–—]+) {_WORD}[^:\n]{{0,50}})?\**:\**(?:\s|$|(?=[A-Z][a-z ]))"
+    # Earnings calls put the name and the post on a line of their own.
+    rf"|(?P<caller>Operator|Moderator|{_PERSON}(?= ?(?:--|—|–) ?[A-Z]))(?: ?(?:--|—|–) ?[^\n?]{{1,90}})?$"
     rf"|(?P<member>(?:M[rs]s?\.|Dr\.|Senator|Chair\w*|The) [A-Z][A-Za-z'’-]+)(?: \[\w+\])?\. (?=[A-Z])"
     r")",
     re.MULTILINE,
 )
 _RESUMING = re.compile(rf"Q[.:]?\s+\(?(?:BY|By) ({_NAME})[):]")
+_TITLED = re.compile(rf"(?:DEPOSITION|TESTIMONY|Deposition|Testimony) (?:OF|of):?\s+({_NAME})")
+_OATH = re.compile(r"\b(?:sworn|(?:duly|was|been) affirmed|called as a witness)\b", re.IGNORECASE)
 _SWORN = re.compile(
-    rf"(?:DEPOSITION|TESTIMONY|Deposition|Testimony) (?:OF|of):?\s+({_NAME})"
-    rf"|^[ \t]*({_NAME}),\s+(?:[\w'’ ]{{0,30}},\s+){{0,2}}"
-    rf"(?i:(?:(?:after )?having been|being|was)[\w ]{{0,20}} (?:sworn|affirmed)"
-    r"|called as a witness|sworn\b)",
+    rf"^[ \t]*({_NAME}),\s+(?:[\w.'’ ]{{0,30}},\s+){{0,3}}"
+    r"(?i:(?:(?:after )?having been |being |was )?(?:(?:first|duly|previously) )*(?:sworn|affirmed)"
+    r"|called as a witness)",
     re.MULTILINE,
 )
 _CLOSED = re.compile(r"(?:[.!?…]|--|—)[\"'”’)\]]*$")
@@ -123,7 +127,7 @@ def _speakers(
     named = {
         rank: _spoken_name(name)
         for rank, (_, match) in enumerate(found)
-        if (name := match["name"] or (match["member"] if members[match["member"]] > 2 else ""))
+        if (name := match["name"] or match["caller"] or (match["member"] if members[match["member"]] > 2 else ""))
         and name.lower() not in FORM_LABELS
     }
     counts = Counter(named.values())
@@ -140,7 +144,12 @@ def _speakers(
     is_talk = sum(bool(_PERSONAL.search(words)) for words in said) >= len(said) / 2
     is_inquiry = sum("?" in words for words in said) >= len(said) / 20
     is_whole = sum(bool(_CLOSED.search(words)) or len(words) > 60 for words in said) >= len(said) / 2
-    return named if changes >= 3 and is_whole and (is_formal or (is_talk and is_inquiry)) else {}
+    if changes < 3 or not is_whole or not (is_formal or (is_talk and is_inquiry)):
+        return {}
+    # Lists of participants and of terms come first, and look like speakers who speak once.
+    talking = (rank for rank in named if counts[named[rank]] > 1 or _PERSONAL.search(_said(found, rank, blocks)))
+    first = next(talking)
+    return {rank: name for rank, name in named.items() if rank >= first}
 
 
 def _said(found: Sequence[tuple[int, re.Match[str]]], rank: int, blocks: Sequence[Block]) -> str:
@@ -163,7 +172,11 @@ def _speeches(pieces: Sequence[tuple[str, Block]]) -> list[_Speech]:
     inside = sum(
         _is_text(block) and bool(_CLOSED.search(block.text)) for _, block in pieces[labelled[0] : labelled[-1]]
     )
-    is_transcript = sum(lengths[labelled[0] : labelled[-1] + 1]) >= sum(lengths) / 2 and len(labelled) >= inside / 6
+    is_in_court = any(label == _ASKS or _FORMAL.match(label) for label, _ in pieces if label)
+    sparsest = 6 if is_in_court else 20  # paragraphs to a label, as a call opens with long speeches
+    is_transcript = (
+        sum(lengths[labelled[0] : labelled[-1] + 1]) >= sum(lengths) / 2 and len(labelled) >= inside / sparsest
+    )
     speeches = [_Speech("", [])]
     last: Block | None = None
     for at, (label, block) in enumerate(pieces):
@@ -177,7 +190,7 @@ def _speeches(pieces: Sequence[tuple[str, Block]]) -> list[_Speech]:
             speeches.append(_Speech("", [block]))
         elif not _CLOSED.search(last.text) or _is_bare_label(last):
             speech.blocks.append(block)
-        elif block.kind == Kind.HEADING or block.text[0] in "([" or _SWORN.match(block.text):
+        elif block.kind == Kind.HEADING or block.text[0] in "([" or _is_oath(block):
             speeches.append(_Speech("", [block]))
         elif (is_transcript and at < labelled[-1]) or (speech.label == _ASKS and _is_answered(pieces, at)):
             speech.blocks.append(block)
@@ -185,6 +198,11 @@ def _speeches(pieces: Sequence[tuple[str, Block]]) -> list[_Speech]:
             speeches.append(_Speech("", [block]))
         last = block
     return speeches
+
+
+def _is_oath(block: Block) -> bool:
+    opening = block.text[:MAX_RECORD]
+    return bool(_SWORN.match(opening) or (opening[:4].isupper() and _OATH.search(opening)))
 
 
 def _is_bare_label(block: Block) -> bool:
@@ -197,15 +215,22 @@ def _is_answered(pieces: Sequence[tuple[str, Block]], at: int) -> bool:
 
 def _name_speakers(speeches: Sequence[_Speech]) -> None:
     examiner = witness = ""
+    witness_has_spoken = False
     for speech in speeches:
         if not speech.label:
-            sworn = list(_SWORN.finditer("\n".join(block.text for block in speech.blocks)))
-            witness = _spoken_name(sworn[-1][1] or sworn[-1][2]).rstrip(".") if sworn else witness
+            text = "\n".join(block.text for block in speech.blocks if _is_text(block))
+            # A name must not outlast its witness or its examination, even where the next cannot be made out.
+            if names := _SWORN.findall(text) or _TITLED.findall(text):
+                witness = _spoken_name(names[-1]).rstrip(".")
+            elif witness_has_spoken and _OATH.search(text):
+                witness = ""
+            examiner = "" if "EXAMINATION" in text else examiner
             continue
         if speech.label.startswith("By "):
             examiner = speech.label.removeprefix("By ")
         elif resuming := _RESUMING.match(speech.blocks[0].text):
             examiner = _spoken_name(resuming[1])
+        witness_has_spoken = witness_has_spoken or speech.label == _ANSWERS
         speakers = {_ASKS: examiner, _ANSWERS: witness, _WITNESS: witness or "the witness"}
         speech.speaker = speakers.get(speech.label, speech.label) or speech.blocks[0].speaker
 

@@ -89,6 +89,23 @@ def test_an_interview_has_speakers():
     ]
 
 
+@pytest.mark.parametrize("label", ["{}:", "{} -- Analyst\n\n", "{}--Chief Executive, Acme\n\n", "{} (00:12): "])
+def test_a_call_has_speakers(label):
+    said = [("Ann Lee", "Did you know?"), ("Bo Kim", "We did not."), ("Ann Lee", "I see."), ("Bo Kim", "We fixed it.")]
+    document = read("\n\n".join(label.format(name) + words for name, words in said))
+    assert [place for _, place in cited(document)] == ["question by Ann Lee and answer by Bo Kim", "Ann Lee", "Bo Kim"]
+
+
+@pytest.mark.parametrize(
+    ("oath", "answer"),
+    [("AL NORTH, JR., PH.D., DEFENDANTS' WITNESS, SWORN", "answer by Al North"), ('QI "PETER" LI, SWORN', "answer")],
+)
+def test_a_name_does_not_outlast_its_witness(oath, answer):
+    exchange = ["Q. Did you pay?", "A. No."]
+    document = paragraphs("BO KIM, being duly sworn, said:", "BY MR. RE:", *exchange, oath, "EXAMINATION", *exchange)
+    assert cited(document)[-1][1] == f"question and {answer}"
+
+
 def test_a_judgment_goes_on_in_its_own_voice_after_quoting_testimony():
     finding = "The court does not believe this. " * 5
     document = paragraphs("BY MR. OAKES:", "Q. Did you pay?", "THE WITNESS: No.", finding, finding)

@@ -52,8 +52,10 @@ def test_archives_and_exports_are_split(name, entry):
     "text",
     [
         "".join(f"{day} July 2012\n\n{BODY}\n\n" for day in range(1, 6)),
+        "".join(f"Report of Auditor {name}\n\n25 July 2012\n\n" + f"{BODY}\n\n" * 200 for name in "ABCD"),
         f"{BODY}\n\n" * 30 + "".join(f"Certificate of Officer {name}\n\n25 July 2012\n\n{BODY}\n\n" for name in "ABCD"),
     ],
+    ids=["diary", "long report", "certificates"],
 )
 def test_a_diary_or_a_report_is_not_split(text):
     assert not stories(read_document(text.encode(), "a.txt"))
