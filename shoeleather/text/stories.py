@@ -37,6 +37,7 @@ _NEXIS_FIELD = re.compile("(?:BYLINE|SECTION|LENGTH):")
 _LONGEST_LABEL = 160
 _LONGEST_HEADLINE = 260
 _LONGEST_NAME = 50
+_FULL_LINE = 68
 _WIDEST_WRAP = 80
 _MOST_ABOVE = 6
 _MOST_BELOW = 12
@@ -129,7 +130,8 @@ def _units(block: Block) -> list[_Unit]:
     for at, line in enumerate(lines):
         follows_open_line = at and not sorts[at - 1] and lines[at - 1][0].rpartition(" ")[2] in FUNCTION_WORDS
         is_continued = at + 1 < len(lines) and lines[at + 1][0][0].islower() and sorts[at] != _Is.COPYRIGHT
-        if follows_open_line or is_continued or (sorts[at] == _Is.BYLINE and at + 1 < len(lines) and len(line[0]) > 60):
+        is_full = at + 1 < len(lines) and len(line[0]) > _FULL_LINE and not _sort_of_line(lines[at + 1][0])
+        if follows_open_line or is_continued or (is_full and sorts[at] in (_Is.BYLINE, _Is.DATELINE)):
             sorts[at] = None
     starts = [at for at in range(len(lines)) if not at or sorts[at] or sorts[at - 1]]
     pieces = cut(block, [lines[at].start() for at in starts[1:]])

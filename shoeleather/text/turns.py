@@ -142,7 +142,7 @@ def _speakers(
     changes = sum(named[one] != named[other] for one, other in pairwise(recurring))
     is_formal = sum(bool(_FORMAL.match(found[rank][1][0].strip())) for rank in recurring) > len(recurring) / 2
     is_talk = sum(bool(_PERSONAL.search(words)) for words in said) >= len(said) / 2
-    is_inquiry = sum("?" in words for words in said) >= len(said) / 20
+    is_inquiry = sum("?" in _said(found, rank, blocks) for rank in named) >= len(said) / 20
     is_whole = sum(bool(_CLOSED.search(words)) or len(words) > 60 for words in said) >= len(said) / 2
     if changes < 3 or not is_whole or not (is_formal or (is_talk and is_inquiry)):
         return {}

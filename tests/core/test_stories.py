@@ -26,6 +26,13 @@ def test_a_digest_is_split_and_is_not_its_senders_words():
     assert [block.text for block in document.blocks if block.role == Role.CONTENTS][::2] == HEADLINES
 
 
+def test_a_date_in_a_storys_first_line_does_not_cut_its_sentence():
+    lead = "HAGERSTOWN, Md.--(BUSINESS WIRE)--May 3, 2001--Acme Energy, Inc. (NYSE:\nACM) has bought three plants."
+    document = read_document((MAIL + WIRE.format(HEADLINES[0], lead)).encode(), "a.eml")
+    assert stories(document)[0].date == "2001-11-10"
+    assert "(NYSE:\nACM) has bought" in document.sentences[-1].text
+
+
 def test_one_article_is_a_story_only_when_it_is_forwarded():
     article = WIRE.format(HEADLINES[0], BODY)
     assert len(stories(read_document(f"{MAIL}See this.\n\n{article}".encode(), "a.eml"))) == 1
