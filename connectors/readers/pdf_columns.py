@@ -108,7 +108,9 @@ def _starts_column(run: list[Line], column: list[Line]) -> bool:
     first = bisect_left(column, own[0].baseline - reach, key=_BASELINE)
     beside = column[first : bisect_right(column, own[-1].baseline + reach, key=_BASELINE)]
     if not beside:  # it fills a gap, or stands above all else
-        return min(line.left for line in own) > max(line.right for line in column)
+        (left, right), (start, end) = _extent(own), _extent(column)
+        shared = (min(right, end) - max(left, start)) / max(max(right, end) - min(left, start), 1)
+        return left > end or (shared < 0.5 and len(own) >= _MIN_COLUMN_LINES and flows_on(own))
     own_rows, rows = in_rows(own), in_rows(beside)
     is_text = [
         all(len(row) == 1 for row in part[:3]) and is_prose([row[0] for row in part]) for part in (own_rows, rows)
@@ -126,9 +128,16 @@ def _starts_column(run: list[Line], column: list[Line]) -> bool:
     return any(is_text) or fmean(any(is_level(row[0], other[0]) for other in rows) for row in own_rows) < 0.6
 
 
+def _extent(lines: list[Line]) -> tuple[float, float]:
+    return min(line.left for line in lines), max(line.right for line in lines)
+
+
 def _cells(row: Row) -> Row:
     """Pieces that are only a space apart, or a list's mark and its item, are one cell."""
+    if len(row) == 1:
+        return row
     cells = row[:1]
+    is_tabular = sum(b.left - a.right >= 1.5 * _WORD_GAP * b.size for a, b in pairwise(row)) > 1
     for piece in row[1:]:
         last = cells[-1]
         gap = (piece.left - last.right) / piece.size
@@ -137,7 +146,7 @@ def _cells(row: Row) -> Row:
         if gap >= _WORD_GAP:
             is_joined = last is row[0] and _is_mark(last, row)
         elif gap >= _FIGURE_GAP and len(row) > 2:
-            is_joined = not (is_figure(last.text) and (is_figure(piece.text) or len(piece.text) == 1))
+            is_joined = not (is_tabular or piece.text == "$" or (is_figure(last.text) and is_figure(piece.text)))
         else:
             is_joined = True
         if not is_joined:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from connectors.readers.pdf_columns import columns_of
@@ -20,11 +21,15 @@ _LARGER, _SMALLER = 1.12, 0.93  # times the size of the body's type
 _LONGEST_HEADING = 160
 _LONGEST_FIELD = 90
 _LEVELS = 8
+_LONGEST_CELL = 300  # beyond it, a row or two are paragraphs with side headings
+_OPENING_ROWS = 40
 _CAPTION_PARTS = 4
 _CAPTION_GAP = 4  # times the font size
 
 _NOTE_MARK = re.compile(r"\(?(?:\d{1,3}|[a-z])\)|\d{1,3}\.? ?[A-Z“\"]|\*")
+_DIVISION = re.compile(r"(?i:part|item|note|article|section|chapter|exhibit) [\dIVX]|(?:\d{1,2}|[IVX]{1,4})\. ")
 _SCALE = re.compile(r"(?i)\b(?:in|of) (?:\S+ )?(?:thousands|millions|billions)\b|[$£€]\W?(?:000|m\b|millions)")
+_IN_UNITS = re.compile(r"(?i).{0,20}\bin (?:thousands|millions|billions)(?:$|[,)]| of dollars)")
 _STATED_SCALE = re.compile(r"\([^()]{0,60}\b(?:thousands|millions|billions)\b.{0,120}\)", re.IGNORECASE)
 _SYMBOL_FONT_BULLET = re.compile(r"^(?:[\uf000-\uf8ff·▪◦●○■□➢►•]|o(?= )) ?")
 
@@ -35,6 +40,7 @@ class _Style(NamedTuple):
     size: int
     is_bold: bool
     is_capitals: bool
+    is_numbered: bool
     is_upright: bool
 
 
@@ -57,12 +63,16 @@ def lay_out(sheets: Sequence[Sheet]) -> list[list[Block]]:
     spelling = Spelling(sheet.text for sheet in sheets)
     body_size = _usual_size(line for sheet in sheets for line in sheet.lines)
     margins = split_margins(sheets, body_size)
-    pages = []
+    pages: list[list[_Part]] = []
     for sheet, (_, body, _) in zip(sheets, margins, strict=True):
         # An exhibit may be set in larger type than the filing that it is part of.
         own_size = _usual_size(body) if sum(len(line.text) for line in body) > 300 else 0
         parts = _parts_of(body, max(body_size, own_size), spelling)
         insets = [part for lines in sheet.insets for part in _parts_of(lines, _usual_size(lines), spelling)]
+        if pages and parts and parts[0].block.kind == Kind.PARAGRAPH and parts[0].block.text[0].islower():
+            pages[-1] = _unfinished_last(pages[-1])
+        elif pages and _unfinished(pages[-1]) < len(pages[-1]):
+            parts = _rest_first(parts)
         at = _unfinished(parts)
         pages.append([*parts[:at], *insets, *parts[at:]])
     styles = sorted({part.style for parts in pages for part in parts if part.style})
@@ -98,16 +108,50 @@ def _unfinished(parts: list[_Part]) -> int:
     return at - 1 if is_open and len(parts[at - 1].block.text.split()) > 4 else len(parts)
 
 
+def _unfinished_last(parts: list[_Part]) -> list[_Part]:
+    """Moves a paragraph that runs on below the stray lines under it, such as a press release's "more"."""
+    for stop in range(len(parts), max(len(parts) - 3, 0), -1):
+        if (at := _unfinished(parts[:stop])) < stop and len(parts[at].rows) > 1:
+            return [*parts[:at], *parts[stop:], *parts[at:stop]]
+        if len(parts[stop - 1].rows) > 1:
+            break
+    return parts
+
+
 def _parts_of(lines: Sequence[Line], body_size: float, spelling: Spelling) -> list[_Part]:
     parts: list[_Part] = []
     for rows in columns_of(lines):
         column = _with_notes(_column_parts(rows, body_size, spelling), body_size)
         at = _unfinished(parts)
-        if column and at < len(parts) and _is_rest_of(parts[at], column[0]):
-            head, tail = parts[at], column.pop(0)
-            head.block = replace(head.block, text=spelling.joined(head.block.text, tail.block.text))
-            head.rows += tail.rows
-        parts += column
+        if at == len(parts) or not column:
+            parts += column
+        elif _is_float(column, parts[at]):
+            parts[at:at] = column
+        else:
+            column = _rest_first(column)
+            if _is_rest_of(parts[at], column[0]):
+                head, tail = parts[at], column.pop(0)
+                head.block = replace(head.block, text=spelling.joined(head.block.text, tail.block.text))
+                head.rows += tail.rows
+            parts += column
+    return parts
+
+
+def _is_float(column: list[_Part], unfinished: _Part) -> bool:
+    """A clerk's stamp or a chart's labels may be drawn last, though they stand beside or above the text."""
+    is_prose = any(not part.is_table and (len(part.block.text) > 80 or is_closed(part.block.text)) for part in column)
+    is_above = column[-1].rows[-1][0].baseline < unfinished.rows[-1][0].baseline
+    return is_above and not is_prose and not column[0].block.text[:1].islower()
+
+
+def _rest_first(parts: list[_Part]) -> list[_Part]:
+    """Brings forward the rest of a sentence from under a table or a picture's caption at the head of a column."""
+    for at, part in enumerate(parts):
+        text = part.block.text
+        if part.block.kind == Kind.PARAGRAPH and text[0].islower() and (len(part.rows) > 1 or is_closed(text)):
+            return [part, *parts[:at], *parts[at + 1 :]]
+        if part.block.kind in (Kind.PARAGRAPH, Kind.ITEM) and (len(part.rows) > 2 or (not at and is_closed(text))):
+            break
     return parts
 
 
@@ -116,6 +160,9 @@ def _is_rest_of(head: _Part, tail: _Part) -> bool:
 
 
 def _column_parts(rows: list[Row], body_size: float, spelling: Spelling) -> list[_Part]:
+    rows = [
+        [_as_line(row, " ")] if _is_justified(rows, at) or _is_title(rows, at) else row for at, row in enumerate(rows)
+    ]
     tables = {}
     for span in list(table_spans(rows)):
         if _is_spaced_prose(rows, span):
@@ -142,12 +189,33 @@ def _column_parts(rows: list[Row], body_size: float, spelling: Spelling) -> list
     return parts
 
 
+def _is_justified(rows: list[Row], at: int) -> bool:
+    """Whether a row is words spread evenly between the edges of a line of prose beside it."""
+    row, size = rows[at], rows[at][0].size
+    gaps = [b.left - a.right for a, b in pairwise(row)]
+    if not gaps or max(gaps) - min(gaps) > 0.3 * size or gaps[0] > 8 * size or any(is_figure(c.text) for c in row):
+        return False
+    return any(
+        len(other) == 1
+        and abs(other[0].right - row[-1].right) < 0.4 * size
+        and abs(other[0].left - row[0].left) < 4 * size
+        for other in rows[max(at - 1, 0) : at + 2]
+        if abs(other[0].baseline - row[0].baseline) < 2.5 * size
+    )
+
+
+def _is_title(rows: list[Row], at: int) -> bool:
+    """A statement's title may share its line with the company's name."""
+    is_over_two_columns = any(len(row) == 2 for row in rows[at + 1 : at + 3])
+    return len(rows[at]) == 2 and all(c.is_bold and len(c.text) > 35 for c in rows[at]) and not is_over_two_columns
+
+
 def _is_spaced_prose(rows: list[Row], span: range) -> bool:
-    """Justified lines, and those of a typewriter, have gaps that look like those between cells."""
+    """A wide space or two in a paragraph make no table."""
     split = [at for at in span if len(rows[at]) > 1]
     if len(split) > 2 or any(cell.is_field for at in split for cell in rows[at]):
         return False
-    widest = max((b.left - a.right) / b.size for at in split for a, b in zip(rows[at], rows[at][1:], strict=False))
+    widest = max((b.left - a.right) / b.size for at in split for a, b in pairwise(rows[at]))
     near = rows[span.start : span.stop + 1]
     return widest < 3 and any(row[0].text[0].islower() for row in near) and not is_figure(rows[split[0]][-1].text)
 
@@ -191,11 +259,15 @@ def _heading_style(text: str, lines: list[Line], body_size: float) -> _Style | N
     is_larger, is_capitals = size > _LARGER * body_size, text.isupper()
     if not (is_larger or is_bold or ((is_capitals or is_italic) and len(lines) == 1 and words <= 12)):
         return None
-    if sum(map(str.isalpha, text)) < max(3, sum(map(str.isdigit, text))) or FOOTNOTE.match(text):
+    if (
+        sum(map(str.isalpha, text)) < max(3, sum(map(str.isdigit, text)))
+        or FOOTNOTE.match(text)
+        or _IN_UNITS.match(text)
+    ):
         return None
     if is_closed(text) and not text.endswith(":") and (words > 6 or not (is_bold or is_larger)):
         return None
-    return _Style(round(size), is_bold, is_capitals, not is_italic)
+    return _Style(round(size), is_bold, is_capitals, bool(_DIVISION.match(text)), not is_italic)
 
 
 def _with_notes(parts: list[_Part], body_size: float) -> list[_Part]:
@@ -205,11 +277,12 @@ def _with_notes(parts: list[_Part], body_size: float) -> list[_Part]:
     foot = len(parts)
     while foot and not parts[foot - 1].is_table and parts[foot - 1].size < _SMALLER * largest:
         foot -= 1
-    is_under_prose = 0 < foot < len(parts) and _unfinished(parts[:foot]) < foot
+    above, below = (sum(len(part.rows) for part in some) for some in (parts[:foot], parts[foot:]))
+    is_under_prose = 0 < below <= above and _unfinished(parts[:foot]) < foot
     is_note = False
     for at, part in enumerate(parts):
         text, is_small = part.block.text, part.size < _SMALLER * largest
-        is_marked = bool(FOOTNOTE.match(text) or (is_small and _NOTE_MARK.match(text) and at))
+        is_marked = bool(FOOTNOTE.match(text) or (is_small and _NOTE_MARK.match(text) and (at or not foot)))
         is_at_foot = at >= foot and (is_note or is_under_prose)
         is_note = not part.is_table and (is_at_foot or (is_marked and not part.style))
         if is_note:
@@ -223,30 +296,47 @@ class _Tables:
     def __init__(self, spelling: Spelling) -> None:
         self._spelling = spelling
         self._open: Table | None = None
+        self._opening: list[list[Piece]] = []
         self._scale = ""
 
     def pass_by(self, part: _Part, following: list[_Part]) -> None:
         """Notes to accounts say once, under their title, what all their tables count in."""
-        if part.block.kind != Kind.NOTE and "continued" not in part.block.text.lower() and len(part.rows) > 1:
+        text = part.block.text
+        if part.block.kind != Kind.NOTE and (part.style or len(part.rows) > 1) and not self._is_of_open_table(text):
             self._open = None
-        if _STATED_SCALE.fullmatch(part.block.text) and not any(other.is_table for other in following[:1]):
-            self._scale = part.block.text
+        if _STATED_SCALE.fullmatch(text) and not any(other.is_table for other in following):
+            self._scale = text
+        elif part.style and text.lower().startswith(("item ", "exhibit ")):
+            self._scale = ""
+
+    def _is_of_open_table(self, caption: str) -> bool:
+        return bool(self._open and (caption in self._open.caption or "continued" in caption.lower()))
 
     def rows_of(self, part: _Part, above: list[_Part]) -> list[Block]:
         rows = unwrapped(part.rows, self._spelling)
-        continues = self._open if not any(other.is_table for other in above) else None
+        if not rows:
+            return []
+        caption = _caption(part, above)
+        continues = self._open if self._is_of_open_table(caption) else None
+        if len(rows) <= 2 and not continues and max(len(cell.text) for row in rows for cell in row) > _LONGEST_CELL:
+            return [Block(Kind.PARAGRAPH, _printed(cell.text)) for row in rows for cell in row]
         if len(rows) == 1 and not continues:
             is_field = any(cell.is_field for cell in rows[0]) or rows[0][0].text.endswith(":")
             return [Block(Kind.FIELDS if is_field else Kind.ROW, _printed(_as_line(rows[0], CELL_SEPARATOR).text))]
-        caption = _caption(part, above)
         cells = [cell.text for row in rows for cell in row]
         has_money = any(text[0] in "$£€" or text.startswith("($") for text in cells)
         if self._scale and has_money and not any(map(_SCALE.search, (caption, *cells))):
             caption = f"{caption}\n{self._scale}".strip()
         pieces = [[Piece(_printed(cell.text), cell.left, cell.right) for cell in row] for row in rows]
         blocks = printed_table(pieces, caption, continues=continues)
+        if continues and blocks and blocks[0].table is not continues and blocks[0].role != Role.COLUMN_HEADS:
+            # A column may be empty all down this page, so the first page's rows have to show where the columns are.
+            both = printed_table([*self._opening, *pieces], continues=continues)
+            if both[-1].table is continues:
+                blocks = both[-len(blocks) :]
         if blocks:
-            self._open = blocks[-1].table
+            if blocks[-1].table is not self._open:
+                self._open, self._opening = blocks[-1].table, pieces[:_OPENING_ROWS]
             blocks[-1] = replace(blocks[-1], after="\n\n")
         return blocks
 

@@ -63,7 +63,10 @@ def is_raised(span: dict[str, Any], main: dict[str, Any], cos: float, sin: float
     """Whether a span stands as a footnote mark does beside the main text of its line."""
     (x, y), (main_x, main_y) = span["origin"], main["origin"]
     rise = ((main_y - y) * cos - (main_x - x) * sin) / max(main["size"], 1)
-    return bool(rise > (0.12 if span["size"] < 0.9 * main["size"] else 0.3) and len(span["text"].strip()) <= 12)
+    scale = span["size"] / max(main["size"], 1)
+    # The main span may begin with the mark's own raised space, so a very small one need only not be lowered.
+    least = -0.02 if scale < 0.75 else 0.12 if scale < 0.9 else 0.3
+    return bool(rise > least and len(span["text"].strip()) <= 12 and (rise > 0.12 or span["text"].strip().isdigit()))
 
 
 def as_seen(
@@ -197,7 +200,7 @@ def _marked(line: dict[str, Any], struck: list[Box], covers: list[Box]) -> dict[
     def mark_of(pair: tuple[str, dict[str, Any]]) -> Callable[[str], str]:
         if any(box.holds(pair[1]["bbox"]) for box in covers):
             return under_black_box
-        return struck_out if any(box.holds(pair[1]["bbox"]) for box in struck) else str
+        return struck_out if any(_runs_through(box, pair[1], line) for box in struck) else str
 
     text = ""
     for mark, run in groupby(letters, key=mark_of):
@@ -205,6 +208,12 @@ def _marked(line: dict[str, Any], struck: list[Box], covers: list[Box]) -> dict[
         is_touching = text.endswith("]") and part[:1] not in ".,;:!?)"
         text += " " + part if is_touching or (mark is not str and text[-1:].isalnum()) else part
     return {**line, "spans": [{**main, "text": text, "bbox": line["bbox"]}]}
+
+
+def _runs_through(strike: Box, letter: dict[str, Any], line: dict[str, Any]) -> bool:
+    """The underline of a raised mark is as high as a strike of the words beside it."""
+    is_under = line["dir"][0] == 1 and (strike.top + strike.bottom) / 2 > letter["origin"][1] - 0.5
+    return strike.holds(letter["bbox"]) and not is_under
 
 
 def _is_mark(span: dict[str, Any], main: dict[str, Any], line: dict[str, Any]) -> bool:

@@ -4,6 +4,7 @@
 # mypy: allow-untyped-calls
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import reduce
@@ -34,6 +35,7 @@ _SAMPLE_WORDS = 60  # enough to tell a garbled font
 # Leaving out the default flags expands ligatures, and gives U+FFFD for a glyph with no known character.
 _TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 _SAME_ANGLE = 15  # degrees
+_TYPED_CELL = re.compile(r"\S(?:\S|\s{1,2}(?=\S)|(?<=[.:?!])\s{3,4}(?=[^\W\d]))*")
 _STAMP_LINES = 6
 _WATERMARK_SIZE = 30  # points
 
@@ -140,7 +142,7 @@ def _sheet(raw_lines: list[RawLine], page: pymupdf.Page) -> Sheet:
     for block, raw in raw_lines:
         cos, sin = raw["dir"]
         by_angle[round(math.degrees(math.atan2(sin, cos)) / _SAME_ANGLE) * _SAME_ANGLE % 360].append((block, raw))
-    parts = {angle: [line for raw in raws if (line := _line(*raw)).text] for angle, raws in by_angle.items()}
+    parts = {angle: [line for raw in raws for line in _lines(*raw) if line.text] for angle, raws in by_angle.items()}
     main = max(parts, key=lambda angle: (angle % 90 == 0, sum(len(line.text) for line in parts[angle])), default=0)
     lines = parts.pop(main, [])
     cos, sin = math.cos(math.radians(main)), math.sin(math.radians(main))
@@ -155,7 +157,7 @@ def _sheet(raw_lines: list[RawLine], page: pymupdf.Page) -> Sheet:
             stamps += dict.fromkeys(line.text for line in part)
         elif part:
             insets.append(part)
-    if faint := {_line(*raw) for raw in by_angle[main] if _is_faint_and_large(raw[1])}:
+    if faint := {line for raw in by_angle[main] if _is_faint_and_large(raw[1]) for line in _lines(*raw)}:
         stamps += dict.fromkeys(line.text for line in lines if line in faint)
         lines = [line for line in lines if line not in faint]
     paper = page.rect * page.derotation_matrix
@@ -171,17 +173,18 @@ def _is_faint_and_large(line: dict[str, Any]) -> bool:
     return bool(0 < span["alpha"] < 200 or 160 < min(pymupdf.sRGB_to_rgb(span["color"])) < 250)
 
 
-def _line(block: int, line: dict[str, Any]) -> Line:
+def _lines(block: int, line: dict[str, Any]) -> list[Line]:
     """Measures along and across the direction of writing, so that rotated pages need no special case."""
     spans = line["spans"]
     cos, sin = line["dir"]
     main = spans[0]
-    text, style = main["text"], main["flags"]
+    text, style, size = main["text"], main["flags"], main["size"]
     if len(spans) > 1:
         spans = [span for span in spans if span["text"].strip()] or spans
         main = max(spans, key=lambda span: len(span["text"].strip()))
         largest = max(spans, key=lambda span: span["size"])
         main = largest if is_raised(main, largest, cos, sin) else main
+        size = max(span["size"] for span in spans if span is main or len(span["text"].strip()) > 3)
         text = "".join(raise_digits(s["text"]) if is_raised(s, main, cos, sin) else s["text"] for s in line["spans"])
         style = reduce(and_, (span["flags"] for span in spans if any(map(str.isalpha, span["text"]))), main["flags"])
     x0, y0, x1, y1 = line["bbox"]
@@ -193,4 +196,13 @@ def _line(block: int, line: dict[str, Any]) -> Line:
         left, right = min(along), max(along)
     baseline = main["origin"][1] * cos - main["origin"][0] * sin
     is_bold, is_italic = bool(style & pymupdf.TEXT_FONT_BOLD), bool(style & pymupdf.TEXT_FONT_ITALIC)
-    return Line(one_line(text), block, left, right, baseline, max(main["size"], 1), is_bold, is_italic)
+    whole = Line(one_line(text), block, left, right, baseline, max(size, 1), is_bold, is_italic)
+    if "  " not in text or not style & pymupdf.TEXT_FONT_MONOSPACED:
+        return [whole]
+    # A typewriter's columns and indents are made of spaces, and each is as wide as a letter.
+    text = text[text.index(spans[0]["text"]) :] if spans[0]["text"] in text else text
+    step = (right - left) / max(len(text.rstrip()) + len(spans[-1]["text"]) - len(spans[-1]["text"].rstrip()), 1)
+    return [
+        whole._replace(text=one_line(cell[0]), left=left + step * cell.start(), right=left + step * cell.end())
+        for cell in _TYPED_CELL.finditer(text)
+    ]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 
 from connectors.readers.pdf_columns import BULLET, ITEM_MARK
 from connectors.readers.pdf_lines import SPEAKER, Line, Row
@@ -22,6 +23,9 @@ _LONG_LINE = 50  # characters
 _SURE_ITEM = re.compile(BULLET)
 _CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z]")
 _ENDS_ITEM = re.compile(r"(?:[,;]|\band|\bor)$")
+_ENDS_CLAUSE = re.compile(r";(?: \w+)?$")
+_INLINE_MARK = re.compile(r"\(\w{1,4}\) [a-z]")
+_BROKEN = re.compile(r"\w[-\xad]")
 _BARE_SPEAKER = re.compile(r"[QA] [A-Z]")
 
 
@@ -35,9 +39,15 @@ class Column:
         for line in lines:
             self._rights[line.block].append(line.right)
         pitches: dict[int, Counter[float]] = defaultdict(Counter)
+        wrapped = []
         for above, below in pairwise(lines):
             if below.text[0].islower() and 0.8 < (gap := _gap(above, below)) < _DOUBLE_SPACING:
                 pitches[round(above.size)][round(gap, 1)] += 1
+                wrapped.append(above)
+        self._long_line = _LONG_LINE
+        if len(wrapped) >= 3:  # the lines that surely wrap show how wide the column's prose is
+            self._long_line = min(_LONG_LINE, int(0.65 * median(len(line.text) for line in wrapped)))
+            self.right = max(line.right for line in wrapped)
         self._pitches = {size: counts.most_common(1)[0][0] for size, counts in pitches.items()}
         self._has_bare_speakers = sum(line.text[0] == "Q" for line in lines if _BARE_SPEAKER.match(line.text)) > 0
         speakers = [line.text for line in lines if self.starts_turn(line)]
@@ -53,15 +63,16 @@ class Column:
         margin = max(rights) if is_in_block and len(rights) > 2 else self.right
         word = following.text.partition(" ")[0]
         room = (following.right - following.left) * (len(word) + 1) / len(following.text) + 2 * line.size
-        return margin - line.right < room and (is_in_block or len(line.text) >= _LONG_LINE or line.size > 14)
+        return margin - line.right < room and (is_in_block or len(line.text) >= self._long_line or line.size > 14)
 
     def wraps(self, paragraph: Sequence[Line], below: Line) -> bool:
         """Whether `below` carries on the paragraph."""
         above = paragraph[-1]
         gap, text, end = _gap(above, below), unmarked(below.text), unmarked(above.text)
-        if abs(above.size - below.size) > 0.15 * above.size or below.left > above.right + 3 * above.size:
-            return False
         is_open = not is_closed(end)
+        tolerance = 0.3 if is_open and text[0].islower() and gap < 1.6 else 0.15
+        if abs(above.size - below.size) > tolerance * above.size or below.left > above.right + 3 * above.size:
+            return False
         if above.is_field or below.is_field or gap > (2 * _DOUBLE_SPACING if self._is_transcript else _DOUBLE_SPACING):
             return is_open and end.endswith(REDACTED) and text[0].islower()
         pitch = self._pitches.get(round(above.size), _SINGLE_SPACING)
@@ -76,9 +87,11 @@ class Column:
             is_aside = text[0] in "([" or (text.isupper() and len(text) > 8)
             return is_open or not is_aside
         if ITEM.match(text) or _CLAUSE.match(text) or FOOTNOTE.match(text):
+            if _INLINE_MARK.match(text) and is_open and is_full and is_near and not _ENDS_CLAUSE.search(end):
+                return True
             is_sibling = ITEM.match(paragraph[0].text) and below.left < paragraph[0].left + _INDENT * below.size
             return is_run_on and not (_SURE_ITEM.match(text) or is_sibling or FOOTNOTE.match(paragraph[0].text))
-        if text[0].islower():
+        if text[0].islower() or (_BROKEN.search(end[-2:]) and is_near):
             return is_open or is_near
         if FIELD.match(text) and FIELD.match(paragraph[0].text) and len(paragraph) == 1:
             return False

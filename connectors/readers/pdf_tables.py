@@ -15,7 +15,15 @@ _OVERLAP = 0.8  # lines this close stand side by side, as a figure does beside t
 _MOST_SUBHEADINGS = 5
 _YEAR = re.compile(r"(?:19|20)\d\d\W{0,4}")
 _VALUE = re.compile(r"[^\w]*\d[\d\s,.]*[^\w]*|[$€£]? ?[—–-]+ ?%?")
-_LEADER = re.compile(r"(?: ?\.){4,} ?")
+_LEAD_IN = re.compile(r"\b(?:follow(?:s|ing)|was|were|is|are)\b.*:$")
+_LEADER = re.compile(r"\.(?: ?\.){3,}")
+_BETWEEN_LEADERS = re.compile(rf"(.*?)(?:{_LEADER.pattern}|$)")
+# Not a bare number, as a space may part its thousands.
+_FIGURE = re.compile(
+    r"(\d{1,4}[/-]\d\d?[/-]\d{2,4}|(?:[$€£] ?)?\(?\d+(?:[,.]\d+)+\)?(?: ?%)?|[$€£] ?\(?\d+\)?|\(\d+\)|\d+(?= [$€£])"
+    r"|[$€£—-])"
+)
+_FIGURES = re.compile(rf"(?![^$€£]* [—-] )(?>{_FIGURE.pattern})(?: (?>{_FIGURE.pattern}))+")
 
 
 def table_spans(rows: Sequence[Row]) -> Iterator[range]:
@@ -65,11 +73,19 @@ def _end(rows: Sequence[Row], first: int) -> int:
         if is_across and (len(line.text) > 60 or is_closed(line.text)) and (has_values or gap > _WRAP_GAP):
             break
         is_wrapped = len(under) == 1 and gap < _WRAP_GAP and (under[0] or line.text[0].islower() or not has_values)
+        if under[:1] == [0] and gap > _WRAP_GAP and _is_sentence(line):
+            break
         if stop == at and (is_wrapped or gap < _OVERLAP or (_is_value(line) and line.left > cells[0].right)):
             stop = at + 1
         elif at - stop >= _MOST_SUBHEADINGS:
             break
     return stop
+
+
+def _is_sentence(line: Line) -> bool:
+    """Tells the prose between two tables from a subheading inside one."""
+    text = line.text
+    return len(text) > 60 and (text.endswith(".") or len(text) > 130 or bool(_LEAD_IN.search(text)))
 
 
 def _is_header(row: Row) -> bool:
@@ -87,8 +103,11 @@ def _start(rows: Sequence[Row], first: int, stop: int, floor: int) -> int:
         line, below = rows[start - 1][0], rows[start]
         gap = _gap(rows[start - 1], below)
         is_centred = abs((line.left + line.right) / 2 - middle) < 1.5 * line.size
-        is_over_values = line.left > labels_end and gap < 2.4 and not is_centred and len(full) > 1
-        is_label = line.right < widest[1].left and gap < _WRAP_GAP and below[0].text[0].islower()
+        is_over_values = line.left > labels_end and gap < 2.4 and not is_centred and not _is_sentence(line)
+        under = _under(line, below)
+        is_label = (
+            len(under) == 1 == len(_under(line, widest)) and gap < _WRAP_GAP and below[under[0]].text[0].islower()
+        )
         if not (is_over_values or is_label or gap < _OVERLAP):
             break
         start -= 1
@@ -97,7 +116,8 @@ def _start(rows: Sequence[Row], first: int, stop: int, floor: int) -> int:
 
 def unwrapped(rows: Sequence[Row], spelling: Spelling) -> list[Row]:
     """Gives one row for each that the eye sees, however many lines its cells take."""
-    rows = [cells for row in rows if (cells := _without_leaders(row))]
+    rows = [cells for row in rows if (cells := [part for cell in row for part in _parted(cell)])]
+    rows = _with_labels_whole(list(rows), spelling)
     gaps = [_gap(above, below) for above, below in pairwise(rows)]
     between_rows = sorted(gap for gap, below in zip(gaps, rows[1:], strict=True) if len(below) > 1 and gap > _OVERLAP)
     row_gap = between_rows[len(between_rows) * 3 // 4] if between_rows else 0
@@ -112,9 +132,10 @@ def unwrapped(rows: Sequence[Row], spelling: Spelling) -> list[Row]:
             for cell, home in zip(row, homes, strict=True)
         ) and len({home[0] for home in homes if home}) == sum(map(bool, homes))
         is_tight = gap < 0.87 * row_gap
+        is_nearer_next = following < 0.85 * gap or (following < _WRAP_GAP and _is_new_entry(above, row))
         if fits and (
             gap < _OVERLAP
-            or (gap < _WRAP_GAP and all(homes) and _ends_cells(above, row, is_tight, following < 0.9 * gap))
+            or (gap < _WRAP_GAP and all(homes) and _ends_cells(above, row, is_tight, is_nearer_next))
             or (gap < _WRAP_GAP and _begins_label(above, row, is_tight, labels_end))
         ):
             for cell, home in zip(row, homes, strict=True):
@@ -127,12 +148,38 @@ def unwrapped(rows: Sequence[Row], spelling: Spelling) -> list[Row]:
     return joined
 
 
-def _without_leaders(row: Row) -> Row:
-    cells = (
-        cell._replace(text=_LEADER.sub(" ", cell.text).strip()) if ".." in cell.text.replace(" ", "") else cell
-        for cell in row
-    )
-    return [cell for cell in cells if cell.text]
+def _parted(cell: Line) -> list[Line]:
+    """Drops a leader's dots, and parts figures that stand so close that they were read as one line."""
+    text = cell.text
+    if _LEADER.search(text):
+        found = list(_BETWEEN_LEADERS.finditer(text))
+    elif text.endswith(" $") and not _FIGURES.fullmatch(text):
+        found = list(re.finditer(r"(.+(?= \$)|\$$)", text))
+    elif " " in text and _FIGURES.fullmatch(text):
+        found = list(_FIGURE.finditer(text))
+    else:
+        return [cell]
+    step = (cell.right - cell.left) / len(text)
+    return [
+        cell._replace(text=part[1].strip(), left=cell.left + step * part.start(1), right=cell.left + step * part.end(1))
+        for part in found
+        if part[1].strip()
+    ]
+
+
+def _with_labels_whole(rows: list[Row], spelling: Spelling) -> list[Row]:
+    """Moves the start of a column's label down to its rest, where it would otherwise seem to span columns."""
+    header = next((at for at, row in enumerate(rows) if _has_values(row)), 0)
+    for above, below in pairwise(rows[:header]):
+        for cell in list(above) if _gap(above, below) < _WRAP_GAP else ():
+            under = _under(cell, below)
+            starts = [cell.text] if len(under) == 1 else cell.text.split()
+            is_continued = cell.text.endswith("-") or all(below[at].text[0].islower() for at in under)
+            if len(starts) == len(under) and is_continued:
+                for start, at in zip(starts, under, strict=True):
+                    below[at] = below[at]._replace(text=spelling.joined(start, below[at].text))
+                above.remove(cell)
+    return [row for row in rows if row]
 
 
 def _ends_cells(above: Row, row: Row, is_tight: bool, is_nearer_next: bool) -> bool:
@@ -149,9 +196,19 @@ def _ends_cells(above: Row, row: Row, is_tight: bool, is_nearer_next: bool) -> b
     return first.text[0].islower() or (is_tight and not first.text.endswith(":"))
 
 
+def _is_new_entry(above: Row, row: Row) -> bool:
+    """Where cells stand at the foot of their row, a long one begins on a line of its own."""
+    under = _under(row[0], above)
+    return (
+        len(row) == len(under) == 1 and is_closed(above[under[0]].text) and row[0].text[0].isupper() and len(above) > 1
+    )
+
+
 def _begins_label(above: Row, row: Row, is_tight: bool, labels_end: float) -> bool:
     """Whether a lone line is the start of the next row's label, and not a subheading."""
     start, rest = above[0], row[0]
+    if len(above) == 1 and len(under := _under(start, row)) == 1 and under[0] and len(start.text) > 60:
+        return not is_closed(start.text)
     if len(above) > 1 or start.text.endswith(":") or start.left > rest.right or start.is_bold != rest.is_bold:
         return False
     if not _has_values(row):

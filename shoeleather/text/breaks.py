@@ -15,6 +15,7 @@ _CLOSED = re.compile(r"[.!?:。！？][\"'”’)\]⁰¹²³⁴⁵⁶⁷⁸⁹]*
 _CLOSED_BY_ABBREVIATION = re.compile(r"(?:\b(?:Mrs?|Ms|Dr|No|St|v)|(?<![\w.])[A-Z])\.$")
 _SPEAKER = re.compile(r"[QA][.:] |(?:[A-Z][A-Z'’.-]+ ){0,3}[A-Z][A-Z'’-]+: ")
 _UNSPACED = re.compile(UNSPACED)
+_NO_SPACE_AFTER = re.compile(rf"(?:{UNSPACED}|\S[–—/@])$")
 _BROKEN_WORD = re.compile(r"(\w+)[-\xad]$")
 _WORD = re.compile(r"\w*")
 _FEWEST_WORDS = 5  # of a line that runs on; a shorter one is a label, a date or an address
@@ -36,7 +37,7 @@ class Spelling:
         parts = [first]
         for line in others:
             if parts[-1][-1] not in "-\xad" or not (broken := _BROKEN_WORD.search(parts[-1][-60:])):
-                parts.append(line if _UNSPACED.match(parts[-1][-1]) else " " + line)
+                parts.append(line if _NO_SPACE_AFTER.search(parts[-1][-2:]) else " " + line)
                 continue
             rest = _WORD.findall(line[:60])[0]
             is_soft = parts[-1][-1] == "\xad" and rest.islower()
