@@ -18,6 +18,7 @@ from connectors.readers.document import Aids
 from connectors.readers.pdf import MUPDF, MUPDF_ERRORS, open_pdf
 from shoeleather.files import DamagedFile, read_record, write_record
 from shoeleather.records import Quote, Source
+from shoeleather.text.marks import REDACTED, unmarked
 from shoeleather.web_report.marking import PlacedWord, marks_for
 from shoeleather.web_report.receipts import Picture
 
@@ -46,9 +47,15 @@ def pictures_of(
             if not file.exists():
                 write_record(file, _drawn(data, number, aids, source.ocr_pages.get(number, "")))
             page = read_record(file, _Page)
-            marks = {quote.text: marks_for(quote.text, page.words) for quote in on_page}
+            marks = {quote.text: marks_for(_as_printed(quote, source), page.words) for quote in on_page}
             pictures[number] = Picture(page.webp, page.width, page.height, marks)
     return pictures
+
+
+def _as_printed(quote: Quote, source: Source) -> str:
+    """Gives the words that the quote's first page shows, without those of the next page or of our own marks."""
+    end = next((start for start in source.page_starts if start > quote.start), quote.end)
+    return unmarked(quote.text[: end - quote.start]).replace(REDACTED, " ")
 
 
 def _drawn(data: bytes, number: int, aids: Aids, read_by: str) -> _Page:

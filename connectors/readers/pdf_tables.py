@@ -184,6 +184,8 @@ def _with_labels_whole(rows: list[Row], spelling: Spelling) -> list[Row]:
 
 def _ends_cells(above: Row, row: Row, is_tight: bool, is_nearer_next: bool) -> bool:
     """Whether the row is the rest of cells above it."""
+    if len(row) == 1 and not _has_values(above[-2:]) and _is_cut(above[-1], row[0]):
+        return True
     if any(map(_is_value, row[1:])) or is_nearer_next:
         return False
     first = row[0]
@@ -194,6 +196,11 @@ def _ends_cells(above: Row, row: Row, is_tight: bool, is_nearer_next: bool) -> b
     if first.is_bold != above[0].is_bold or above[0].text.endswith(":"):
         return False
     return first.text[0].islower() or (is_tight and not first.text.endswith(":"))
+
+
+def _is_cut(cell: Line, rest: Line) -> bool:
+    """Whether a cell of prose stops in the middle of a sentence, right above this line."""
+    return len(cell.text) > 80 and abs(cell.left - rest.left) < 1 and not is_closed(cell.text) and cell.text[-1] != ")"
 
 
 def _is_new_entry(above: Row, row: Row) -> bool:
