@@ -174,7 +174,8 @@ def _is_document(parts: Sequence[Part], page: HtmlElement) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", text.casefold())
+    """Chinese and Japanese have no spaces, so each of their characters counts as a word."""
+    return re.findall(r"\w+", re.sub(r"[\u3040-\u9fff]", r" \g<0> ", text).casefold())
 
 
 def _holder(parts: Sequence[Part]) -> HtmlElement:

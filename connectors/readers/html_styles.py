@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -22,6 +22,7 @@ _TAG_STYLES = {
 }
 _SELECTOR = re.compile(r"([a-z][a-z0-9]*)?([.#][\w-]+)?", re.IGNORECASE)
 _TELLING = re.compile(r"text-decoration|vertical-align|font-weight|font-style|break-|position|list-style")
+_UNSAFE = re.compile(r"[^ -~]")  # lxml refuses control characters
 _LENGTH = re.compile(r"(-?\d{0,6}\.?\d{1,6})(pt|px|em|rem|%)?")
 _SIDES = ("left", "right")
 _USUAL_POINTS = 12.0
@@ -60,14 +61,16 @@ def inline_style_sheets(page: HtmlElement, linked: Sequence[str] = ()) -> None:
         selector: "".join(f"{name}:{value};" for name, value in rule.items() if value != "none" or name != "display")
         for selector, rule in rules.items()
     }
+
+    @cache
+    def style_for(tag: str, classes: str, key: str) -> str:
+        dotted = [f".{name}" for name in classes.split()]
+        selectors = (tag, *dotted, *(tag + name for name in dotted), f"#{key}", f"{tag}#{key}")
+        return "".join(styles.get(selector, "") for selector in selectors)
+
     for element in page.iter() if styles else ():
-        classes = [f".{name}" for name in element.get("class", "").split()]
-        names = [*classes, *(element.tag + name for name in classes)]
-        if key := element.get("id"):
-            names += [f"#{key}", f"{element.tag}#{key}"]
-        if style := "".join(styles.get(name, "") for name in (element.tag, *names)):
-            own = element.get("style", "")
-            element.set("style", re.sub(r"[^ -~]", " ", style + own))
+        if style := style_for(element.tag, element.get("class", ""), element.get("id", "")):
+            element.set("style", _UNSAFE.sub(" ", style + element.get("style", "")))
 
 
 def _simple_rules(sheet: str) -> Iterator[tuple[str, str]]:
