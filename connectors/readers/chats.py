@@ -22,13 +22,14 @@ from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.days import day_of, order_of
 from shoeleather.text.document import Document
+from shoeleather.text.plain import plain_blocks
 
 SLACK_USERS = "users.json"
 
 _DAY = r"(?P<day>\d{1,4}[./-]\d\d?[./-]\d{1,4})"
 _TIME = r"(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?\s?[Mm]\.?)?)"
 # Android writes "3/4/25, 9:12 AM - ", and iOS "[04/03/2025, 09:12:33] ".
-_STAMP = re.compile(rf"^\u200e?(?P<ios>\[)?{_DAY}\.?,? {_TIME}(?(ios)\] | [-–] )", re.MULTILINE)
+_STAMP = re.compile(rf"^\u200e?(?P<ios>\[)?{_DAY}[., \xa0]{{1,4}}{_TIME}(?(ios)\]|\s[-–])\s", re.MULTILINE)
 _SENDER = re.compile(r"([^:\n\"“]{1,60}): ")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _PLACEHOLDER = re.compile(r"<[^<>\n]{1,100}>|\u200e[^\n]*")
@@ -37,6 +38,8 @@ _SLACK_MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _SPOKEN_SUBTYPES = {"", "bot_message", "me_message", "thread_broadcast", "file_share", "file_comment"}
 _LONGEST_QUESTION = 200
 _MOST_NAMED = 4
+_LONGEST_PREFACE = 500
+_FEWEST_AFTER_PREFACE = 3
 _MAX_USERS_BYTES = 200_000_000
 
 
@@ -86,9 +89,12 @@ def with_questions(turns: Sequence[Block]) -> list[Block]:
 
 
 def read_whatsapp(text: str) -> Document | None:
-    if not _STAMP.match(text := text.lstrip()):
+    if not _STAMP.search(text := text.lstrip(), 0, _LONGEST_PREFACE):
         return None
     stamps = list(_STAMP.finditer(text))
+    preface = text[: stamps[0].start()]
+    if preface and len(stamps) < _FEWEST_AFTER_PREFACE:
+        return None
     ends = [*(stamp.start() for stamp in stamps[1:]), len(text)]
     messages = [text[stamp.end() : end].strip() for stamp, end in zip(stamps, ends, strict=True)]
     senders = [_SENDER.match(message) for message in messages]
@@ -112,7 +118,9 @@ def read_whatsapp(text: str) -> Document | None:
         )
     people = list(dict.fromkeys(block.speaker for block in blocks if block.role == Role.BODY))
     card = Card(title=f"WhatsApp chat of {', '.join(people[:_MOST_NAMED])}", kind="chat", date=blocks[0].date)
-    return compose(with_questions(blocks), card=card, extractor="whatsapp 1", extension="txt")
+    return compose(
+        [*plain_blocks(preface), *with_questions(blocks)], card=card, extractor="whatsapp 1", extension="txt"
+    )
 
 
 def slack_users_in(archive: bytes) -> dict[str, str]:

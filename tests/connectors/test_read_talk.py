@@ -161,6 +161,13 @@ def test_whatsapp_messages_keep_their_speakers(stamp):
     assert place.endswith("question by Al and answer by Bo Kim, 14 March 2025")
 
 
+def test_a_chat_may_have_a_title_and_odd_spaces():
+    document = read(
+        "Exhibit 4\n\n" + "".join(f"14/3/25,\xa009:12\xa0-\xa0{name}: Yes.\n" for name in ("Al", "Bo", "Cy"))
+    )
+    assert [block.speaker for block in document.blocks] == ["", "Al", "Bo", "Cy"]
+
+
 def test_the_whole_chat_settles_the_order_of_day_and_month():
     first = "3/4/25, 09:12 - Al: Paid.\n"
     assert cited(read(first)) == [("Al: Paid.", "3/4/25, 09:12, Al")]
