@@ -1,10 +1,16 @@
 """The blocks of a typed PDF, and what the eye sees on its pages."""
 
+import unicodedata
+
 import pymupdf
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from connectors.readers import read_document
 from connectors.readers.document import NO_AIDS
+from connectors.readers.pdf_layout import lay_out
+from connectors.readers.pdf_lines import Line, Sheet
 from connectors.readers.pdf_pictures import pictures_of
 from shoeleather.records import Quote, Source
 from shoeleather.text.blocks import Kind, Role
@@ -233,3 +239,40 @@ def test_a_quote_with_a_mark_that_runs_on_is_marked_on_its_first_page(tmp_path):
     quote = Quote.model_construct(start=0, end=len(document.text), text=document.text)
     (box,) = pictures_of(NO_AIDS, tmp_path, source, data, {1: [quote]})[1].marks[quote.text]
     assert "[struck out: credible]" in quote.text and box.left < 13 and box.width > 65
+
+
+WORDS = [
+    "1",
+    "2022",
+    "(3)",
+    "$",
+    "4,200 $",
+    "•",
+    "Q.",
+    "—",
+    "....",
+    "Tax .... 5",
+    "Page 2",
+    "a",
+    "well-",
+    OPENING,
+    REST,
+]
+LINES = st.tuples(st.sampled_from(WORDS), st.integers(0, 8), st.integers(0, 30), st.sampled_from([6, 10, 10, 16]))
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.lists(LINES, max_size=25, unique_by=lambda line: line[1:3]), max_size=3))
+def test_layout_keeps_every_letter_and_digit_of_any_page(pages):
+    sheets = [
+        Sheet(
+            [Line(text, y // 4, 60 * x, 60 * x + 4 * len(text), 40 + 6 * y, size) for text, x, y, size in page], 0, 260
+        )
+        for page in pages
+    ]
+
+    def letters(texts):
+        return {letter for letter in unicodedata.normalize("NFKC", "".join(texts)) if letter.isalnum()}
+
+    for sheet, blocks in zip(sheets, lay_out(sheets), strict=True):
+        assert letters(block.text for block in blocks) == letters(line.text for line in sheet.lines)
