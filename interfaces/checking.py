@@ -21,7 +21,6 @@ from interfaces.connecting import Say
 from interfaces.pairs import Pair
 from prompts.asking import STEP_TIERS
 from prompts.assistant import Assistant
-from shoeleather.checks.contradiction import contradicts
 from shoeleather.documents import open_document
 from shoeleather.drafts import Piece, read_draft
 from shoeleather.errors import ShoeleatherError, UsageError
@@ -30,8 +29,9 @@ from shoeleather.folder import JobFolder
 from shoeleather.index import Index
 from shoeleather.ledger import Ledger
 from shoeleather.records import Quote
+from shoeleather.rules.relating import Relation
 from tasks.aids import basic_aids
-from tasks.checking import Checker, Verdict
+from tasks.checking import Checker, Verdict, relation_to
 from tasks.identities import Identities
 from tasks.intake.record import Intake
 from tasks.ranking.backing import backings
@@ -195,11 +195,12 @@ def _check_sentence(checker: Checker, library: Library, folder: JobFolder, numbe
     verdict = checker.verdict(text, quotes, checks)
     cited_sources = {excerpt.source for excerpt in excerpts}
     others = [option[0] for option in options if len(option) == 1 and option[0].source not in cited_sources]
+    disputing = (other for other in others if relation_to(text, [other.text]) == Relation.CONFLICT)
     return JudgedSentence(
         id=number,
         text=text,
         verdict=verdict,
         reasons=failures(checks),
         quotes=list(map(cited, excerpts)),
-        disputed_by=[cited(other) for other in others if verdict == "supported" and contradicts(text, [other.text])],
+        disputed_by=[cited(other) for other in disputing if verdict == "supported"],
     )

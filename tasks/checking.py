@@ -6,10 +6,10 @@ from typing import Literal
 from connectors.models.cross_encoders import Entailment, Inference
 from prompts.assistant import Assistant
 from shoeleather.checks import check_statement
-from shoeleather.checks.closest import MOST_SENTENCES, closest_sentences
-from shoeleather.checks.contradiction import contradicts, shared_words
-from shoeleather.checks.statement import has_same_words, is_copy
+from shoeleather.checks.closest import MOST_SENTENCES, closest_sentences, shared_words
+from shoeleather.checks.statement import LONGEST_STATEMENT, has_same_words, is_copy
 from shoeleather.records import Check
+from shoeleather.rules.relating import Relation, relate
 from tasks.vetting import failures, one_line
 
 # Probabilities from the entailment model.
@@ -65,7 +65,8 @@ class Checker:
             return "supported"
         if failed == {"judge"}:
             return "unsupported"
-        if contradicts(text, quotes):
+        relation = relation_to(text, quotes)
+        if relation == Relation.CONFLICT or (relation == Relation.UPDATE and "negation" in failed):  # "no longer"
             return "contradicted"
         is_disputable = bool(failed & {"negation", "entailment"})
         if is_disputable and self._can_infer(text) and shared_words(text, _premise(text, quotes)) >= SAME_SUBJECT:
@@ -84,6 +85,12 @@ class Checker:
     def _infer(self, text: str, quotes: Sequence[str], sentences: int = MOST_SENTENCES) -> Inference:
         assert self.entailment
         return self.entailment.infer([(_premise(text, quotes, sentences), " ".join(text.split()))])[0]
+
+
+def relation_to(text: str, quotes: Sequence[str]) -> Relation:
+    """How a statement relates to the quoted sentence that is closest to it."""
+    closest = closest_sentences(text, quotes, limit=1) if len(text) <= LONGEST_STATEMENT else []
+    return relate(text, closest[0], restates=True) if closest else Relation.UNRELATED
 
 
 def _premise(text: str, quotes: Sequence[str], sentences: int = MOST_SENTENCES) -> str:

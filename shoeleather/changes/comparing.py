@@ -1,15 +1,19 @@
 """Comparing two jobs, place by place."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from shoeleather.changes.alignment import Alignment, units_in
 from shoeleather.changes.edits import quoted_edits, reason_to_doubt
 from shoeleather.changes.matching import SentencePool, matched_places
 from shoeleather.changes.records import Changes, FindingChange, FindingKind, Place, SourceChange, SourceKind, Tracked
-from shoeleather.changes.sameness import disagree, is_page_stamp, say_the_same
 from shoeleather.changes.snapshots import Snapshot
+from shoeleather.changes.stamps import is_page_stamp
 from shoeleather.changes.versions import Readers, Version
+from shoeleather.reasoning.said import Said
 from shoeleather.records import Quote
+from shoeleather.rules.relating import Relation, relate
 
 OUTSIDE_MAIN_TEXT = "It is still on the page, but outside the main text, where it cannot be followed."
 
@@ -35,6 +39,7 @@ class _Comparer:
         self._before, self._after, self._readers = before, after, readers
         self._result = Comparison(Changes(before=before.side, after=after.side))
         self._asked = {question.text for question in before.report.questions}
+        self._source_of = cache(after.folder.source)
         self._findings: list[FindingChange] = []
         self._arrivals: list[tuple[Place, Tracked]] = []
         """Stated in the later job, and not to be found in what the earlier one read or asked."""
@@ -139,14 +144,25 @@ class _Comparer:
         standing = SentencePool(self._standing)
         for place, tracked in self._arrivals:
             quote = tracked.quote
-            news = [unit.text for unit in units_in(quote) if not known.find(unit.text, say_the_same)]
+            news = [unit.text for unit in units_in(quote) if not known.repeats(unit.text)]
             if not news:
                 continue
             known.add(place, quote)
-            rivals = (standing.find(sentence, disagree, other_than=quote.source) for sentence in news)
-            rival = next(filter(None, rivals), None)
+            rival = next((rival for sentence in news for rival in self._rivals(sentence, tracked, standing)), None)
             kind = FindingKind.CONTRADICTED if rival else FindingKind.NEW
             self._note_finding(kind, tracked.question, rival, (place, quote))
+
+    def _rivals(self, sentence: str, tracked: Tracked, standing: SentencePool) -> Iterator[tuple[Place, Quote]]:
+        """The quotes from other sources that a report would set against the sentence."""
+        subjects = tuple(q.subject for q in self._after.report.questions if q.subject and q.text == tracked.question)
+        for text, place, other in standing.near(sentence):
+            pair = self._said(sentence, tracked.quote, subjects), self._said(text, other, subjects)
+            if other.source != tracked.quote.source and relate(*pair, subjects) == Relation.CONFLICT:
+                yield place, other
+
+    def _said(self, sentence: str, quote: Quote, subjects: tuple[str, ...]) -> Said:
+        source = self._source_of(quote.source)
+        return Said(sentence, quote.source, source.title, source.published, organisations=subjects)
 
     def _note_source(self, place: Place, kind: SourceKind, **details: object) -> None:
         facts = {"url": place.url, "kind": kind, "name": place.name, "given": place.given}

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from shoeleather.changes.alignment import Alignment, Unit
 from shoeleather.changes.records import Place, Tracked
-from shoeleather.changes.sameness import is_page_stamp, say_the_same
+from shoeleather.changes.stamps import is_page_stamp
 from shoeleather.changes.versions import Version
 from shoeleather.records import Origin
+from shoeleather.rules.relating import Relation, agreement_of
 
 ERROR_PAGE_CHARACTERS = 600
 # A page that keeps less than this share of its text is another page.
@@ -37,7 +38,8 @@ def quoted_edits(earlier: Version, later: Version, alignment: Alignment) -> Iter
             edits.setdefault((alignment.predecessor(unit), unit), tracked)
     for (removed, added), tracked in edits.items():
         edit = Edit(removed, added, tracked)
-        is_respelled = removed and added and not edit.move and say_the_same(removed.text, added.text)
+        # A source that rounds its own figure, or makes it exact, has edited it.
+        is_respelled = removed and added and not edit.move and agreement_of(removed.text, added.text) == Relation.SAME
         if not is_respelled and not all(is_page_stamp(unit.key) for unit in (removed, added) if unit):
             yield edit
 

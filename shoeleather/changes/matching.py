@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from shoeleather.changes.alignment import units_in
 from shoeleather.changes.records import Place, Tracked
 from shoeleather.changes.snapshots import Snapshot
 from shoeleather.records import Quote
+from shoeleather.rules.relating import agreement_of
 from shoeleather.text.terms import terms
 
 LIKELY_REPEAT = 0.4
@@ -59,10 +60,11 @@ class SentencePool:
     def add(self, place: Place, quote: Quote) -> None:
         self._entries += [(set(terms(unit.text)), unit.text, place, quote) for unit in units_in(quote)]
 
-    def find(self, sentence: str, test: Callable[[str, str], bool], other_than: str = "") -> tuple[Place, Quote] | None:
+    def near(self, sentence: str) -> Iterator[tuple[str, Place, Quote]]:
         ours = set(terms(sentence))
         for theirs, text, place, quote in self._entries:
-            is_near = len(ours & theirs) >= LIKELY_REPEAT * min(len(ours), len(theirs))
-            if is_near and quote.source != other_than and test(text, sentence):
-                return place, quote
-        return None
+            if len(ours & theirs) >= LIKELY_REPEAT * min(len(ours), len(theirs)):
+                yield text, place, quote
+
+    def repeats(self, sentence: str) -> bool:
+        return any(agreement_of(text, sentence) for text, _, _ in self.near(sentence))

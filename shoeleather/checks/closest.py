@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from shoeleather.checks.wording import meaning
 from shoeleather.text.composing import over_text
+from shoeleather.text.parsed import ParsedText
 from shoeleather.text.terms import terms
 
 MOST_SENTENCES = 4
@@ -29,3 +31,9 @@ def closest_sentences(text: str, quotes: Sequence[str], limit: int = MOST_SENTEN
         for term in held.pop(best):
             worth[term] *= _REPEAT
     return [sentences[at] for at in sorted(chosen)]
+
+
+def shared_words(text: str, quote: str) -> float:
+    """The share of the text's words, apart from figures and dates, that the quote has."""
+    said, quoted = ({meaning(word) for word in ParsedText([one]).words if word.is_content} for one in (text, quote))
+    return len(said & quoted) / max(len(said), 1)

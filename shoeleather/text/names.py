@@ -8,6 +8,7 @@ from shoeleather.text.lexicon.capitals import (
     LEGAL_FORMS,
     OPENERS,
     PARTICLES,
+    PARTNERS,
     SHORT_MONTHS,
     TITLES,
     WEEKDAYS,
@@ -108,6 +109,8 @@ def _links(last: Token, between: Sequence[Token], following: Token) -> bool:
         return (len(last.key) == 1 or last.key in ABBREVIATIONS) and PARTICLES.issuperset(link[1:])
     if link == [","]:
         return LEGAL_FORMS.get(following.key, "company") != "company"
+    if link == ["and"]:
+        return following.key in PARTNERS
     if link in (["for"], ["for", "the"]):
         return last.key in INSTITUTIONS
     if link in (["of"], ["of", "the"]):

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from shoeleather.checks import check_statement, omitted_figures
 from shoeleather.records import Finding
+from shoeleather.rules.relating import Relation, agreement_of
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.terms import terms, words
+from shoeleather.text.terms import terms
 
 SAME_WORDING = 0.8
 
@@ -26,29 +27,26 @@ def group_repeats(findings: Sequence[Finding]) -> list[list[Finding]]:
 def corroborates(other: Finding, finding: Finding) -> bool:
     """Whether another source's quote says all that this one does."""
     ours, theirs = finding.quotes[0], other.quotes[0]
-    if ours.source == theirs.source:
-        return False
-    said = _terms(ours.text)
-    if len(said & _terms(theirs.text)) < SAME_WORDING * len(said) or not _numbers(ours.text) <= _numbers(theirs.text):
-        return False
-    return all(check.passed for check in check_statement(ours.text, [theirs.text]))
+    return ours.source != theirs.source and _is_borne_out(ours.text, theirs.text)
 
 
 def _same(first: str, second: str) -> bool:
-    first_words, second_words = _words(first), _words(second)
-    if len(first_words & second_words) < SAME_WORDING * len(first_words | second_words):
+    return _shares_wording(second, first) and _is_borne_out(first, second) and not omitted_figures(first, second)
+
+
+def _is_borne_out(text: str, quote: str) -> bool:
+    if not _shares_wording(text, quote):
         return False
-    if _numbers(first) != _numbers(second):
-        return False
-    return not omitted_figures(first, second) and all(check.passed for check in check_statement(first, [second]))
+    if agreement_of(text, quote) == Relation.SAME:
+        return True
+    return _numbers(text) <= _numbers(quote) and all(check.passed for check in check_statement(text, [quote]))
+
+
+def _shares_wording(text: str, quote: str) -> bool:
+    return len(_terms(text) & _terms(quote)) >= SAME_WORDING * len(_terms(text))
 
 
 # Every pair of a question's quotes is compared, so each is read once, and the checks run only on likely pairs.
-@lru_cache(maxsize=2000)
-def _words(text: str) -> frozenset[str]:
-    return frozenset(words(text))
-
-
 @lru_cache(maxsize=2000)
 def _terms(text: str) -> frozenset[str]:
     return frozenset(terms(text))

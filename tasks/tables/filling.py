@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from shoeleather.markdown import plain
 from shoeleather.records import QuestionStatus
+from shoeleather.rules.relating import AGREEING, relate_values
 from shoeleather.tables.records import UserTable
 from shoeleather.text.blocks import Kind
 from shoeleather.text.name_matching import Grade, find_mentions, has_name, name_key
@@ -15,7 +16,7 @@ from shoeleather.text.terms import has_legal_form, name_terms, terms
 from tasks.ranking.evidence import Evidence, Excerpt
 from tasks.ranking.library import Library
 from tasks.tables.columns import Column
-from tasks.tables.values import doubts_in, fields_in, is_same_party, is_same_value
+from tasks.tables.values import doubts_in, fields_in, is_same_party
 from tasks.vetting import is_instruction
 
 PASSAGES = 30
@@ -61,9 +62,10 @@ class Filler:
                 stated[column.label] += [(excerpt, value) for value in self._values(key, column, excerpt)]
         evidence = Evidence()
         for label, found in ((label, found) for label, found in stated.items() if found):
-            if all(is_same_value(found[0][1], value) for _, value in found):
-                found[0][0].cells.append((label, found[0][1]))
-                found[0][0].answers = True
+            best, exact = max(found, key=lambda pair: len(re.sub(r"\D", "", pair[1]).strip("0")))  # the least rounded
+            if all(relate_values(exact, value) in AGREEING for _, value in found):
+                best.cells.append((label, exact))
+                best.answers = True
             else:
                 evidence.disputed_cells.append(label)
                 for excerpt, _ in found[:LEADS]:

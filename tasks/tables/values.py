@@ -13,7 +13,6 @@ from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party, place_names
 from shoeleather.text.sentences import unwrapped
-from shoeleather.text.terms import words
 
 _FIELD = re.compile(r"[-*• ]*([^\W\d_][^:]{0,60}?)\**:\**\s+(.+)")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+\w|(?:https?://|www\.)\S*[\w/]")
@@ -79,13 +78,3 @@ def doubts_in(sentence: str) -> set[str]:
 def is_same_party(first: str, second: str) -> bool:
     """Acme is Acme Ltd and Acme Limited, but Acme Ltd is not Acme Inc."""
     return compare_names(first, second) >= Grade.FULL
-
-
-def is_same_value(first: str, second: str) -> bool:
-    a, b = ParsedText([first]), ParsedText([second])
-    if len(a.dates) == len(b.dates) == 1 and not a.figures + b.figures:
-        return a.dates[0].value in b.dates[0].coarser_values() or b.dates[0].value in a.dates[0].coarser_values()
-    if len(a.figures) == len(b.figures) == 1 and not a.dates + b.dates and not (a.names and b.names):
-        x, y = a.figures[0], b.figures[0]
-        return x.number == y.number and (x.unit == y.unit or not (x.unit and y.unit))
-    return words(first) == words(second) or is_same_party(first, second)

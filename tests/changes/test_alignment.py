@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shoeleather.changes.alignment import Alignment
-from shoeleather.changes.sameness import is_page_stamp
+from shoeleather.changes.stamps import is_page_stamp
 from shoeleather.text.composing import over_text
 
 SENTENCES = [

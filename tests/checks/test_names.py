@@ -15,6 +15,7 @@ from shoeleather.text.names import find_names
         ('He directed "The Lord of the Rings" in New Zealand.', ["The Lord of the Rings", "New Zealand"]),
         ("First National Bank paid USD 5m on 3 March.", ["First National Bank"]),
         ("Directed by Émile Zoré\nLondon Office", ["Émile Zoré", "London Office"]),
+        ("It paid Smith and Sons Ltd and Jo Lin.", ["Smith and Sons Ltd", "Jo Lin"]),
         ("", []),
     ],
 )

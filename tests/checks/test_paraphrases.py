@@ -4,7 +4,8 @@ import pytest
 
 from shoeleather.checks import check_statement
 from shoeleather.checks.closest import closest_sentences
-from shoeleather.checks.contradiction import contradicts
+from shoeleather.rules.relating import Relation
+from tasks.checking import relation_to
 
 FINED = "The regulator fined Tarnwick Ltd £240,000 on 5 May 2024 after a fire at its depot."
 SPOKE = '"It was not our fault, and we will rebuild the depot," said Jo Lin, the manager.'
@@ -74,7 +75,7 @@ def test_a_range_of_days_gives_both_its_ends():
     ],
 )
 def test_only_a_restatement_is_contradicted(text, expected):
-    assert contradicts(text, [FINED]) is expected
+    assert (relation_to(text, [FINED]) == Relation.CONFLICT) is expected
 
 
 def test_the_closest_sentences_cover_the_statement_in_their_own_order():

@@ -28,6 +28,8 @@ SHORT_MONTHS = words("jan feb mar apr jun jul aug sep sept oct nov dec")
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 
 PARTICLES = words("van von der den de del della di da dos du la le bin ibn al el y ten ter zu")
+# After "and", these go on with a firm's name.
+PARTNERS = words("son sons daughters brothers bros partners associates co company")
 HONORIFICS = words("mr mrs ms miss dr sir dame")
 TITLES = HONORIFICS | words("""
     prof professor president vice prime minister senator sen rep gov governor mayor judge chancellor secretary chairman
