@@ -160,15 +160,10 @@ def _is_rest_of(head: _Part, tail: _Part) -> bool:
 
 
 def _column_parts(rows: list[Row], body_size: float, spelling: Spelling) -> list[_Part]:
-    rows = [
-        [_as_line(row, " ")] if _is_justified(rows, at) or _is_title(rows, at) else row for at, row in enumerate(rows)
-    ]
-    tables = {}
-    for span in list(table_spans(rows)):
-        if _is_spaced_prose(rows, span):
-            rows[span.start : span.stop] = [[_as_line(row, " ")] for row in rows[span.start : span.stop]]
-        else:
-            tables[span.start] = span
+    for at, row in enumerate(rows):
+        if len(row) > 1 and (_is_justified(rows, at) or _is_spaced_prose(rows, at) or _is_title(rows, at)):
+            rows[at] = [_as_line(row, " ")]
+    tables = {span.start: span for span in table_spans(rows)}
     column = Column(rows)
     parts: list[_Part] = []
     at = 0
@@ -210,14 +205,17 @@ def _is_title(rows: list[Row], at: int) -> bool:
     return len(rows[at]) == 2 and all(c.is_bold and len(c.text) > 35 for c in rows[at]) and not is_over_two_columns
 
 
-def _is_spaced_prose(rows: list[Row], span: range) -> bool:
-    """A wide space or two in a paragraph make no table."""
-    split = [at for at in span if len(rows[at]) > 1]
-    if len(split) > 2 or any(cell.is_field for at in split for cell in rows[at]):
+def _is_spaced_prose(rows: list[Row], at: int) -> bool:
+    """Whether a gap is only a wide space or a blanked word: the sentence's next or last line runs right across it."""
+    row = rows[at]
+    if not 1 < len(row) <= 3 or any(cell.is_field or is_figure(cell.text) for cell in row[1:]):
         return False
-    widest = max((b.left - a.right) / b.size for at in split for a, b in pairwise(rows[at]))
-    near = rows[span.start : span.stop + 1]
-    return widest < 3 and any(row[0].text[0].islower() for row in near) and not is_figure(rows[split[0]][-1].text)
+    for above, below in pairwise(rows[max(at - 1, 0) : at + 2]):
+        other = above if below is row else below
+        is_across = len(other) == 1 and other[0].left < row[0].right and other[0].right > row[-1].left
+        if is_across and below[0].text[0].islower() and below[0].baseline - above[0].baseline < 2.7 * row[0].size:
+            return True
+    return False
 
 
 def _as_line(row: Row, separator: str) -> Line:

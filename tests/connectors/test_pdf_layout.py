@@ -139,6 +139,11 @@ def test_a_sentence_runs_from_one_column_to_the_next_past_a_footnote():
     ]
 
 
+def test_a_wide_gap_in_a_paragraph_makes_no_table():
+    document = read([(72, 120, OPENING), (72, 134, "the firm in"), (300, 134, "had paid for"), (72, 148, "the wall.")])
+    assert document.text == f"{OPENING} the firm in had paid for the wall."
+
+
 def test_a_table_has_its_caption_wrapped_labels_and_empty_cells_on_every_page():
     lefts = (72, 300, 380, 460)
     first = rows(
