@@ -37,10 +37,12 @@ _NEXIS_FIELD = re.compile("(?:BYLINE|SECTION|LENGTH):")
 _LONGEST_LABEL = 160
 _LONGEST_HEADLINE = 260
 _LONGEST_NAME = 50
+_FULL_LINE = 68
 _WIDEST_WRAP = 80
 _MOST_ABOVE = 6
 _MOST_BELOW = 12
 _FEWEST_STORIES = 3
+_LONGEST_STORY = 15_000
 _KEY_LENGTH = 30
 
 
@@ -103,6 +105,7 @@ def with_stories(blocks: list[Block]) -> list[Block]:
             head.start = _start_over_date(units, head)
     contents = _contents(units, heads, first)
     heads = [head for head in heads if head.headline is not None and head.dateline not in contents]
+    heads = [head for head in heads if not any("/s/" in unit.text for unit in units[head.start : head.end])]
     if sum(head.is_credited for head in heads) > len(heads) / 2:
         heads = [head for head in heads if head.has_body]
     if not _is_digest(units, heads):
@@ -127,7 +130,8 @@ def _units(block: Block) -> list[_Unit]:
     for at, line in enumerate(lines):
         follows_open_line = at and not sorts[at - 1] and lines[at - 1][0].rpartition(" ")[2] in FUNCTION_WORDS
         is_continued = at + 1 < len(lines) and lines[at + 1][0][0].islower() and sorts[at] != _Is.COPYRIGHT
-        if follows_open_line or is_continued or (sorts[at] == _Is.BYLINE and at + 1 < len(lines) and len(line[0]) > 60):
+        is_full = at + 1 < len(lines) and len(line[0]) > _FULL_LINE and not _sort_of_line(lines[at + 1][0])
+        if follows_open_line or is_continued or (is_full and sorts[at] in (_Is.BYLINE, _Is.DATELINE)):
             sorts[at] = None
     starts = [at for at in range(len(lines)) if not at or sorts[at] or sorts[at - 1]]
     pieces = cut(block, [lines[at].start() for at in starts[1:]])
@@ -313,7 +317,8 @@ def _is_digest(units: Sequence[_Unit], heads: Sequence[_Head]) -> bool:
         return False
     bounds = [0, *(head.start for head in heads), len(units)]
     lengths = [sum(len(unit.block.text) for unit in units[start:end]) for start, end in pairwise(bounds)]
-    return max(lengths) <= sum(lengths) / 2
+    # The dated signatures of a long report cut it into parts far longer than any news.
+    return max(lengths) <= sum(lengths) / 2 and sum(n for n in lengths if n > _LONGEST_STORY) <= sum(lengths) / 3
 
 
 def _ends(units: Sequence[_Unit], heads: Sequence[_Head]) -> Iterator[int]:

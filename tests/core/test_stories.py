@@ -26,6 +26,13 @@ def test_a_digest_is_split_and_is_not_its_senders_words():
     assert [block.text for block in document.blocks if block.role == Role.CONTENTS][::2] == HEADLINES
 
 
+def test_a_date_in_a_storys_first_line_does_not_cut_its_sentence():
+    lead = "HAGERSTOWN, Md.--(BUSINESS WIRE)--May 3, 2001--Acme Energy, Inc. (NYSE:\nACM) has bought three plants."
+    document = read_document((MAIL + WIRE.format(HEADLINES[0], lead)).encode(), "a.eml")
+    assert stories(document)[0].date == "2001-11-10"
+    assert "(NYSE:\nACM) has bought" in document.sentences[-1].text
+
+
 def test_one_article_is_a_story_only_when_it_is_forwarded():
     article = WIRE.format(HEADLINES[0], BODY)
     assert len(stories(read_document(f"{MAIL}See this.\n\n{article}".encode(), "a.eml"))) == 1
@@ -52,8 +59,10 @@ def test_archives_and_exports_are_split(name, entry):
     "text",
     [
         "".join(f"{day} July 2012\n\n{BODY}\n\n" for day in range(1, 6)),
+        "".join(f"Report of Auditor {name}\n\n25 July 2012\n\n" + f"{BODY}\n\n" * 200 for name in "ABCD"),
         f"{BODY}\n\n" * 30 + "".join(f"Certificate of Officer {name}\n\n25 July 2012\n\n{BODY}\n\n" for name in "ABCD"),
     ],
+    ids=["diary", "long report", "certificates"],
 )
 def test_a_diary_or_a_report_is_not_split(text):
     assert not stories(read_document(text.encode(), "a.txt"))
