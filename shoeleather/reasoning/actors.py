@@ -378,7 +378,10 @@ def _name(passage: ParsedText, part: Units) -> str:
     if last.kind != "name" or is_possessive(last.tokens[-1]) or any(token.key in AUTHORITIES for token in last.tokens):
         return ""
     is_clause = any(unit.is_verb or unit.key in PREPOSITIONS | RELATIVES for unit in modifiers)
-    if is_clause or (keys not in ([], ["the"]) and not _is_a_role(keys[-1])):
+    # In "Leeds United striker Jo Lin" the word between two names is a role, whatever it is.
+    is_between = len(modifiers) > 1 and modifiers[-2].kind == "name" and len(last.tokens) > 1
+    is_noun = is_between and keys[-1].isalpha() and not keys[-1].endswith(("s", "ing", "like"))
+    if is_clause or (keys not in ([], ["the"]) and not (is_noun or _is_a_role(keys[-1]))):
         return ""
     tokens = last.tokens
     # "A Bergen County", "Social Worker" and "California-based" only describe someone.

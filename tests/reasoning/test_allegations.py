@@ -60,6 +60,7 @@ def cases(*sources):
         ("A clerk, appearing before Judge Ilse Varga, was convicted.", []),
         ("After a trial before Judge Ilse Varga, a former clerk, was convicted.", []),
         ("Ilse Varga sentenced on Monday two men to a year.", []),
+        ("Former Dunmere Rovers star Marek Doyle has been charged with murder.", ["Marek Doyle"]),
         ("Ilse Varga sued for libel.", []),
         ("Police opened an investigation into Ilse Varga's death.", []),
         ("Orrin Inc. settled its lawsuit against a rival.", []),

@@ -6,6 +6,7 @@ from itertools import permutations
 
 import pytest
 
+from config.settings import Depth
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.identity.learning import identify
@@ -14,6 +15,7 @@ from shoeleather.identity.sorting import Sorter
 from shoeleather.index import Index
 from shoeleather.records import Source
 from shoeleather.text.composing import over_text
+from tasks.casebook import Casebook
 from tasks.identities import Identities
 
 PERSON = Subject(name="José A. Marsh", identifiers={"born": "1968-04", "address": "12 Mill Lane, Dunhallow"})
@@ -168,3 +170,16 @@ def test_given_identifiers_win():
     hidden = set_apart([REGISTER, INTERVIEW, AWARD, BARMAN], subject="Jose Marsh", identifiers={"born": "2000"})
     assert INTERVIEW in hidden
     assert not any("jailed" in text for text in hidden)
+
+
+def test_what_a_private_file_shows_hides_nothing_from_the_index_that_web_leads_come_from():
+    book = Casebook(
+        None, Brief(goal="Background check", subject="Jose Marsh"), Depth(**dict.fromkeys(Depth.model_fields, 1)), []
+    )
+    with closing(book):
+        for number, text in enumerate([REGISTER, INTERVIEW, AWARD, BARMAN]):
+            origin = "public" if text == BARMAN else "local"
+            book.index.add(source().model_copy(update={"sha256": str(number), "origin": origin}), over_text(text))
+        book.set_namesakes_apart()
+        assert book.index.sources_with(["jail"]) == []
+        assert book.index_as_read.sources_with(["jail"], public_only=True) == ["3"]
