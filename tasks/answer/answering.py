@@ -1,194 +1,136 @@
-"""The evidence for one specific question, and whether it amounts to an answer."""
+"""Answers one specific question: retrieve, rerank, read, verify."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
+from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
-from shoeleather.text.blocks import Kind, Role
-from shoeleather.text.name_matching import find_mentions
-from shoeleather.text.names import find_names
-from shoeleather.text.sentences import Sentence
-from shoeleather.text.terms import name_terms, terms
-from tasks.answer.asking import LONG_QUESTION_TERMS, Asked, asked_apart_from, is_unknown, subject_of
-from tasks.answer.evidence import Evidence, Excerpt
+from shoeleather.text.terms import name_terms
+from tasks.answer.asking import Question, Wanted, is_unknown, issued_by, read_question
+from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer
 from tasks.answer.excerpts import cut, without_overlaps
-from tasks.answer.focusing import focus, level
 from tasks.answer.library import Library
-from tasks.answer.passages import Ranked, rank_passages
+from tasks.answer.passages import Ranked, plain, rank_passages, year_of
+from tasks.answer.reading import candidates_in
+from tasks.answer.short_answers import day_of, short_answer
+from tasks.answer.verifying import Verdict, Verifier
 
-SENTENCES_PER_PASSAGE = 12
 MIN_SOURCES = 5
 MAX_STATED = 5
-STATED_MARGIN = 0.2
 
-# Support is a passage's similarity to the question plus a fifth of its keyword coverage.
-ANSWERED_SUPPORT = 0.63
-PARTIAL_SUPPORT = 0.5
-# Focus is how well a sentence meets what is asked, with the question's names left out.
-ANSWERED_FOCUS = 0.6
-PARTIAL_FOCUS = 0.38
-WHOLLY_MET_FOCUS = 0.85
-
-
-@dataclass
-class _Sentence:
-    ranked: Ranked
-    position: int
-    own: Sentence
-    relevance: float = 0.0
-    coverage: float = 0.0
-    focus: float = 0.0
-    score: float = 0.0
-
-    @property
-    def text(self) -> str:
-        return self.own.text
-
-    @property
-    def may_be_stated(self) -> bool:
-        """A heading is stated with the list under it."""
-        following = self.ranked.passage.sentences[self.position + 1 : self.position + 2]
-        return self.own.is_statement or (self.own.is_heading and any(s.block.kind == Kind.ITEM for s in following))
+# Log-odds, as in `Verdict.confidence`.
+ANSWERED = 0.0
+PARTIAL = -0.8
+STATED_MARGIN = 1.0
+LATEST_MARGIN = 1.5
 
 
 def answer(library: Library, question: str, hints: Sequence[str], hops: int, limit: int) -> Evidence:
-    evidence = _by_passages(library, question, hints, hops, limit)
-    subject = subject_of(library, question)
-    if subject and asked_apart_from(library, question, [subject]).keywords.shares:
-        focused = focus(library, question, subject, hops, limit)
-        is_long = len(terms(question)) > LONG_QUESTION_TERMS  # it may take several sentences to meet it
-        if focused.answering or not is_long:
-            floor = min((excerpt.score for excerpt in focused.excerpts), default=0.0)
-            leads = [
-                Excerpt(source=e.source, start=e.start, end=e.end, text=e.text, score=floor - 0.01 * place)
-                for place, e in enumerate(evidence.excerpts, 1)
-            ]
-            evidence = Evidence(status=focused.status, excerpts=without_overlaps(focused.excerpts + leads))
-    return Evidence(status=evidence.status, excerpts=_kept(evidence.excerpts, limit))
+    """`hints` are other wordings of the question, and `limit` is the most excerpts that are kept."""
+    asked = read_question(library, question)
+    ranked = rank_passages(library, asked, hints, hops)
+    verifier = Verifier(library, asked)
+    verdicts = sorted(map(verifier.verdict, candidates_in(library, asked, ranked)), key=lambda one: -one.confidence)
+    library.__dict__["dbg"] = asked, ranked, verdicts
+    evidence = _judged(library, asked, verdicts)
+    leads = _leads(library, asked, ranked, verdicts)
+    evidence.excerpts = _kept(evidence.excerpts, leads, evidence.answer, limit)
+    return evidence
 
 
-def _by_passages(library: Library, question: str, hints: Sequence[str], hops: int, limit: int) -> Evidence:
-    names = find_names(question)
-    asked = asked_apart_from(library, question, names)
-    passages = _leading(rank_passages(library, question, hints, hops), limit)
-    sentences = _score_sentences(library, question, asked, passages)
-    if not sentences:
-        return Evidence()
-    named_in = {source for name in names for source in library.sources_with(name_terms(name))}
-    status = _status(library, question, names, named_in, passages, sentences)
-
-    excerpts = []
-    best_focus = max(sentence.focus for sentence in sentences[:limit])
-    for sentence in sentences[: 4 * limit] + _best_of_each_source(sentences):
-        passage = sentence.ranked.passage
-        excerpt = cut(passage, sentence.position, sentence.score)
-        if named_in and passage.source not in named_in:
-            excerpt.via = sentence.ranked.link
-        connected = not named_in or passage.source in named_in or excerpt.via is not None
-        if status != QuestionStatus.UNANSWERED and connected and sentence.may_be_stated:
-            excerpt.plausible = sentence.focus >= PARTIAL_FOCUS
-            excerpt.answers = (
-                sentence.score >= sentences[0].score - STATED_MARGIN and sentence.focus >= 0.7 * best_focus
-            )
-        excerpts.append(excerpt)
-    if status != QuestionStatus.UNANSWERED and not any(excerpt.answers for excerpt in excerpts):
-        if (
-            not sentences[0].may_be_stated
-            and sentences[0].own.block.role == Role.BODY
-            and not sentences[0].own.is_heading
-        ):
-            return Evidence(excerpts=without_overlaps(excerpts))  # it was struck out
-        excerpts[0].answers = True
-    return Evidence(status=status, excerpts=without_overlaps(excerpts))
+def _judged(library: Library, question: Question, verdicts: Sequence[Verdict]) -> Evidence:
+    if missing := _beyond_the_files(library, question):
+        return Evidence(missing=missing)
+    sound = [verdict for verdict in verdicts if not verdict.fault and verdict.confidence >= PARTIAL]
+    if not sound:
+        return Evidence(missing=next((one.fault for one in verdicts if one.confidence >= ANSWERED), ""))
+    best = _latest(sound) if question.wants_latest and question.wanted != Wanted.YES_OR_NO else sound[0]
+    others = [one for one in sound if one is not best and one.confidence >= best.confidence - STATED_MARGIN]
+    quotes = list(_quotes(question, best))
+    stated = quotes + [quote for other in others[: MAX_STATED - 1] for quote in _quotes(question, other)]
+    for place, excerpt in enumerate(stated):
+        excerpt.score, excerpt.answers, excerpt.plausible = round(best.confidence - 0.01 * place, 4), True, True
+    evidence = Evidence(status=QuestionStatus.ANSWERED, excerpts=without_overlaps(stated))
+    if best.confidence < ANSWERED:
+        evidence.status, evidence.missing = QuestionStatus.PARTIAL, "No passage plainly answers it."
+    elif question.wanted != Wanted.SUPPORT:
+        own = next(quote for quote in quotes if quote.source == best.candidate.passage.source)
+        keys = [excerpt.key for excerpt in evidence.excerpts if any(map(excerpt.overlaps, quotes))]
+        evidence.answer = ShortAnswer(text=short_answer(question, best, plain(own.text)), keys=keys)
+    return evidence
 
 
-def _leading(ranked: list[Ranked], limit: int) -> list[Ranked]:
-    """The best passages, and at least the best one of each of the leading sources."""
-    sources: set[str] = set()
-    leading = []
-    for place, candidate in enumerate(ranked):
-        if place < limit * 2 // 3 or (candidate.passage.source not in sources and len(sources) < MIN_SOURCES):
-            leading.append(candidate)
-            sources.add(candidate.passage.source)
-    return leading
+def _beyond_the_files(library: Library, question: Question) -> str:
+    """Says why no source could answer, where a name or the period shows that."""
+    if question.wanted == Wanted.SUPPORT:
+        return ""
+    if question.party and is_unknown(library, question.party):
+        return f"No source mentions {question.party}."
+    sources = (issued_by(library, question.party) if question.party else []) or library.sources
+    years = [year_of(library.index.documents[source]) for source in sources]
+    if question.years and any(years) and not library.search([str(question.years[-1])], 1):
+        last = max(filter(None, years))
+        return f"The files end in {last}." if last < question.years[-1] else ""
+    return ""
 
 
-def _score_sentences(library: Library, question: str, asked: Asked, passages: list[Ranked]) -> list[_Sentence]:
-    keywords = library.keywords(terms(question))
-    sentences: list[_Sentence] = []
-    for ranked in passages:
-        own = [_Sentence(ranked, at, sentence) for at, sentence in enumerate(ranked.passage.sentences)]
-        own = [sentence for sentence in own if sentence.text != ranked.passage.title] or own
-        sentences += sorted(own, key=lambda sentence: -keywords.coverage(terms(sentence.text)))[:SENTENCES_PER_PASSAGE]
-
-    texts = [sentence.text for sentence in sentences]
-    similarities = library.similarities(question, texts)
-    focuses = library.similarities(asked.text, texts) if asked.keywords.shares else similarities
-    for sentence, similarity, closeness in zip(sentences, similarities, focuses, strict=True):
-        found = terms(sentence.text)
-        sentence.coverage = asked.coverage(found)
-        sentence.focus = closeness + 0.5 * sentence.coverage
-        sentence.relevance = similarity + keywords.coverage(found) + 0.5 * (sentence.focus + sentence.ranked.score)
-        sentence.relevance -= 0.4 * (not sentence.may_be_stated)
-
-    # Passages decide the order of the sources, and sentences the order within each.
-    for source in {ranked.passage.source for ranked in passages}:
-        own = [sentence for sentence in sentences if sentence.ranked.passage.source == source]
-        top_passage = max(sentence.ranked.score for sentence in own)
-        top_relevance = max(sentence.relevance for sentence in own)
-        for sentence in own:
-            sentence.score = top_passage - 0.3 * (top_relevance - sentence.relevance)
-    return sorted(sentences, key=lambda sentence: -sentence.score)
+def _latest(sound: Sequence[Verdict]) -> Verdict:
+    """Of the sentences that answer about as well as the best, takes the one written last."""
+    least = max(sound[0].confidence - LATEST_MARGIN, min(ANSWERED, sound[0].confidence))
+    if not day_of(sound[0].candidate.sentence):
+        return sound[0]
+    return max((one for one in sound if one.confidence >= least), key=lambda one: day_of(one.candidate.sentence))
 
 
-def _status(
-    library: Library,
-    question: str,
-    names: list[str],
-    named_in: set[str],
-    passages: list[Ranked],
-    sentences: list[_Sentence],
-) -> QuestionStatus:
-    keywords = library.keywords(terms(question))
-    support = max(ranked.similarity + 0.2 * keywords.coverage(terms(ranked.passage.body)) for ranked in passages[:3])
-    if not names:
-        # A short question may be met by one line of a passage that is mostly about other things.
-        is_met = any(map(_wholly_meets, sentences[:5]))
-        return QuestionStatus.ANSWERED if is_met else level(support, ANSWERED_SUPPORT, PARTIAL_SUPPORT)
-    unknown = [is_unknown(library, name) for name in names]
-    if all(unknown) and support < ANSWERED_SUPPORT:
-        return QuestionStatus.UNANSWERED
-    # A name alone makes any passage about it look similar, whatever was asked.
-    connected = [s for s in sentences if not named_in or s.ranked.passage.source in named_in or s.ranked.link]
-    status = level(max((sentence.focus for sentence in connected), default=0.0), ANSWERED_FOCUS, PARTIAL_FOCUS)
-    # A table's row has no verb to match. One that joins two of the question's names bears on it all the same.
-    if status == QuestionStatus.UNANSWERED and len(names) > 1 and sentences[0].own.is_record:
-        joins_them = all(any(find_mentions(name, sentences[0].text)) for name in names)
-        return QuestionStatus.PARTIAL if joins_them else status
-    return QuestionStatus.PARTIAL if status == QuestionStatus.ANSWERED and (any(unknown) or not named_in) else status
+def _quotes(question: Question, verdict: Verdict) -> Iterator[Excerpt]:
+    """Yields a sentence, after the one that links it to the question and before the items that it leads into."""
+    candidate, ranked = verdict.candidate, verdict.candidate.ranked
+    own = cut(candidate.passage, candidate.position, 0)
+    own.about = verdict.about or None
+    if ranked.parent and candidate.bridge is not None:
+        yield cut(ranked.parent, candidate.bridge, 0)
+        own.via = ranked.link
+    yield own
+    yield from (item for place in candidate.items if not (item := cut(*place, 0)).overlaps(own))
 
 
-def _wholly_meets(sentence: _Sentence) -> bool:
-    # A record's other fields blur its meaning, so there the keywords have to do.
-    is_close = sentence.focus >= WHOLLY_MET_FOCUS or sentence.own.is_record
-    return sentence.coverage > 0.99 and is_close and sentence.may_be_stated
+def _leads(library: Library, question: Question, ranked: Sequence[Ranked], verdicts: Sequence[Verdict]) -> list[Excerpt]:
+    """Gives the best sentence of each passage in their order, and then the other sentences that were judged."""
+    named_in = {source for name in question.names for source in library.sources_with(name_terms(name))}
+    best_of = {verdict.candidate.passage: verdict for verdict in reversed(verdicts)}
+    places = [(v.candidate.ranked, v.candidate.position, v) for v in verdicts[:3] if question.wanted == Wanted.SUPPORT]
+    for one in ranked:
+        verdict = best_of.get(one.passage)
+        places.append((one, verdict.candidate.position if verdict else _closest(question, one.passage), verdict))
+    places += [(verdict.candidate.ranked, verdict.candidate.position, verdict) for verdict in verdicts]
+    leads = []
+    for one, position, verdict in places:
+        lead = cut(one.passage, position, 0)
+        lead.via = one.link if named_in and one.passage.source not in named_in else None
+        if verdict:
+            lead.about = verdict.about or None
+            lead.plausible = not verdict.about and verdict.confidence >= PARTIAL - STATED_MARGIN
+        leads.append(lead)
+    return leads
 
 
-def _best_of_each_source(sentences: list[_Sentence]) -> list[_Sentence]:
-    return list({sentence.ranked.passage.source: sentence for sentence in reversed(sentences)}.values())
+def _closest(question: Question, passage: Passage) -> int:
+    sentences = passage.sentences
+    return max(range(len(sentences)), key=lambda at: (sentences[at].is_statement, question.coverage(sentences[at].terms)))
 
 
-def _kept(excerpts: list[Excerpt], limit: int) -> list[Excerpt]:
-    """The best, but not so many from one source that the other leading sources are crowded out."""
-    excerpts = sorted(excerpts, key=lambda excerpt: -excerpt.score)
+def _kept(stated: list[Excerpt], leads: list[Excerpt], short: ShortAnswer | None, limit: int) -> list[Excerpt]:
+    """Keeps all that the answer rests on, then the best, but lets no source crowd out the other leading ones."""
+    floor = min((excerpt.score for excerpt in stated), default=PARTIAL)
+    for place, lead in enumerate(leads, 1):
+        lead.score = round(floor - 0.01 * place, 4)
+    excerpts = without_overlaps(stated + leads)
     sources = list(dict.fromkeys(excerpt.source for excerpt in excerpts))[: min(MIN_SOURCES, limit)]
     taken: Counter[str] = Counter()
     kept: list[Excerpt] = []
     for excerpt in excerpts:
         waiting = sum(source not in taken and source != excerpt.source for source in sources)
-        if len(kept) + waiting < limit:
-            excerpt.answers &= sum(other.answers for other in kept) < MAX_STATED
+        if len(kept) + waiting < limit or (short and excerpt.key in short.keys):
             taken[excerpt.source] += 1
             kept.append(excerpt)
     return kept

@@ -1,128 +1,190 @@
-"""Ranking passages for a question: keywords find candidates, meaning orders them, and names lead on to more."""
+"""Retrieves and reranks passages for a question. Keywords and vectors find them, and names lead on to more."""
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from shoeleather.index import Passage
+from shoeleather.text.document import Document
+from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import mentions, terms
-from tasks.answer.library import Keywords, Library
+from shoeleather.text.terms import mentions, name_terms, terms
+from tasks.answer.asking import Question, issued_by, read_question, synonyms
+from tasks.answer.library import Library
 
-CANDIDATES = 30
+RERANKED = 20
+# Up to so many passages are all compared by meaning, which finds a clause that shares no word with its question.
+COMPARED_BY_MEANING = 300
+FOR_EACH_NAME = 2
+FOR_EACH_HINT = 5
 PARENTS = 3
 NAMES_PER_PARENT = 25
+LINKS_PER_HOP = 6
 
-# Added to the similarity of meaning.
-KEYWORD_WEIGHT = 0.5
-NAMED_WEIGHT = 0.35  # the passage is about something that the question names
-LINK_WEIGHT = 0.4  # it is about something that one of the best passages names
-COMPLETION_WEIGHT = 0.8  # it has the question's words that this best passage lacks
+# All of these are added to the reranker's log-odds.
+KEYWORD_ODDS = 8.0
+PERIOD_ODDS = 2.0  # the document covers the period asked about, or is its issuer's latest
+NAMED_ODDS = 8.0  # the passage is about something that the question names
+LINK_ODDS = 14.0  # it is about something that one of the best passages names
+COMPLETION_ODDS = 24.0  # it has the question's words that this best passage lacks
 WEAK_PARENT_PENALTY = 1.5
-
-RERANKED = 12
-RERANKER_WEIGHT = 0.06  # for each unit of its log-odds
 
 
 @dataclass
 class Ranked:
     passage: Passage
-    similarity: float
-    own_score: float
+    query: str
+    """The question as it is put to this passage."""
+    relevance: float
+    """The reranker's log-odds."""
+    direct_score: float
+    """How likely it is to hold the answer itself."""
+    named_score: float
     link_score: float = 0.0
     link: str | None = None
     parent: Passage | None = None
     """The passage that names `link`."""
 
     @property
+    def own_score(self) -> float:
+        return self.direct_score + self.named_score
+
+    @property
     def score(self) -> float:
         return self.own_score + self.link_score
 
 
-def rank_passages(library: Library, question: str, hints: Sequence[str], hops: int) -> list[Ranked]:
+def rank_passages(library: Library, question: Question | str, hints: Sequence[str], hops: int) -> list[Ranked]:
     """`hints` are other wordings. They bring candidates in, which are still scored against the question."""
-    pool = _Pool(library, question)
-    pool.add(library.search(pool.keywords.shares, CANDIDATES))
-    for name in pool.names:
-        pool.add(library.search(pool.keywords.shares, 3, phrase=name))
+    pool = _Pool(library, read_question(library, question) if isinstance(question, str) else question)
+    pool.add(pool.retrieved())
     for hint in hints:
-        pool.add(library.search(terms(hint), CANDIDATES // 3))
-    followed: set[int] = set()
+        pool.add(library.search(terms(hint), FOR_EACH_HINT))
     for _ in range(hops):
-        parents = pool.best()[:PARENTS]
-        top_score = max((parent.own_score for parent in parents), default=0.0)
-        for parent in parents:
-            if parent.passage.id not in followed:
-                followed.add(parent.passage.id)
-                pool.follow_names(parent.passage, WEAK_PARENT_PENALTY * (top_score - parent.own_score), top_score)
-    return _reranked(library, question, pool.best())
+        pool.follow_names()
+    return pool.best()
 
 
-def _reranked(library: Library, question: str, ranked: list[Ranked]) -> list[Ranked]:
-    """The leaders swap scores, so that every later margin means the same with a reranker as without."""
-    leaders = ranked[:RERANKED]
-    chains = [[leader.passage, leader.parent or leader.passage] for leader in leaders]
-    texts = {passage.id: f"{passage.title}\n{passage.body}" for chain in chains for passage in chain}
-    if not (library.reranker and library.reranker.reads(" ".join([question, *texts.values()]))):
-        return ranked
-    library.checkpoint()
-    relevance = dict(zip(texts, library.relevance(question, list(texts.values())), strict=True))
-    # A second hop seldom mentions the question, so it counts as no less relevant than the passage that led to it.
-    odds = [max(relevance[passage.id] for passage in chain) for chain in chains]
-    order = sorted(zip(leaders, odds, strict=True), key=lambda pair: -pair[0].score - RERANKER_WEIGHT * pair[1])
-    swapped = [
-        replace(risen, own_score=held.score - risen.link_score) for (risen, _), held in zip(order, leaders, strict=True)
-    ]
-    return swapped + ranked[RERANKED:]
+def plain(text: str) -> str:
+    """Gives a text as the models read it: on one line, and without what was struck out."""
+    return " ".join(STRUCK_OUT.sub("", text).split())
+
+
+def year_of(document: Document) -> int | None:
+    """Gives the year that a document covers, or else the one in which it was written."""
+    day = document.card.period or document.card.date
+    return int(day[:4]) if day else None
 
 
 class _Pool:
-    def __init__(self, library: Library, question: str) -> None:
+    def __init__(self, library: Library, question: Question) -> None:
         self._library = library
         self._question = question
-        self._terms = terms(question)
+        self._terms = terms(question.text)
+        self._names = [name for name in map(terms, question.names) if name]
+        self._keywords = library.keywords(self._terms)
+        self._issued = issued_by(library, question.party) if question.party else []
+        self._of_period = self._covering_the_period()
         self._ranked: dict[int, Ranked] = {}
-        self.keywords: Keywords = library.keywords(self._terms)
-        self.names = [name for name in map(terms, find_names(question)) if name]
+        self._followed: set[int] = set()
 
     def best(self) -> list[Ranked]:
         return sorted(self._ranked.values(), key=lambda ranked: (-ranked.score, ranked.passage.id))
 
-    def add(self, passages: Iterable[Passage]) -> None:
-        new = [passage for passage in passages if passage.id not in self._ranked]
-        similarities = self._library.similarities(self._question, [passage.body for passage in new])
-        for passage, similarity in zip(new, similarities, strict=True):
-            coverage = self.keywords.coverage(passage.terms + passage.title_terms)
-            score = similarity + KEYWORD_WEIGHT * coverage + NAMED_WEIGHT * self._named(passage)
-            self._ranked[passage.id] = Ranked(passage, similarity, score)
+    def retrieved(self) -> list[Passage]:
+        """Searches the party's own documents for the period first, since they say "we" and not its name."""
+        library, question = self._library, self._question
+        asked = [*question.keywords.shares, *map(str, question.years)]
+        alike = sorted({other for term in question.keywords.shares for other in synonyms(term)})
+        party = name_terms(question.party)
+        rankings = [library.search(asked + party or self._terms, RERANKED)]
+        if narrowed := self._of_period or self._issued:
+            rankings[0] = rankings[0][: RERANKED // 5]
+            rankings += [library.search(asked, RERANKED, among=own) for own in (narrowed, narrowed, self._issued)]
+        elif party:
+            rankings.append(library.search(asked, RERANKED, among=library.sources_with(party[:1]) or ["none"]))
+        if alike:
+            rankings.append(library.search(asked + alike + party, RERANKED // 2, among=narrowed))
+        sources = narrowed or library.sources
+        if sum(len(library.index.passages_of(source)) for source in sources) <= COMPARED_BY_MEANING:
+            every = [passage for source in sources for passage in library.index.passages_of(source)]
+            rankings.append(self._by_meaning(every, question.to_issuer if narrowed else question.text))
+        named = [one for name in self._names for one in library.search(asked, FOR_EACH_NAME, phrase=name, among=narrowed)]
+        return _fused(rankings)[:RERANKED] + named
 
-    def follow_names(self, parent: Passage, penalty: float, ceiling: float) -> None:
-        """A link lifts a passage towards the best direct match, which is the ceiling, and never above it."""
-        missing = self.keywords.without(parent.terms + parent.title_terms)
+    def add(self, passages: Iterable[Passage]) -> None:
+        new = [passage for passage in dict.fromkeys(passages) if passage.id not in self._ranked]
+        for is_issued in (True, False):
+            own = [passage for passage in new if (passage.source in self._issued) == is_issued]
+            query = self._question.to_issuer if is_issued else self._question.text
+            texts = [plain(f"{'' if is_issued else p.title}\n{p.labels}\n{p.body}") for p in own]
+            for passage, relevance in zip(own, self._library.relevance(query, texts), strict=True):
+                found = passage.terms + passage.title_terms + terms(passage.labels)
+                coverage = self._question.coverage(found) if is_issued else self._keywords.coverage(found)
+                direct = relevance + KEYWORD_ODDS * coverage + PERIOD_ODDS * (passage.source in self._of_period)
+                named = NAMED_ODDS * (1.0 if is_issued else self._named(passage))
+                self._ranked[passage.id] = Ranked(passage, query, relevance, direct, named)
+
+    def follow_names(self) -> None:
+        """A link lifts a passage towards the best direct match, and never above it."""
+        parents = self.best()[:PARENTS]
+        ceiling = max((parent.own_score for parent in parents), default=0.0)
+        links = [
+            (odds - WEAK_PARENT_PENALTY * (ceiling - parent.own_score), name, passage, parent.passage)
+            for parent in parents
+            if parent.passage.id not in self._followed and parent.passage.source not in self._issued
+            for odds, name, passage in self._links_from(parent.passage)
+        ]
+        self._followed.update(parent.passage.id for parent in parents)
+        links = sorted((link for link in links if link[0] > 0), key=lambda link: -link[0])
+        linked = list(dict.fromkeys(passage for _, _, passage, _ in links))[:LINKS_PER_HOP]
+        self.add(linked)
+        for odds, name, passage, parent in links:
+            if (ranked := self._ranked.get(passage.id)) and (room := ceiling - ranked.own_score) > 0:
+                lift = room * math.tanh(odds / room)
+                if lift > ranked.link_score:
+                    ranked.link_score, ranked.link, ranked.parent = lift, name, parent
+
+    def _links_from(self, parent: Passage) -> Iterable[tuple[float, str, Passage]]:
+        missing = self._keywords.without(parent.terms + parent.title_terms)
         for name in find_names(parent.body)[:NAMES_PER_PARENT]:
             phrase = terms(name)
             if set(phrase) <= set(self._terms):
                 continue
             for place, passage in enumerate(self._library.search(missing.shares, 6, phrase=phrase)):
                 about = _is_about(passage, phrase)
-                if passage.source == parent.source or (not about and place >= 2):
-                    continue
-                score = LINK_WEIGHT * about + COMPLETION_WEIGHT * missing.coverage(passage.terms) - penalty
-                if score > 0:
-                    self.add([passage])
-                    ranked = self._ranked[passage.id]
-                    room = max(ceiling - ranked.own_score, 0.0)
-                    score = room * math.tanh(score / room) if room else 0.0
-                    if score > ranked.link_score:
-                        ranked.link_score, ranked.link, ranked.parent = score, name, parent
+                if passage.source != parent.source and (about or place < 2):
+                    yield LINK_ODDS * about + COMPLETION_ODDS * missing.coverage(passage.terms), name, passage
+
+    def _covering_the_period(self) -> list[str]:
+        years = {source: year_of(self._library.index.documents[source]) for source in self._issued}
+        if self._question.years:
+            return [source for source, year in years.items() if year == self._question.years[-1]]
+        latest = max(filter(None, years.values()), default=0) if self._question.wants_latest else 0
+        return [source for source, year in years.items() if year == latest]
+
+    def _by_meaning(self, passages: list[Passage], query: str) -> list[Passage]:
+        if len(passages) <= RERANKED:
+            return passages
+        similarities = self._library.similarities(query, [passage.body for passage in passages])
+        return [passage for _, passage in sorted(zip(similarities, passages, strict=True), key=lambda pair: -pair[0])]
 
     def _named(self, passage: Passage) -> float:
         title = _plain_title(passage)
         # A title made of the question's common words, such as "Film", does not count as named.
-        if mentions(self._terms, title) and self.keywords.coverage(title) > 0.08:
+        if mentions(self._terms, title) and self._keywords.coverage(title) > 0.08:
             return 1.0
-        return max((_is_about(passage, name) for name in self.names), default=0.0)
+        return max((_is_about(passage, name) for name in self._names), default=0.0)
+
+
+def _fused(rankings: Sequence[Sequence[Passage]]) -> list[Passage]:
+    """Merges rankings by the reciprocals of their places."""
+    scores: Counter[Passage] = Counter()
+    for ranking in rankings:
+        scores.update({passage: 1 / (place + 5) for place, passage in enumerate(ranking)})
+    return [passage for passage, _ in scores.most_common()]
 
 
 def _is_about(passage: Passage, name: list[str]) -> float:
