@@ -1,11 +1,15 @@
 """Answers one specific question: retrieve, rerank, read, verify."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
+from shoeleather.text.names import find_names
 from shoeleather.text.terms import name_terms
+from tasks.answer import cells
 from tasks.answer.asking import Question, Wanted, is_unknown, issued_by, read_question
 from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer
 from tasks.answer.excerpts import cut, without_overlaps
@@ -17,8 +21,11 @@ from tasks.answer.verifying import Verdict, Verifier
 
 MIN_SOURCES = 5
 MAX_STATED = 5
+PASSAGES_FOR_CELLS = 8
 
 # Log-odds, as in `Verdict.confidence`.
+STATED_OUTRIGHT = 4.0  # what the source itself says is better than our arithmetic
+PLAINLY_ANSWERED = 1.0
 ANSWERED = 0.0
 PARTIAL = -0.8
 STATED_MARGIN = 1.0
@@ -28,36 +35,87 @@ LATEST_MARGIN = 1.5
 def answer(library: Library, question: str, hints: Sequence[str], hops: int, limit: int) -> Evidence:
     """`hints` are other wordings of the question, and `limit` is the most excerpts that are kept."""
     asked = read_question(library, question)
+    if hops and asked.first_hop:
+        return _in_two_hops(library, asked, hints, hops, limit)
+    return _in_one_hop(library, asked, hints, hops, limit)
+
+
+def _in_two_hops(library: Library, question: Question, hints: Sequence[str], hops: int, limit: int) -> Evidence:
+    """Finds the name of the party that is described, and asks again with that name."""
+    description, finding = question.first_hop or ("", "")
+    link = _in_one_hop(library, read_question(library, finding), (), 0, limit)
+    names = find_names(link.answer.text) if link.answer and not link.answer.text.startswith("“") else []
+    if not (link.answer and names):
+        evidence = _in_one_hop(library, question, hints, hops, limit)
+        if evidence.answer:
+            evidence.status, evidence.answer = QuestionStatus.PARTIAL, None
+        return evidence.model_copy(update={"missing": f"No source plainly says who {description} is."})
+    evidence = answer(library, question.text.replace(description, names[0], 1), hints, hops - 1, limit)
+    linking = [excerpt for excerpt in link.excerpts if excerpt.key in link.answer.keys]
+    for excerpt in evidence.excerpts:
+        excerpt.via = excerpt.via or names[0]
+    for excerpt in linking:
+        excerpt.answers = bool(evidence.answering)
+        excerpt.score = max((other.score for other in evidence.excerpts), default=0.0) + 0.01
+    linking = [excerpt for excerpt in linking if not any(map(excerpt.overlaps, evidence.answering))]
+    evidence.excerpts = linking + [one for one in evidence.excerpts if not any(map(one.overlaps, linking))]
+    if evidence.answer:
+        evidence.answer.keys += [excerpt.key for excerpt in linking]
+    return evidence
+
+
+def _in_one_hop(library: Library, asked: Question, hints: Sequence[str], hops: int, limit: int) -> Evidence:
     ranked = rank_passages(library, asked, hints, hops)
     verifier = Verifier(library, asked)
     verdicts = sorted(map(verifier.verdict, candidates_in(library, asked, ranked)), key=lambda one: -one.confidence)
-    library.__dict__["dbg"] = asked, ranked, verdicts
-    evidence = _judged(library, asked, verdicts)
+    if missing := _beyond_the_files(library, asked):
+        evidence = Evidence(missing=missing)
+    else:
+        from_cells = cells.answer_from_cells(library, asked, [one.passage for one in ranked[:PASSAGES_FOR_CELLS]])
+        evidence = _better(_from_prose(asked, verdicts), from_cells)
     leads = _leads(library, asked, ranked, verdicts)
     evidence.excerpts = _kept(evidence.excerpts, leads, evidence.answer, limit)
     return evidence
 
 
-def _judged(library: Library, question: Question, verdicts: Sequence[Verdict]) -> Evidence:
-    if missing := _beyond_the_files(library, question):
-        return Evidence(missing=missing)
+def _better(from_prose: Evidence, from_cells: Evidence | None) -> Evidence:
+    """A cell whose labels say just what was asked wins. One that fits more loosely gives way to a plain sentence."""
+    if not from_cells or not from_cells.excerpts:
+        return from_prose
+    if from_cells.status == QuestionStatus.ANSWERED:
+        is_worked = bool(from_cells.answer and from_cells.answer.working)
+        is_sure = from_cells.excerpts[0].score >= cells.SURE
+        least = STATED_OUTRIGHT if is_worked else math.inf if is_sure else PLAINLY_ANSWERED
+        return from_prose if from_prose.answer and from_prose.excerpts[0].score >= least else from_cells
+    return from_prose if from_prose.answer or not (from_cells.answer or from_cells.missing) else from_cells
+
+
+def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
     sound = [verdict for verdict in verdicts if not verdict.fault and verdict.confidence >= PARTIAL]
     if not sound:
         return Evidence(missing=next((one.fault for one in verdicts if one.confidence >= ANSWERED), ""))
     best = _latest(sound) if question.wants_latest and question.wanted != Wanted.YES_OR_NO else sound[0]
     others = [one for one in sound if one is not best and one.confidence >= best.confidence - STATED_MARGIN]
-    quotes = list(_quotes(question, best))
-    stated = quotes + [quote for other in others[: MAX_STATED - 1] for quote in _quotes(question, other)]
+    # A form repeats a label for each director or owner, and all of them are the answer.
+    fellows = [one for one in sound if one is not best and _are_fields_of_one_form(best, one)]
+    quotes = [quote for one in (best, *fellows) for quote in _quotes(one)]
+    stated = quotes + [quote for other in others[: MAX_STATED - 1] for quote in _quotes(other)]
     for place, excerpt in enumerate(stated):
         excerpt.score, excerpt.answers, excerpt.plausible = round(best.confidence - 0.01 * place, 4), True, True
     evidence = Evidence(status=QuestionStatus.ANSWERED, excerpts=without_overlaps(stated))
     if best.confidence < ANSWERED:
         evidence.status, evidence.missing = QuestionStatus.PARTIAL, "No passage plainly answers it."
     elif question.wanted != Wanted.SUPPORT:
-        own = next(quote for quote in quotes if quote.source == best.candidate.passage.source)
+        whole = replace(best, words="; ".join(dict.fromkeys(one.words for one in (best, *fellows))))
         keys = [excerpt.key for excerpt in evidence.excerpts if any(map(excerpt.overlaps, quotes))]
-        evidence.answer = ShortAnswer(text=short_answer(question, best, plain(own.text)), keys=keys)
+        evidence.answer = ShortAnswer(text=short_answer(question, whole, plain(quotes[0].text)), keys=keys)
     return evidence
+
+
+def _are_fields_of_one_form(one: Verdict, other: Verdict) -> bool:
+    first, second = one.candidate, other.candidate
+    is_same_part = first.passage.source == second.passage.source and first.labels == second.labels
+    return bool(first.fields and second.fields) and is_same_part
 
 
 def _beyond_the_files(library: Library, question: Question) -> str:
@@ -82,19 +140,18 @@ def _latest(sound: Sequence[Verdict]) -> Verdict:
     return max((one for one in sound if one.confidence >= least), key=lambda one: day_of(one.candidate.sentence))
 
 
-def _quotes(question: Question, verdict: Verdict) -> Iterator[Excerpt]:
-    """Yields a sentence, after the one that links it to the question and before the items that it leads into."""
-    candidate, ranked = verdict.candidate, verdict.candidate.ranked
+def _quotes(verdict: Verdict) -> Iterator[Excerpt]:
+    """Yields a sentence, and then the items that it leads into."""
+    candidate = verdict.candidate
     own = cut(candidate.passage, candidate.position, 0)
     own.about = verdict.about or None
-    if ranked.parent and candidate.bridge is not None:
-        yield cut(ranked.parent, candidate.bridge, 0)
-        own.via = ranked.link
     yield own
     yield from (item for place in candidate.items if not (item := cut(*place, 0)).overlaps(own))
 
 
-def _leads(library: Library, question: Question, ranked: Sequence[Ranked], verdicts: Sequence[Verdict]) -> list[Excerpt]:
+def _leads(
+    library: Library, question: Question, ranked: Sequence[Ranked], verdicts: Sequence[Verdict]
+) -> list[Excerpt]:
     """Gives the best sentence of each passage in their order, and then the other sentences that were judged."""
     named_in = {source for name in question.names for source in library.sources_with(name_terms(name))}
     best_of = {verdict.candidate.passage: verdict for verdict in reversed(verdicts)}
@@ -116,7 +173,9 @@ def _leads(library: Library, question: Question, ranked: Sequence[Ranked], verdi
 
 def _closest(question: Question, passage: Passage) -> int:
     sentences = passage.sentences
-    return max(range(len(sentences)), key=lambda at: (sentences[at].is_statement, question.coverage(sentences[at].terms)))
+    return max(
+        range(len(sentences)), key=lambda at: (sentences[at].is_statement, question.coverage(sentences[at].terms))
+    )
 
 
 def _kept(stated: list[Excerpt], leads: list[Excerpt], short: ShortAnswer | None, limit: int) -> list[Excerpt]:

@@ -9,7 +9,7 @@ from functools import cache
 from config.synonyms import load_synonyms
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.grammar import AUXILIARIES
-from shoeleather.text.lexicon.parties import RELATIONS
+from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
 from shoeleather.text.lexicon.questions import AMOUNT_NOUNS, FILLERS, SPEECH_VERBS
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
@@ -20,11 +20,8 @@ from tasks.answer.library import Keywords, Library
 SYNONYM_CREDIT = 0.8
 # A name that this share of the sources hold is what the whole case is about.
 SUBJECT_SHARE = 0.2
-SHORT_QUESTION_TERMS = 4
-LONG_QUESTION_TERMS = 8
 
 _SAYS_NOTHING = frozenset(terms("many much company firm name anyone anything ever currently know tell there get"))
-_NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ish|ese|ench)")
 _WANTS_A_NUMBER = re.compile(
     r"\b(?:how (?:many|much|old|long|large|big)|when|what (?:year|date|percentage|share))\b", re.I
 )
@@ -62,7 +59,8 @@ _ASKS_A_VALUE = re.compile(
 )
 _QUESTION_WORD = re.compile(r"(?:wh(?:at|ich|om?|ose|en|ere|y)|how|list|name)\b", re.IGNORECASE)
 _SEVERAL = re.compile(
-    r"^(?:list|name)\b|\b(?:what|who|which) (?:are|were)\b|\bwhich (?:(?-i:[A-Z])\w+ |\w+ (?=(?-i:[A-Z]))){0,3}\w{2,}[^s'’ ]s\b",
+    r"^(?:list|name)\b|\b(?:what|who|which) (?:are|were)\b"
+    r"|\bwhich (?:(?-i:[A-Z])\w+ |\w+ (?=(?-i:[A-Z]))){0,3}\w{2,}[^s'’ ]s\b",
     re.IGNORECASE,
 )
 _PRESENT = re.compile(
@@ -75,8 +73,9 @@ _OPEN_PERIOD = re.compile(r"\b(?:since|before|after|until|by|prior to) (?:\w+ ){
 _NO_NAME = re.compile(r"(?:FY|[QH][1-4]\b).*|[A-Z][a-z]+(?:ish|ese|ench)|(?:The )?(?:Company|Group|Agreement)")
 _BEFORE_THE_PARTY = re.compile(rf"\b(?:{_AUXILIARY}|of|for|at|owns|controls|runs|leads) (?P<the>the )?$", re.IGNORECASE)
 _TAKEN_FOR_A_NAME = re.compile(rf"^{_AUXILIARY} ", re.IGNORECASE)
-_NESTED = re.compile(
-    rf"\b(?:the|an?) (?:\S+ ){{1,4}}(?<!under )(?:that|who|which|whose)\b|['’]s (?:{any_of(RELATIONS)}|owner|\w+['’]s)\b"
+_DESCRIBED = re.compile(
+    rf"\bthe (?:{any_of(COMPANY_NOUNS)}|person|man|woman) (?:that|who|which) (?P<clause>[^,?]+)(?=\??$)"
+    rf"|(?P<relation>(?:[A-Z][\w&.-]* )*[A-Z][\w&.-]*['’]s (?:{any_of(RELATIONS)}|owner)(?: company)?)\b"
 )
 _WHO_SAID = re.compile(rf"\bwho (?:first )?{any_of(SPEECH_VERBS)}\b", re.IGNORECASE)
 _FILLER_TERMS = frozenset(terms(" ".join(FILLERS)))
@@ -109,9 +108,17 @@ class Question:
         return bool(_WHO_SAID.search(self.text))
 
     @property
-    def is_nested(self) -> bool:
-        """Whether it describes a party that must be found first, as in "the firm that owns Acme"."""
-        return bool(_NESTED.search(self.text))
+    def party_acts(self) -> bool:
+        """Whether the party is the subject of the verb, so that another's act of the same kind is no answer."""
+        return bool(re.search(rf"\b{_AUXILIARY} (?:the )?{re.escape(self.party)} ", self.text, re.IGNORECASE))
+
+    @property
+    def first_hop(self) -> tuple[str, str] | None:
+        """A party that it only describes, as in "the firm that owns Acme", with the question that finds its name."""
+        found = _DESCRIBED.search(self.text)
+        if not found or set(terms(self.text)) <= set(terms(found[0])) | _FILLER_TERMS:
+            return None
+        return found[0], f"Who {found['clause'] or 'is ' + found['relation']}?"
 
     @property
     def to_issuer(self) -> str:
@@ -134,7 +141,7 @@ def read_question(library: Library, asked: str) -> Question:
     text = asked[: asked.index("?") + 1] if "?" in asked and sentences and "?" in "".join(sentences[:-1]) else asked
     wanted = _wanted(text)
     spelled = (_TAKEN_FOR_A_NAME.sub("", name) for name in find_names(text) or _uncapitalised(library, text))
-    names = [name for name in spelled if not _NO_NAME.fullmatch(name)]
+    names = [name for name in spelled if not _NO_NAME.fullmatch(name) and not re.search(rf"{re.escape(name)}\d", text)]
     party = "" if wanted == Wanted.SUPPORT else _party(library, text, names)
     years = sorted({int(long or f"20{short}") for short, long in _PERIOD.findall(_OPEN_PERIOD.sub("", text))})
     if wanted == Wanted.SUPPORT:
@@ -208,25 +215,6 @@ def asked_apart_from(library: Library, question: str, names: list[str]) -> Asked
         pattern = rf"\b{re.escape(name)}(?!\w)(['’]s)?"
         question = re.sub(pattern, lambda match: "its" if match[1] else "it", question, flags=re.IGNORECASE)
     return Asked(question, library.keywords(term for term in terms(question) if term not in _SAYS_NOTHING))
-
-
-def subject_of(library: Library, question: str) -> str | None:
-    """The name that a question is about, when many sources share it and so it cannot tell them apart."""
-    names = [
-        name for name in find_names(question) or _uncapitalised(library, question) if not _NATIONALITY.fullmatch(name)
-    ]
-    counts = {name: len(library.sources_with(name_terms(name))) for name in names}
-    is_short = (
-        len(names) == 1 and len(asked_apart_from(library, question, names).keywords.shares) <= SHORT_QUESTION_TERMS
-    )
-    shared = [
-        name
-        for name, count in counts.items()
-        if count >= max(SUBJECT_SHARE * len(library.index.sources), 1) or (is_short and count >= 3)
-    ]
-    if len(terms(question)) > LONG_QUESTION_TERMS and (len(shared) < len(names) or question.endswith(".")):
-        return None  # a rarer name, or the wording of a whole statement, does tell the sources apart
-    return min(shared, key=counts.__getitem__, default=None)
 
 
 def is_unknown(library: Library, name: str) -> bool:

@@ -41,15 +41,12 @@ class Ranked:
     """The reranker's log-odds."""
     direct_score: float
     """How likely it is to hold the answer itself."""
-    named_score: float
+    own_score: float
+    """How much it bears on the question, which it does too if it is about something named there."""
     link_score: float = 0.0
     link: str | None = None
     parent: Passage | None = None
     """The passage that names `link`."""
-
-    @property
-    def own_score(self) -> float:
-        return self.direct_score + self.named_score
 
     @property
     def score(self) -> float:
@@ -86,6 +83,8 @@ class _Pool:
         self._names = [name for name in map(terms, question.names) if name]
         self._keywords = library.keywords(self._terms)
         self._issued = issued_by(library, question.party) if question.party else []
+        # To the reranker, any passage that repeats a name seems to answer. These sources are asked without it.
+        self._knowing = set(library.sources_with(name_terms(question.party)) if self._issued else ())
         self._of_period = self._covering_the_period()
         self._ranked: dict[int, Ranked] = {}
         self._followed: set[int] = set()
@@ -101,31 +100,41 @@ class _Pool:
         party = name_terms(question.party)
         rankings = [library.search(asked + party or self._terms, RERANKED)]
         if narrowed := self._of_period or self._issued:
-            rankings[0] = rankings[0][: RERANKED // 5]
+            rankings[0] = rankings[0][: RERANKED // 2]
             rankings += [library.search(asked, RERANKED, among=own) for own in (narrowed, narrowed, self._issued)]
         elif party:
             rankings.append(library.search(asked, RERANKED, among=library.sources_with(party[:1]) or ["none"]))
         if alike:
             rankings.append(library.search(asked + alike + party, RERANKED // 2, among=narrowed))
-        sources = narrowed or library.sources
-        if sum(len(library.index.passages_of(source)) for source in sources) <= COMPARED_BY_MEANING:
-            every = [passage for source in sources for passage in library.index.passages_of(source)]
+        sources = library.sources if library.index.size <= COMPARED_BY_MEANING else narrowed
+        if (
+            0
+            < len(every := [one for source in sources for one in library.index.passages_of(source)])
+            <= COMPARED_BY_MEANING
+        ):
             rankings.append(self._by_meaning(every, question.to_issuer if narrowed else question.text))
-        named = [one for name in self._names for one in library.search(asked, FOR_EACH_NAME, phrase=name, among=narrowed)]
+        named = [
+            one for name in self._names for one in library.search(asked, FOR_EACH_NAME, phrase=name, among=narrowed)
+        ]
         return _fused(rankings)[:RERANKED] + named
 
     def add(self, passages: Iterable[Passage]) -> None:
         new = [passage for passage in dict.fromkeys(passages) if passage.id not in self._ranked]
-        for is_issued in (True, False):
-            own = [passage for passage in new if (passage.source in self._issued) == is_issued]
-            query = self._question.to_issuer if is_issued else self._question.text
-            texts = [plain(f"{'' if is_issued else p.title}\n{p.labels}\n{p.body}") for p in own]
+        for is_known in (True, False):
+            own = [passage for passage in new if (passage.source in self._knowing) == is_known]
+            query = self._question.to_issuer if is_known else self._question.text
+            texts = [plain(f"{'' if is_known else p.title}\n{p.labels}\n{p.body}") for p in own]
             for passage, relevance in zip(own, self._library.relevance(query, texts), strict=True):
                 found = passage.terms + passage.title_terms + terms(passage.labels)
-                coverage = self._question.coverage(found) if is_issued else self._keywords.coverage(found)
-                direct = relevance + KEYWORD_ODDS * coverage + PERIOD_ODDS * (passage.source in self._of_period)
-                named = NAMED_ODDS * (1.0 if is_issued else self._named(passage))
-                self._ranked[passage.id] = Ranked(passage, query, relevance, direct, named)
+                score = relevance + PERIOD_ODDS * (passage.source in self._of_period)
+                direct = score + KEYWORD_ODDS * self._question.coverage(found)
+                if passage.source in self._issued:
+                    own_score = direct + NAMED_ODDS
+                else:
+                    own_score = (
+                        score + KEYWORD_ODDS * self._keywords.coverage(found) + NAMED_ODDS * self._named(passage)
+                    )
+                self._ranked[passage.id] = Ranked(passage, query, relevance, direct, own_score)
 
     def follow_names(self) -> None:
         """A link lifts a passage towards the best direct match, and never above it."""

@@ -8,16 +8,22 @@ from itertools import accumulate, takewhile
 from connectors.models.cross_encoders import Reading
 from shoeleather.index import Passage
 from shoeleather.text.blocks import Kind, Role
+from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
 from shoeleather.text.sentences import Sentence
-from shoeleather.text.terms import mentions, terms
+from shoeleather.text.terms import terms
 from tasks.answer.asking import Question, Wanted
 from tasks.answer.library import Library
 from tasks.answer.passages import Ranked, plain
 
 PASSAGES_SCORED = 6
 PASSAGES_READ = 4
-LINKED_PASSAGES_READ = 2
 SENTENCES_PER_PASSAGE = 8
+SENTENCES_READ_ALONE = 3
+SENTENCES_KEPT = 10
+RUN_IN_HEADING_WORDS = 6
+LEAST_LABEL_COVERAGE = 0.75
+# A sentence alone has no rivals, so the reader is readier to find an answer in it.
+ALONE_PENALTY = 3.0
 
 
 @dataclass(eq=False)
@@ -28,9 +34,10 @@ class Candidate:
     position: int
     items: list[tuple[Passage, int]]
     """The list that it leads into."""
-    bridge: int | None = None
-    """In a second hop, the position of the parent's sentence that names the link."""
+    fields: list[str]
+    """In a form, the values of the lines whose labels are what was asked."""
     relevance: float = 0.0
+    similarity: float = 0.0
     readings: list[Reading] = field(default_factory=list)
     """Best first, with offsets into `text`."""
 
@@ -50,47 +57,59 @@ class Candidate:
     def item_texts(self) -> list[str]:
         return [plain(passage.sentences[position].text) for passage, position in self.items]
 
-    @property
-    def bridge_text(self) -> str:
-        parent = self.ranked.parent
-        return plain(parent.sentences[self.bridge].text) if parent and self.bridge is not None else ""
-
     @cached_property
     def labels(self) -> str:
         """What is not in the sentence, and still says what it is: its heading, speaker, caption and columns."""
         block = self.sentence.block
         labels = [*block.section[-1:], block.speaker]
+        labels += [plain(one.text) for one in self.passage.sentences if one.block is block and _is_run_in_heading(one)]
         if block.table:
             labels += [block.table.caption, block.group, *(() if block.table.labels_cells else block.table.columns)]
         return "; ".join(label for label in dict.fromkeys(labels) if label not in self.text)
 
+    @property
+    def in_context(self) -> str:
+        return plain(" ".join([self.labels, self.text, *self.item_texts]))
+
     @cached_property
     def terms(self) -> list[str]:
-        return terms(" ".join([self.bridge_text, self.text, *self.item_texts]))
+        return terms(" ".join([self.text, *self.item_texts]))
 
 
 def candidates_in(library: Library, question: Question, ranked: Sequence[Ranked]) -> list[Candidate]:
     direct = sorted(ranked, key=lambda one: -one.direct_score)[:PASSAGES_SCORED]
-    groups = [group for one in direct if (group := _sentences(library, question, one, None))]
+    groups = [group for one in direct if (group := _sentences(library, question, one))]
     groups.sort(key=lambda group: -group[0].ranked.direct_score - max(one.relevance for one in group))
     to_read = groups[:PASSAGES_READ]
-    if question.is_nested:
-        for one in [one for one in ranked if one.link][:LINKED_PASSAGES_READ]:
-            if group := _sentences(library, question, one, _bridge(question, one)):
-                groups.append(group)
-                to_read.append(group)
+    every = sorted((one for group in groups for one in group), key=lambda one: -one.relevance)
     if question.wanted not in (Wanted.SUPPORT, Wanted.YES_OR_NO):
-        for query in dict.fromkeys(group[0].ranked.query for group in to_read):
+        for query in dict.fromkeys(one.ranked.query for one in every):
             _read(library, query, [group for group in to_read if group[0].ranked.query == query])
-    return [candidate for group in groups for candidate in group]
+            _read_alone(library, query, [one for one in every[:SENTENCES_READ_ALONE] if one.ranked.query == query])
+    kept = every[:SENTENCES_KEPT]
+    kept += [
+        one
+        for one in every[SENTENCES_KEPT:]
+        if one.items or one.fields or any(found.score > 0 for found in one.readings)
+    ]
+    for query in dict.fromkeys(one.ranked.query for one in kept):
+        own = [one for one in kept if one.ranked.query == query]
+        for candidate, similarity in zip(
+            own, library.similarities(query, [one.in_context for one in own]), strict=True
+        ):
+            candidate.similarity = similarity
+    return kept
 
 
-def _sentences(library: Library, question: Question, ranked: Ranked, bridge: int | None) -> list[Candidate]:
+def _sentences(library: Library, question: Question, ranked: Ranked) -> list[Candidate]:
     passage = ranked.passage
-    every = [Candidate(ranked, at, _items(library, passage, at), bridge) for at in range(len(passage.sentences))]
+    every = [
+        Candidate(ranked, at, _items(library, passage, at), _fields(question, passage.sentences[at]))
+        for at in range(len(passage.sentences))
+    ]
     usable = [one for one in every if _may_answer(question, one)]
     kept = sorted(usable, key=lambda one: -question.coverage(one.terms))[:SENTENCES_PER_PASSAGE]
-    texts = [plain(" ".join([one.bridge_text, one.labels, one.text, *one.item_texts])) for one in kept]
+    texts = [one.in_context for one in kept]
     for candidate, relevance in zip(kept, library.relevance(ranked.query, texts), strict=True):
         candidate.relevance = relevance
     return kept
@@ -100,7 +119,17 @@ def _may_answer(question: Question, candidate: Candidate) -> bool:
     sentence = candidate.sentence
     if sentence.block.role in (Role.ENVELOPE, Role.SIGNATURE):
         return question.wanted in (Wanted.NAME, Wanted.DATE)
-    return sentence.is_statement or (sentence.is_heading and bool(candidate.items))
+    if sentence.is_heading or _is_run_in_heading(sentence):
+        return bool(candidate.items)
+    return sentence.is_statement
+
+
+def _is_run_in_heading(sentence: Sentence) -> bool:
+    """Whether it is like the "Limitation of Liability." that opens a clause."""
+    words = [word for word in sentence.text.split() if word not in FUNCTION_WORDS and word[0].isalpha()]
+    is_titled = 0 < len(words) <= RUN_IN_HEADING_WORDS and all(word[0].isupper() for word in words)
+    is_prose = sentence.block.kind in (Kind.PARAGRAPH, Kind.ITEM)
+    return is_prose and is_titled and sentence.opens_block and sentence.end < sentence.block.end
 
 
 def _items(library: Library, passage: Passage, position: int) -> list[tuple[Passage, int]]:
@@ -114,21 +143,25 @@ def _items(library: Library, passage: Passage, position: int) -> list[tuple[Pass
     return [(one, at) for one, at in listed if one.sentences[at].opens_block and one.sentences[at].is_statement]
 
 
-def _bridge(question: Question, ranked: Ranked) -> int | None:
-    sentences = ranked.parent.sentences if ranked.parent else []
-    link = terms(ranked.link or "")
-    naming = [at for at, sentence in enumerate(sentences) if sentence.is_statement and mentions(sentence.terms, link)]
-    return max(naming, key=lambda at: question.coverage(sentences[at].terms), default=None)
+def _fields(question: Question, sentence: Sentence) -> list[str]:
+    if sentence.block.kind != Kind.FIELDS or question.wanted in (Wanted.SUPPORT, Wanted.YES_OR_NO):
+        return []
+    values = []
+    for label, _, value in (line.partition(":") for line in sentence.text.splitlines()):
+        own = terms(label)
+        if question.coverage(own) >= LEAST_LABEL_COVERAGE and all(question.coverage([term]) for term in own):
+            values.append(plain(value))
+    return list(filter(None, values))
 
 
 def _read(library: Library, query: str, groups: Sequence[Sequence[Candidate]]) -> None:
     """The reader sees each whole passage. Its spans are handed to the sentences in which they begin."""
     texts, starts = [], []
     for group in groups:
-        parts = [group[0].bridge_text, *(plain(sentence.text) for sentence in group[0].passage.sentences)]
-        parts = [part + (" " if part.endswith((*".:;,?!\"”",)) else ". ") if part else "" for part in parts]
+        parts = [plain(sentence.text) for sentence in group[0].passage.sentences]
+        parts = [part + (" " if part.endswith((*'.:;,?!"”',)) else ". ") if part else "" for part in parts]
         texts.append("".join(parts))
-        starts.append(list(accumulate(map(len, parts))))
+        starts.append(list(accumulate(map(len, parts), initial=0)))
     for group, own, readings in zip(groups, starts, library.read(query, texts), strict=True):
         for candidate in group:
             offset, length = own[candidate.position], len(candidate.text)
@@ -136,3 +169,10 @@ def _read(library: Library, query: str, groups: Sequence[Sequence[Candidate]]) -
                 if 0 <= (start := reading.start - offset) < length:
                     end = min(reading.end - offset, length)
                     candidate.readings.append(Reading(start, end, candidate.text[start:end], reading.score))
+
+
+def _read_alone(library: Library, query: str, candidates: Sequence[Candidate]) -> None:
+    """In a long passage the reader may overlook a sentence that words the matter differently."""
+    for candidate, readings in zip(candidates, library.read(query, [one.text for one in candidates]), strict=True):
+        candidate.readings += [reading._replace(score=reading.score - ALONE_PENALTY) for reading in readings]
+        candidate.readings.sort(key=lambda reading: -reading.score)

@@ -3,7 +3,8 @@
 import re
 
 from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.stances import HEDGES, NEGATORS
+from shoeleather.text.lexicon.questions import REVERSALS
+from shoeleather.text.lexicon.stances import ALLEGATION, DENIALS, HEDGES, NEGATORS, POSSIBILITY, PROSPECT
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.places import spelled_day
 from shoeleather.text.sentences import Sentence
@@ -13,11 +14,15 @@ from tasks.answer.reading import Candidate
 from tasks.answer.verifying import Verdict
 
 MAX_WORDS = 40
-_SCALE_NOTE_REACH = 60_000  # characters back to the line that says what a report's figures count
+_LEAST_QUOTED = 8
 
 _QUALIFIER = re.compile(rf"\b{any_of([*NEGATORS, *HEDGES])}\b|n['’]t\b", re.IGNORECASE)
+_DOUBTING = [word for word, kind in HEDGES.items() if kind in (ALLEGATION, POSSIBILITY, PROSPECT)]
+_DOUBT = re.compile(rf"\b{any_of([*_DOUBTING, *DENIALS, *REVERSALS])}\b")
 _NOT = re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE)
 _SCALE_NOTE = re.compile(r"\((?:[\w$£€.]+ ){0,3}in (thousand|million|billion)s\b[^)]*\)", re.IGNORECASE)
+_MONEY_NOTE = re.compile(r"\((?:dollars|pounds|euros|amounts) in (thousand|million|billion)s\b", re.IGNORECASE)
+_SCALED_MONEY = re.compile(r"[$£€][\d.,]+ (?:thousand|million)")
 _BARE_MONEY = re.compile(r"[$£€] ?\(?\d[\d,]*(?:\.\d)?\)?")
 
 
@@ -26,12 +31,21 @@ def short_answer(question: Question, verdict: Verdict, quote: str) -> str:
     candidate = verdict.candidate
     if not verdict.words:
         lead = _yes_or_no(question, candidate, quote) if question.wanted == Wanted.YES_OR_NO else ""
-        return f"{lead}“{_deciding_words(question, quote, MAX_WORDS - 1)}”"
-    if candidate.items:
+        block = candidate.sentence.block
+        who = ", ".join(filter(None, [block.speaker, block.date and spelled_day(block.date)])) if block.speaker else ""
+        return (
+            f"{lead}“{_deciding_words(question, quote, MAX_WORDS - 1 - len(who.split()))}”{f' ({who})' if who else ''}"
+        )
+    if candidate.items and question.wanted not in (Wanted.AMOUNT, Wanted.DATE):
         return _listed(verdict.words.split("; "))
     words = _with_scale(verdict.words, candidate) if question.wanted == Wanted.AMOUNT else verdict.words
     when = _when(question, verdict)
-    return _clipped(words.split(), MAX_WORDS - len(when.split())) + when
+    text = _clipped(words.split(), MAX_WORDS - len(when.split())) + when
+    room = MAX_WORDS - len(text.split())
+    # A bare name or amount would state as a fact what its quote only alleges, expects or takes back.
+    if room >= _LEAST_QUOTED and set(terms(" ".join(_DOUBT.findall(quote)))) - set(terms(question.text)):
+        return f"{text}: “{_deciding_words(question, quote, room)}”"
+    return text
 
 
 def day_of(sentence: Sentence) -> str:
@@ -62,15 +76,10 @@ def _with_scale(amount: str, candidate: Candidate) -> str:
     sentence = candidate.sentence
     if not _BARE_MONEY.fullmatch(amount) or "per share" in candidate.text:
         return amount
-    text = candidate.passage.document.text
-    notes = _SCALE_NOTE.findall(candidate.labels) or [
-        scale for note, scale in _general_notes(text[: sentence.start])
-    ]
-    return f"{amount} {notes[-1].lower()}" if notes else amount
-
-
-def _general_notes(text: str) -> list[tuple[str, str]]:
-    return [(note[0], note[1]) for note in _SCALE_NOTE.finditer(text)]
+    notes = list(_SCALE_NOTE.finditer(candidate.labels)) if sentence.is_record else []
+    if not sentence.is_record and sentence.card.period and not _SCALED_MONEY.search(candidate.passage.text):
+        notes = list(_MONEY_NOTE.finditer(candidate.passage.document.text, 0, sentence.start))
+    return f"{amount} {notes[-1][1].lower()}" if notes else amount
 
 
 def _yes_or_no(question: Question, candidate: Candidate, quote: str) -> str:
@@ -80,12 +89,14 @@ def _yes_or_no(question: Question, candidate: Candidate, quote: str) -> str:
     said = [term for term in terms(_NOT.sub("", candidate.text)) if term not in party]
     if quote != candidate.text or " or " in question.text or not asked or said[: len(asked)] != asked:
         return ""
-    if _QUALIFIER.search(question.text) or len(said) > len(asked) + 3:
+    if candidate.sentence.block.speaker or _QUALIFIER.search(question.text) or len(said) > len(asked) + 3:
         return ""
     qualifiers = _QUALIFIER.findall(quote)
     if not qualifiers:
         return "Yes: "
-    is_negated = len(qualifiers) == 1 and (negation := _NOT.search(quote)) and asked[-1] in terms(quote[negation.end() :])
+    is_negated = (
+        len(qualifiers) == 1 and (negation := _NOT.search(quote)) and asked[-1] in terms(quote[negation.end() :])
+    )
     return "No: " if is_negated and not _NOT.match(quote) else ""
 
 
@@ -101,7 +112,7 @@ def _deciding_words(question: Question, quote: str, most: int) -> str:
 def _listed(items: list[str]) -> str:
     if len("; ".join(items).split()) <= MAX_WORDS:
         return "; ".join(items)
-    room = MAX_WORDS - len("and 1 more".split())
+    room = MAX_WORDS - 3  # for "and 2 more"
     count = max(sum(len(" ".join(items[: at + 1]).split()) <= room for at in range(len(items))), 1)
     shown = _clipped("; ".join(items[:count]).split(), room)
     return f"{shown}; and {len(items) - count} more" if count < len(items) else shown

@@ -2,27 +2,40 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from connectors.models.cross_encoders import Reading
+from shoeleather.text.blocks import CELL_SEPARATOR, Kind, Role
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.quantities import BOUNDS_BEFORE
 from shoeleather.text.lexicon.questions import FIRST_PERSONS, PAST_HOLDERS
-from shoeleather.text.lexicon.stances import CONDITION, HEDGES
+from shoeleather.text.lexicon.stances import CONDITION, DENIALS, HEDGES
+from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.terms import name_terms, terms
+from shoeleather.text.parties import is_party
+from shoeleather.text.terms import mentions, name_terms, terms
 from shoeleather.text.tokens import Spelled
 from tasks.answer.asking import Question, Wanted
 from tasks.answer.library import Library
-from tasks.answer.passages import year_of
+from tasks.answer.passages import plain, year_of
 from tasks.answer.reading import Candidate
 from tasks.answer.scope import Scope
 
 # A reading counts for no more and no less than these log-odds.
 WORST_READING, BEST_READING = -10.0, 8.0
 
+_DESCRIPTION_WORDS = 6
+_FIGURES = (Wanted.AMOUNT, Wanted.DATE)
+
+_NAME = r"[A-Z][\w'’.-]*(?: [A-Z][\w'’.-]*){0,4}"
+_NAMES_BEFORE = re.compile(rf"\b{_NAME} and $")
+_NAMES_AFTER = re.compile(rf"(?:, {_NAME}){{0,8}},? and {_NAME}(?=[.,;]|$)")
+_CLAUSE_BREAK = re.compile(r"[,;:] | (?:but|and|because|after|although|which|who) ")
+_DENIAL = re.compile(rf"\b(?:not|never|no|{any_of(DENIALS)})\b(?! (?:only|\w+ than))|n['’]t\b")
 _FORMER = re.compile(rf"\b{any_of(PAST_HOLDERS)}[ -]((?:\S+ ){{0,2}}\S+)", re.IGNORECASE)
 _SUPPOSED = re.compile(rf"\b{any_of(w for w, kind in HEDGES.items() if kind == CONDITION)} ((?:\S+ ){{0,3}}\S+)", re.I)
 _ASKS_THE_PAST = re.compile(r"\b(?:did|was|were|has|have|had)\b", re.IGNORECASE)
+_ASKS_THE_FUTURE = re.compile(r"when (?:do|does|is|are|will|must|may|can|should)\b", re.IGNORECASE)
 _BOUND = re.compile(rf"\b{any_of(BOUNDS_BEFORE)} $", re.IGNORECASE)
 
 
@@ -57,36 +70,43 @@ class Verifier:
             or self._period_fault(candidate)
             or self._kind_fault(verdict)
             or self._tense_fault(candidate)
+            or self._denial_fault(verdict)
         )
         return verdict
 
-    def features(self, candidate: Candidate, reading: float | None) -> list[float]:
+    def _confidence(self, candidate: Candidate, reading: float | None) -> float:
         question, passage = self._question, candidate.passage
         near = candidate.terms + terms(candidate.labels)
         around = near + passage.terms + passage.title_terms + terms(passage.labels)
-        return [candidate.ranked.relevance, candidate.relevance, reading, question.coverage(near), question.coverage(around)]
-
-    def _confidence(self, candidate: Candidate, reading: float | None) -> float:
-        candidate.f = p, s, r, near, around = self.features(candidate, reading)
-        odds = 0.15 * p + 0.15 * s + 1.5 * near + 2.0 * around - 2.8
-        return odds if r is None else odds + 0.22 * min(max(r, WORST_READING), BEST_READING)
+        odds = (
+            0.15 * candidate.ranked.relevance
+            + 0.15 * candidate.relevance
+            + 1.5 * question.coverage(near)
+            + 2.0 * question.coverage(around)
+            - 2.8
+        )
+        return odds if reading is None else odds + 0.22 * min(max(reading, WORST_READING), BEST_READING)
 
     def _answering_words(self, candidate: Candidate) -> tuple[str, float | None]:
         """Returns the words, with the reader's log-odds. Those are None where the reader has no say."""
         question, sentence = self._question, candidate.sentence
         if question.wanted in (Wanted.SUPPORT, Wanted.YES_OR_NO):
             return "", None
-        if candidate.items and question.wanted not in (Wanted.AMOUNT, Wanted.DATE):
+        if candidate.items and question.wanted not in _FIGURES:
             return "; ".join(item.rstrip(".,;") for item in candidate.item_texts), None
+        if fields := [one for one in candidate.fields if question.wanted not in _FIGURES or self._values(one)]:
+            return "; ".join(fields), BEST_READING
+        values = self._values(candidate.text)
+        if sentence.block.kind == Kind.ROW and len(values) > 1:
+            return "", WORST_READING  # only its columns can say which figure is meant
         for reading in candidate.readings:
             if (words := self._of_the_kind(candidate, reading)) and (reading.score > 0 or not self._is_said(candidate)):
                 return words, None if sentence.is_record and reading.score < 0 else reading.score
         if self._is_said(candidate):
             return sentence.block.speaker, None
-        values = self._values(candidate.text)
         is_plain = len(values) == 1 and (sentence.is_record or not self._has_reader)
         if is_plain or not self._has_reader:
-            return values[0].spelling if is_plain else "", None
+            return _with_bound(candidate.text, values[0].start, values[0].end) if is_plain else "", None
         return "", WORST_READING
 
     def _is_said(self, candidate: Candidate) -> bool:
@@ -96,25 +116,40 @@ class Verifier:
 
     def _of_the_kind(self, candidate: Candidate, reading: Reading) -> str:
         wanted, words = self._question.wanted, reading.text.strip(" .,;:|")
-        if wanted in (Wanted.AMOUNT, Wanted.DATE):
+        if wanted in _FIGURES:
             values = self._values(candidate.text)
             inside = [value for value in values if value.start < reading.end and reading.start < value.end]
             if inside and wanted == Wanted.AMOUNT:
                 return self._amount(candidate, reading, self._of_the_year(candidate, inside[0], values), inside)
             if inside:
-                return candidate.text[min(reading.start, inside[0].start) : max(reading.end, inside[-1].end)].rstrip(".,")
+                return candidate.text[min(reading.start, inside[0].start) : max(reading.end, inside[-1].end)].rstrip(
+                    ".,"
+                )
             # A contract may date a thing by an event, or by a length of time.
-            is_open = wanted == Wanted.DATE and not _ASKS_THE_PAST.search(self._question.text)
+            is_open = wanted == Wanted.DATE and _ASKS_THE_FUTURE.match(self._question.text)
             return words if is_open and set(terms(words)) - self._asked else ""
-        if words.lower() in FIRST_PERSONS:
-            return candidate.sentence.voice
+        if words.lower() in FIRST_PERSONS or (wanted == Wanted.NAME and words.startswith(("We ", "we ", "I "))):
+            return candidate.sentence.voice if set(name_terms(candidate.sentence.voice)) - self._asked else ""
         is_choice = " or " in self._question.text
         if not set(terms(words)) - (set() if is_choice else self._asked):
             return ""
-        return words if wanted == Wanted.WORDS or words != words.lower() or self._is_description(words) else ""
+        is_dateline = (
+            not reading.start and words.isupper() and re.match(r"(?:, [\w. ]+)? ?[–—-]", candidate.text[reading.end :])
+        )
+        if is_dateline or self._is_in_a_rival_cell(candidate, reading):
+            return ""
+        is_named = any(set(terms(name)) - self._asked for name in find_names(words))
+        is_description = len(words.split()) <= _DESCRIPTION_WORDS and not any(map(str.isdigit, words))
+        if wanted != Wanted.WORDS and not (is_named or is_description or is_choice):
+            return ""
+        return _with_its_fellows(candidate.text, reading) if is_named and not is_choice else words
 
-    def _is_description(self, words: str) -> bool:
-        return not any(map(str.isdigit, words))
+    def _is_in_a_rival_cell(self, candidate: Candidate, reading: Reading) -> bool:
+        """In `Jo Lin, treasurer | Al Roe, director`, the cell that has the post also has its holder."""
+        for cell in candidate.text.split(CELL_SEPARATOR) if candidate.sentence.block.kind == Kind.ROW else ():
+            if reading.text not in cell and self._question.coverage(terms(cell)) > 0.99:
+                return bool(re.match(r"(?:[A-Z][\w.'’]* ){1,3}[A-Z][\w'’]+(?:,| [–—-]) ", cell))
+        return False
 
     def _values(self, text: str) -> list[Spelled]:
         """Finds the dates or the amounts, whichever is asked for, that the question does not itself give."""
@@ -136,34 +171,37 @@ class Verifier:
 
     def _amount(self, candidate: Candidate, reading: Reading, amount: Spelled, inside: list[Spelled]) -> str:
         if amount is not inside[0] or (len(inside) > 1 and self._question.years):
-            return amount.spelling
-        start, end = min(reading.start, amount.start), max(reading.end, inside[-1].end)
-        bound = _BOUND.search(candidate.text, max(start - 20, 0), start)
-        return candidate.text[bound.start() if bound else start : end].rstrip(".,")
+            return _with_bound(candidate.text, amount.start, amount.end)
+        return _with_bound(candidate.text, min(reading.start, amount.start), max(reading.end, inside[-1].end))
 
     def _party_fault(self, verdict: Verdict) -> str:
         candidate = verdict.candidate
-        if not self._scope or candidate.bridge is not None:
+        if not self._scope or candidate.sentence.block.role != Role.BODY:
             return ""
         standing = self._scope.party_of(candidate.passage, candidate.position)
-        if standing.other and not standing.is_own:
-            verdict.about = standing.other
-            if not standing.names_party:
-                return f"The nearest passage is about {standing.other}, not {self._question.party}."
-        return ""
+        is_the_answer = self._question.wanted == Wanted.NAME and set(terms(standing.other)) & set(terms(verdict.words))
+        is_a_heading = standing.other in candidate.sentence.block.section and not is_party(standing.other)
+        if standing.is_own or not standing.other or is_the_answer or is_a_heading:
+            return ""
+        verdict.about = standing.other
+        if standing.names_party and not self._question.party_acts:
+            return ""
+        return f"The nearest passage is about {standing.other}, not {self._question.party}."
 
     def _name_fault(self, candidate: Candidate) -> str:
         passage, card = candidate.passage, candidate.sentence.card
         around = {*candidate.terms, *passage.terms, *passage.title_terms}
-        around.update(terms(f"{passage.labels} {candidate.labels} {candidate.sentence.voice}"))
+        around.update(terms(f"{passage.labels} {candidate.labels} {candidate.sentence.voice} {_envelope(candidate)}"))
         around.update(term for short, name in card.terms.items() if short in passage.text for term in terms(name))
-        if parent := candidate.ranked.parent if candidate.bridge is not None else None:
-            around.update(parent.terms + parent.title_terms)
         for name in self._question.names:
             if self._scope and name == self._scope.name and self._scope.party_of(passage, candidate.position).is_own:
                 continue
+            if candidate.fields and mentions(
+                self._library.index.passages_of(passage.source)[0].terms, name_terms(name)
+            ):
+                continue  # a form says once whose it is
             wanted = self._library.keywords(name_terms(name))
-            is_spelled_out = name.isupper() and any(_initials(full) == name for full in candidate.sentence.names)
+            is_spelled_out = name.isupper() and re.search(_spelled_out(name), plain(passage.text))
             if wanted.shares and wanted.coverage(around) < 0.45 and not is_spelled_out:
                 return f"The nearest passage does not mention {name}."
         return ""
@@ -178,11 +216,12 @@ class Verifier:
 
     def _kind_fault(self, verdict: Verdict) -> str:
         wanted = self._question.wanted
-        if verdict.words or wanted in (Wanted.YES_OR_NO, Wanted.WORDS):
+        wants_one_of = self._has_reader and self._question.text.lower().startswith("which ")
+        if verdict.words or wanted == Wanted.YES_OR_NO or (wanted == Wanted.WORDS and not wants_one_of):
             return ""
         if not self._has_reader and (self._values(verdict.candidate.text) or wanted in (Wanted.NAME, Wanted.PLACE)):
             return ""
-        return f"The nearest passage does not give the {wanted}."
+        return f"The nearest passage does not {'say which' if wanted == Wanted.WORDS else f'give the {wanted}'}."
 
     def _tense_fault(self, candidate: Candidate) -> str:
         question = self._question
@@ -195,6 +234,16 @@ class Verifier:
         if question.wanted == Wanted.YES_OR_NO and _ASKS_THE_PAST.match(question.text) and governs_a_keyword(_SUPPOSED):
             return "The nearest passage speaks of it only as a possibility."
         return ""
+
+    def _denial_fault(self, verdict: Verdict) -> str:
+        """A name or an amount must not be cut out of a clause that says it was not so."""
+        question = self._question
+        asks_a_fact = question.wanted == Wanted.NAME or _ASKS_THE_PAST.search(question.text)
+        if not verdict.words or not asks_a_fact or _DENIAL.search(question.text):
+            return ""
+        clauses = (clause for clause in _CLAUSE_BREAK.split(verdict.candidate.text) if verdict.words in clause)
+        is_denied = any(_DENIAL.search(clause.replace(verdict.words, "")) for clause in clauses)
+        return "The nearest passage denies it." if is_denied else ""
 
 
 def years_of(candidate: Candidate) -> set[int]:
@@ -213,5 +262,26 @@ def years_of(candidate: Candidate) -> set[int]:
     return set(filter(None, years if own - {None} else before | of_document))
 
 
-def _initials(name: str) -> str:
-    return "".join(word[0] for word in name.split() if word[0].isupper())
+def _spelled_out(initials: str) -> str:
+    return r",? (?:(?:of|and|for|the|&) ){0,2}".join(rf"{re.escape(letter)}\w+" for letter in initials)
+
+
+def _envelope(candidate: Candidate) -> str:
+    """Gives the header of the message that holds a sentence, which says to whom it was written."""
+    if not candidate.sentence.block.speaker:
+        return ""
+    before = candidate.passage.document.sentences_before(candidate.sentence.start)
+    own = takewhile(lambda sentence: sentence.block.speaker == candidate.sentence.block.speaker, before)
+    return " ".join(sentence.text for sentence in own if sentence.block.role == Role.ENVELOPE)
+
+
+def _with_its_fellows(text: str, reading: Reading) -> str:
+    """The reader may point at one name of "Jo Lin and Al Roe"."""
+    before, after = _NAMES_BEFORE.search(text, 0, reading.start), _NAMES_AFTER.match(text, reading.end)
+    return text[before.start() if before else reading.start : after.end() if after else reading.end].strip(" .,;:|")
+
+
+def _with_bound(text: str, start: int, end: int) -> str:
+    """Takes in the "more than" or "about" before an amount."""
+    bound = _BOUND.search(text, max(start - 20, 0), start)
+    return text[bound.start() if bound else start : end].rstrip(".,")

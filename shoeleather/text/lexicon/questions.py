@@ -15,3 +15,4 @@ SPEECH_VERBS = words("said says wrote writes told sent warned asked emailed e-ma
 # Before a post, they say that it is no longer held.
 PAST_HOLDERS = words("former ex then previous outgoing retired late erstwhile onetime one-time")
 FIRST_PERSONS = words("i me my we us our")
+REVERSALS = words("overturned quashed withdrawn retracted acquitted untrue")

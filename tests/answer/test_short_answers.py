@@ -1,0 +1,206 @@
+"""Each kind of question, and each reason to refuse one."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from connectors.models.cross_encoders import Reader, Reranker
+from tasks.answer.answering import answer
+from tasks.answer.asking import read_question
+
+NEWS = """Harbour news
+
+The harbour dredging contract went to Ostrava Marine for £2 million. It was signed on 4 March 2021.
+
+Tarnwick Ferries Ltd was fined more than £90,000 in 2019. Tarnwick Ferries Ltd is based in Hull.
+"""
+
+
+def filing(year, body):
+    return f"""UNITED STATES SECURITIES AND EXCHANGE COMMISSION
+
+FORM 10-K
+
+For the fiscal year ended December 31, {year}
+
+Quillon Motors, Inc.
+
+(Exact name of registrant as specified in its charter)
+
+{body}
+"""
+
+
+def mail(sender, day, body):
+    parties = f"From: {sender} <a@example.org>\nTo: Al Roe <b@example.org>"
+    return f"{parties}\nDate: {day} 10:00:00 +0000\nSubject: News\n\n{body}\n"
+
+
+def ask(library, question):
+    return answer(library, question, [], 2, 12)
+
+
+def said(library, question):
+    evidence = ask(library, question)
+    assert evidence.status == "answered", evidence.missing
+    assert set(evidence.answer.keys) <= {excerpt.key for excerpt in evidence.answering}
+    assert len(evidence.answer.text.split()) <= 40
+    return evidence.answer.text
+
+
+def refusal(library, question):
+    evidence = ask(library, question)
+    assert evidence.status != "answered" and evidence.answer is None
+    return evidence.missing
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted", "party", "years"),
+    [
+        ("What was Acme's net debt in FY22?", "amount", "Acme", (2022,)),
+        ("When did Jo Lin leave Acme?", "date", "Jo Lin", ()),
+        ("Who led the 2019 strike?", "name", "", ()),
+        ("Has Acme Ltd paid a dividend since 2020?", "yes or no", "Acme Ltd", ()),
+        ("Why did it close in 2021? Answer briefly, as Jo Lin would.", "words", "", (2021,)),
+        ("Jo Lin left the board of Acme in 2020.", "support", "", ()),
+    ],
+)
+def test_a_question_is_taken_apart(library_of, question, wanted, party, years):
+    read = read_question(library_of(NEWS), question)
+    assert (read.wanted, read.party, read.years) == (wanted, party, years)
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("Who won the harbour dredging contract?", "Ostrava Marine"),
+        ("When was the dredging contract signed?", "4 March 2021"),
+        ("How much was Tarnwick Ferries Ltd fined in 2019?", "more than £90,000, in 2019"),
+        ("Where is Tarnwick Ferries Ltd based?", "Hull"),
+    ],
+)
+def test_an_answer_leads_with_the_thing_asked_for(library_of, question, text):
+    assert said(library_of(NEWS), question) == text
+
+
+def test_we_is_the_issuer_and_a_bare_amount_takes_its_reports_scale(library_of):
+    body = "(Dollars in millions)\n\nIn 2022, we paid a civil penalty of $200 to settle the emissions investigation."
+    library = library_of(filing(2022, body), NEWS)
+    assert said(library, "How much did Quillon Motors pay to settle the emissions investigation?") == "$200 million"
+    assert said(library, "Who paid a civil penalty to settle the emissions investigation?").startswith("Quillon Motors")
+
+
+def test_the_period_chooses_between_reports_and_ends_with_them(library_of):
+    reports = [
+        filing(year, f"At the end of the year we had {count} employees.") for year, count in ((2021, 410), (2022, 520))
+    ]
+    library = library_of(*reports)
+    assert said(library, "How many employees did Quillon Motors have in 2021?").startswith("410")
+    assert refusal(library, "How many employees did Quillon Motors have in 2023?") == "The files end in 2022."
+
+
+def test_respectively_pairs_figures_with_years(library_of):
+    library = library_of("Accounts\n\nLegal fees were £4 million and £7 million in 2022 and 2021, respectively.")
+    assert said(library, "How much were legal fees in 2021?") == "£7 million, in 2021"
+
+
+def test_who_is_takes_the_latest_and_says_when(library_of):
+    library = library_of(
+        mail("Una Falk", "5 Mar 2019", "Jo Lin is the treasurer of Acme Ltd."),
+        mail("Una Falk", "9 Jun 2024", "Piet Oram is the treasurer of Acme Ltd."),
+    )
+    assert said(library, "Who is the treasurer of Acme Ltd?") == "Piet Oram, as of 9 June 2024"
+
+
+def test_a_former_holder_is_not_the_present_one(library_of):
+    library = library_of("News\n\nJo Lin, the former treasurer of Acme Ltd, opened the fair.")
+    assert "former" in refusal(library, "Who is the treasurer of Acme Ltd?")
+
+
+def test_a_speaker_is_the_answer_to_who_did_it_or_said_it(library_of):
+    library = library_of(mail("Ben Oyle", "4 Mar 2025", "I gave the Tolland inspector cash. The depot roof is unsafe."))
+    assert said(library, "Who gave the Tolland inspector cash?") == "Ben Oyle, on 4 March 2025"
+    assert said(library, "Who told Al Roe that the depot roof is unsafe?") == "Ben Oyle, on 4 March 2025"
+
+
+def test_a_list_is_given_with_its_items(library_of):
+    library = library_of(
+        "# Lanmere Energy\n\nIt sells power.\n\n## Subsidiaries\n\n- Oakes Wind Ltd\n- Fell Hydro Ltd\n"
+    )
+    assert said(library, "What are the subsidiaries of Lanmere Energy?") == "Oakes Wind Ltd; Fell Hydro Ltd"
+
+
+def test_a_list_too_long_to_spell_out_says_so_and_is_all_quoted(library_of):
+    items = "".join(f"- Oakes Wind Farm Number {number} Limited\n" for number in range(60))
+    library = library_of(f"# Lanmere Energy\n\nLanmere Energy has these subsidiaries:\n\n{items}")
+    evidence = ask(library, "What are the subsidiaries of Lanmere Energy?")
+    assert evidence.answer.text.endswith("and 54 more")
+    assert "Number 59" in evidence.answering[-1].text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "lead"),
+    [
+        ("Acme Ltd paid a dividend in 2022.", "Yes: “"),
+        ("Acme Ltd did not pay a dividend in 2022.", "No: “"),
+        ("Acme Ltd allegedly paid a dividend in 2022.", "“"),
+        ("Nobody has shown that Acme Ltd paid a dividend in 2022.", "“"),
+    ],
+)
+def test_yes_or_no_only_where_the_quote_plainly_says_so(library_of, sentence, lead):
+    assert said(library_of(f"Notes\n\n{sentence}"), "Did Acme Ltd pay a dividend in 2022?") == f"{lead}{sentence}”"
+
+
+def test_one_persons_word_is_no_yes(library_of):
+    library = library_of(mail("Una Falk", "5 Mar 2025", "Sorrel Farms defaulted on its loan."))
+    text = said(library, "Did Sorrel Farms default on its loan?")
+    assert text == "“Sorrel Farms defaulted on its loan.” (Una Falk, 5 March 2025)"
+
+
+def test_a_name_is_not_cut_from_a_denial_or_an_allegation(library_of):
+    assert refusal(library_of("News\n\nIt is not true that Dorian Velk took the bribes."), "Who took the bribes?")
+    text = said(library_of("News\n\nDorian Velk allegedly took the bribes."), "Who took the bribes?")
+    assert text == "Dorian Velk: “Dorian Velk allegedly took the bribes.”"
+
+
+def test_a_supposition_is_no_answer(library_of):
+    library = library_of("Trial news\n\nIf convicted, Dorian Velk faces ten years in prison.")
+    assert "possibility" in refusal(library, "Was Dorian Velk convicted?")
+
+
+def test_another_partys_fine_is_no_answer(library_of):
+    library = library_of("Marta Quillon\n\nMarta Quillon is a senator. Her husband was fined £20,000 for fraud.")
+    assert "husband" in refusal(library, "How much was Marta Quillon fined?")
+
+
+def test_another_year_an_unknown_name_and_no_figure_are_no_answer(library_of):
+    library = library_of(NEWS, "Court news\n\nQuill Consulting Ltd was fined heavily in 2021.")
+    assert "2019, not 2021" in refusal(library, "How much was Tarnwick Ferries Ltd fined in 2021?")
+    assert refusal(library, "How much was Zorblax Ltd fined?") == "No source mentions Zorblax Ltd."
+    refusal(library, "How much was Quill Consulting Ltd fined?")
+
+
+def test_a_heading_alone_and_struck_words_are_never_stated(library_of):
+    library = library_of("# Acme Ltd holds a waste licence\n\n[struck out: Acme Ltd holds a waste licence.]\n")
+    assert ask(library, "Does Acme Ltd hold a waste licence?").answering == []
+
+
+def test_a_statement_is_backed_by_its_sentence(library_of):
+    evidence = ask(library_of(NEWS), "Ostrava Marine was given the contract to dredge the harbour.")
+    assert (evidence.status, evidence.answer) == ("answered", None)
+    assert evidence.answering[0].text.startswith("The harbour dredging contract")
+
+
+def test_models_that_cannot_be_loaded_are_reported_and_done_without(library_of, tmp_path):
+    lost = []
+    with closing(Reranker("nobody/none", tmp_path)) as reranker, closing(Reader("nobody/none", tmp_path)) as reader:
+        library = replace(library_of(NEWS), reranker=reranker, reader=reader, do_without=lost.append)
+        assert said(library, "How much was Tarnwick Ferries Ltd fined?").startswith("more than £90,000")
+        refusal(library, "Who audits the penguin sanctuary?")
+    assert lost == [reranker, reader]
+
+
+def test_another_script_is_answered_by_keywords(library_of):
+    library = library_of("Новости\n\nПаром ходит из порта ежедневно. Директор завода — Иван Петров.")
+    assert "Иван Петров" in said(library, "Кто директор завода?")
