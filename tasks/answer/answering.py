@@ -21,6 +21,7 @@ from tasks.answer.verifying import Verdict, Verifier
 
 MIN_SOURCES = 5
 MAX_STATED = 5
+BACKING_LEADS = 3
 PASSAGES_FOR_CELLS = 8
 
 # Log-odds, as in `Verdict.confidence`.
@@ -109,6 +110,14 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
         whole = replace(best, words="; ".join(dict.fromkeys(one.words for one in (best, *fellows))))
         keys = [excerpt.key for excerpt in evidence.excerpts if any(map(excerpt.overlaps, quotes))]
         evidence.answer = ShortAnswer(text=short_answer(question, whole, plain(quotes[0].text)), keys=keys)
+        evidence.answer.value = whole.words
+        evidence.answer.rivals = [
+            (excerpt.key, other.words)
+            for other in others
+            if other.words and other not in fellows and _day(other) >= _day(best)
+            for excerpt in evidence.excerpts
+            if excerpt.overlaps(next(_quotes(other)))
+        ]
     return evidence
 
 
@@ -135,15 +144,19 @@ def _beyond_the_files(library: Library, question: Question) -> str:
 def _latest(sound: Sequence[Verdict]) -> Verdict:
     """Of the sentences that answer about as well as the best, takes the one written last."""
     least = max(sound[0].confidence - LATEST_MARGIN, min(ANSWERED, sound[0].confidence))
-    if not day_of(sound[0].candidate.sentence):
+    if not _day(sound[0]):
         return sound[0]
-    return max((one for one in sound if one.confidence >= least), key=lambda one: day_of(one.candidate.sentence))
+    return max((one for one in sound if one.confidence >= least), key=_day)
+
+
+def _day(verdict: Verdict) -> str:
+    return day_of(verdict.candidate.sentence)
 
 
 def _quotes(verdict: Verdict) -> Iterator[Excerpt]:
     """Yields a sentence, and then the items that it leads into."""
     candidate = verdict.candidate
-    own = cut(candidate.passage, candidate.position, 0)
+    own = cut(candidate.passage, candidate.position, 0, qualified=True)
     own.about = verdict.about or None
     yield own
     yield from (item for place in candidate.items if not (item := cut(*place, 0)).overlaps(own))
@@ -155,13 +168,15 @@ def _leads(
     """Gives the best sentence of each passage in their order, and then the other sentences that were judged."""
     named_in = {source for name in question.names for source in library.sources_with(name_terms(name))}
     best_of = {verdict.candidate.passage: verdict for verdict in reversed(verdicts)}
-    places = [(v.candidate.ranked, v.candidate.position, v) for v in verdicts[:3] if question.wanted == Wanted.SUPPORT]
+    judged = [(verdict.candidate.ranked, verdict.candidate.position, verdict) for verdict in verdicts]
+    places: list[tuple[Ranked, int, Verdict | None]] = (
+        [*judged[:BACKING_LEADS]] if question.wanted == Wanted.SUPPORT else []
+    )
     for one in ranked:
         verdict = best_of.get(one.passage)
         places.append((one, verdict.candidate.position if verdict else _closest(question, one.passage), verdict))
-    places += [(verdict.candidate.ranked, verdict.candidate.position, verdict) for verdict in verdicts]
     leads = []
-    for one, position, verdict in places:
+    for one, position, verdict in [*places, *judged]:
         lead = cut(one.passage, position, 0)
         lead.via = one.link if named_in and one.passage.source not in named_in else None
         if verdict:

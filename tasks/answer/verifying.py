@@ -39,7 +39,7 @@ _ASKS_THE_FUTURE = re.compile(r"when (?:do|does|is|are|will|must|may|can|should)
 _BOUND = re.compile(rf"\b{any_of(BOUNDS_BEFORE)} $", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(eq=False)
 class Verdict:
     candidate: Candidate
     confidence: float = 0.0
