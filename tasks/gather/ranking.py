@@ -32,7 +32,9 @@ def rank_batch(work: Workspace, batch: Sequence[Inquiry], public_only: bool = Fa
         found = [Evidence() for _ in batch]
     elif plan.playbook and (subject := batch[0].subject):
         rivals = [name for name in plan.subjects if name != subject]
-        found = survey(library, plan.playbook, subject, rivals, depth.hops, depth.findings)
+        surveyed = survey(library, plan.playbook, subject, rivals, depth.hops, depth.findings)
+        # The topics that the goal singles out come first in the plan, and not in the playbook.
+        found = [surveyed[plan.playbook.topics.index(question.topic)] for question in batch if question.topic]
     elif batch[0].kind == "part":
         labels = list(dict.fromkeys(label for q in plan.questions if q.kind == "part" for label in q.about))
         found = [rows_of_part(library, plan.sought, question.about, labels) for question in batch]

@@ -1,6 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
 from shoeleather.brief import Brief
+from tasks.gather import ranking
 from tasks.intake.goals import choose_playbook, goal_parts
 from tasks.intake.planning import make_plan
 from tests.scripted import assistant_with
@@ -85,6 +88,14 @@ def test_the_topics_that_a_goal_asks_about_come_first(plan_for, goal, subject, t
     plan = plan_for(goal)
     assert (plan.subjects, plan.focus) == ([subject], topics)
     assert [question.topic.name for question in plan.questions[: len(topics)]] == topics
+
+
+def test_a_topic_that_is_moved_up_gets_its_own_evidence(plan_for, monkeypatch):
+    plan = plan_for("Debts of Acme Ltd")
+    monkeypatch.setattr(ranking, "survey", lambda _, playbook, *rest: [topic.name for topic in playbook.topics])
+    depth = SimpleNamespace(hops=1, findings=1)
+    work = SimpleNamespace(library=lambda _: None, book=SimpleNamespace(plan=plan), depth=depth)
+    assert ranking.rank_batch(work, plan.questions) == {q.id: q.topic.name for q in plan.questions}
 
 
 def test_a_topic_that_is_moved_up_still_builds_on_the_others(plan_for):
