@@ -1,22 +1,16 @@
-"""How sources word the common columns of a table."""
+"""The common columns of a table, and the question that each asks."""
 
 from functools import cache
-from typing import Literal
 
 from pydantic import BaseModel
 
 from config.loading import SHIPPED, load_yaml
 from config.playbooks import Phrases
 
-Kind = Literal["name", "date", "money", "count", "percent", "code", "address"]
-
 
 class Wording(BaseModel):
     names: Phrases
-    kind: Kind
-    before: Phrases = []
-    after: Phrases = []
-    units: Phrases = []
+    question: str
 
 
 class _Columns(BaseModel):

@@ -1,54 +1,34 @@
-# How sources word the common columns of a table. Any other column is found by its own name.
-#   names   what a table or a form may call it
-#   before  what comes before the value. In "founded ... by", other names and dates may stand for the dots
-#   after   what comes after the value
-#   units   other words that may follow it
-# Kinds are name, date, money, count, percent, code and address (of a site or mailbox).
+# The common columns of a table. Any other column is asked for by its own name.
+#   names     what a table or a form may call it
+#   question  how to ask for it, with {key} for the row's key
 columns:
   - names: ceo, chief executive, chief executive officer
-    kind: name
-    before: ceo, chief executive, chief executive officer, led ... by, headed ... by, run ... by
-    after: ceo, chief executive, chief executive officer
+    question: Who is the chief executive officer of {key}?
   - names: cfo, chief financial officer, finance director
-    kind: name
+    question: Who is the chief financial officer of {key}?
   - names: chair, chairman, chairwoman, chairperson
-    kind: name
-    before: chair, chairman, chairwoman, chaired ... by
-    after: chair, chairman, chairwoman, chairs
+    question: Who is the chair of {key}?
   - names: founder, founded by
-    kind: name
-    before: founder, founded ... by, established ... by, set up ... by, started ... by
-    after: founder, founded
+    question: Who founded {key}?
   - names: owner, owned by, parent, parent company
-    kind: name
-    before: owner, parent, parent company, owned ... by, subsidiary ... of, belongs ... to
-    after: owns
+    question: Who owns {key}?
   - names: auditor, auditors, audited by
-    kind: name
-    before: auditor, auditors, audited ... by
-    after: auditor, auditors, audits
+    question: Who is the auditor of {key}?
   - names: headquarters, hq, head office, city, town, location, based in, hq city, headquarters city
-    kind: name
-    before: >-
-      headquarters, head office, headquartered ... in, based ... in, located ... in, operates ... from
+    question: Where is {key} headquartered?
   - names: founded, year founded, founding year, founded in, established, year established, date founded
-    kind: date
-    before: founded, established, formed, set up, started, began trading, founding
+    question: When was {key} founded?
   - names: incorporated, incorporated on, date of incorporation, incorporation date, year incorporated
-    kind: date
-    before: incorporated, date of incorporation
+    question: When was {key} incorporated?
   - names: born, date of birth, dob, birth date, year of birth
-    kind: date
+    question: When was {key} born?
   - names: employees, staff, headcount, workforce, number of employees, employee count, staff count
-    kind: count
-    before: employs, employed, employing, workforce, headcount, staff, number of employees
-    after: employees, staff, workers
-    units: people, employees, staff, workers, full, worldwide
+    question: How many employees does {key} have?
   - names: revenue, revenues, turnover, sales, annual revenue
-    kind: money
+    question: What was the total revenue of {key}?
   - names: registration, registration number, company number, company no, registered number, crn
-    kind: code
+    question: What is the company number of {key}?
   - names: website, web site, url, homepage
-    kind: address
+    question: What is the website of {key}?
   - names: email, e-mail, email address
-    kind: address
+    question: What is the email address of {key}?

@@ -87,7 +87,7 @@ def _select(job_id: str) -> None:
     work = workspace(job_id)
     book = work.book
     asked = [q for q in book.plan.open_questions if book.evidence[q.id].answering and work.assistant.can("select")]
-    rows = (q for q in book.plan.questions if q.kind == "row" and work.assistant.can("fill"))
+    rows = (q for q in book.plan.questions if q.kind == "row" and not q.source and work.assistant.can("fill"))
     asked += [row for row in rows if book.evidence[row.id].status != QuestionStatus.ANSWERED]
     book.claim_checks = []
     for question, selection in zip(asked, each(select, job_id, asked), strict=True):

@@ -113,7 +113,10 @@ def _thin_reasoning(report: Report, kept: Collection[str]) -> None:
 
 def _thin_tables(report: Report, kept: Collection[str]) -> None:
     for part in (part for table in report.tables for part in table.parts):
-        if len(standing := [cell for cell in part.cells if cell.finding_id in kept]) < len(part.cells):
+        # An answer that rests on several findings falls with any of them.
+        fallen = {cell.column for cell in part.cells if cell.answer and cell.finding_id not in kept}
+        standing = [cell for cell in part.cells if cell.finding_id in kept and cell.column not in fallen]
+        if len(standing) < len(part.cells):
             part.cells, part.reason = standing, f"{part.reason} A finding was rejected.".strip()
             part.status = PartStatus.PARTIAL if part.status == PartStatus.COMPLETE else part.status
 

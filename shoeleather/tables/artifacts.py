@@ -28,6 +28,9 @@ def artifacts_of(folder: JobFolder, report: Report, with_users_table: bool = Tru
         elif table.kind == TableKind.DOSSIERS:
             files[f"{table.name}.csv"] = inert_csv(_across_files(table, view))
             files |= {_dossier_path(part): _dossier(part, report, view) for part in table.parts if part.question_id}
+        elif table.kind == TableKind.GRID:
+            files[f"{table.name}.csv"] = inert_csv(_grid(table))
+            files[f"{table.name}.cells.csv"] = inert_csv(_grid_cells(table, view))
         elif table.kind == TableKind.FILLED and folder.users_table_file.exists():
             own = read_record(folder.users_table_file, UserTable)
             files[f"{table.name}.cells.csv"] = inert_csv(_filled_cells(table, own, view))
@@ -71,6 +74,20 @@ def _across_files(table: Table, view: ReportView) -> Rows:
         yield part.name, part.status, dossier, *found, " ".join(cited), first, part.reason
 
 
+def _grid(table: Table) -> Rows:
+    yield "File", *table.columns, "Status", "Citations"
+    for part in table.parts:
+        answers = {cell.column: cell.answer for cell in part.cells}
+        cited = (f"question {table.columns.index(cell.column) + 1}: finding {cell.finding_id}" for cell in part.cells)
+        yield part.name, *(answers.get(column, "") for column in table.columns), part.status, ", ".join(cited)
+
+
+def _grid_cells(table: Table, view: ReportView) -> Rows:
+    yield "File", "Question", "Answer", *_RECEIPT
+    for part in table.parts:
+        yield from ((part.name, cell.column, cell.answer, *_receipt(cell.finding_id, view)) for cell in part.cells)
+
+
 def _dossier_path(part: Part) -> str:
     return f"dossiers/{slugify(part.name, max_length=80)}-{slugify(part.question_id or '')}.md"
 
@@ -89,10 +106,11 @@ def _fillings(table: Table, own: UserTable) -> Iterator[tuple[int, Cell]]:
 
 
 def _filled_cells(table: Table, own: UserTable, view: ReportView) -> Rows:
-    yield "Row", "Key", "Column", "Value", "Was", *_RECEIPT
+    yield "Row", "Key", "Column", "Value", "Was", *_RECEIPT, "Answer"
     for row, cell in _fillings(table, own):
         was = own.cell(row, own.targets[cell.column])
-        yield row + 1, own.cell(row, own.key), cell.column, cell.value, was, *_receipt(cell.finding_id, view)
+        receipt = _receipt(cell.finding_id, view)
+        yield row + 1, own.cell(row, own.key), cell.column, cell.with_scale, was, *receipt, cell.answer
 
 
 def _filled(table: Table, own: UserTable) -> list[list[str]]:
@@ -103,7 +121,7 @@ def _filled(table: Table, own: UserTable) -> list[list[str]]:
         rows[own.header][at] = rows[own.header][at] or inert(name)
     cited = defaultdict(list)
     for row, cell in _fillings(table, own):
-        rows[row][own.targets[cell.column]] = inert(cell.value)
+        rows[row][own.targets[cell.column]] = inert(cell.with_scale)
         cited[row].append(f"{cell.column}: finding {cell.finding_id}")
     for row, citations in cited.items():
         rows[row][-1] = inert(", ".join(citations))

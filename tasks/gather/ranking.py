@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from config.settings import Depth
+from shoeleather.tables.records import UserTable
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library
@@ -11,10 +12,11 @@ from tasks.answer.survey import survey
 from tasks.intake.planning import Inquiry, Plan
 from tasks.tables.dossiers import dossier_of
 from tasks.tables.filling import Filler
+from tasks.tables.grid import answers_of_file
 from tasks.tables.listing import rows_of_part
 from tasks.workspace import Workspace
 
-PER_BATCH = {"question": 12, "part": 12, "row": 100, "dossier": 100}
+PER_BATCH = {"question": 12, "part": 12, "row": 25, "dossier": 100}
 
 
 def ranking_batches(plan: Plan) -> list[list[Inquiry]]:
@@ -38,9 +40,8 @@ def rank_batch(work: Workspace, batch: Sequence[Inquiry], public_only: bool = Fa
     elif batch[0].kind == "part":
         labels = list(dict.fromkeys(label for q in plan.questions if q.kind == "part" for label in q.about))
         found = [rows_of_part(library, plan.sought, question.about, labels) for question in batch]
-    elif batch[0].kind == "row" and work.book.users_table:
-        filler = Filler(library, work.book.users_table)
-        found = [filler.evidence_for(question.about[0], question.columns) for question in batch]
+    elif batch[0].kind == "row":
+        found = _rows(library, work.book.users_table, batch)
     elif batch[0].kind == "dossier":
         found = [dossier_of(library, q.about[0], work.brief.goal, max(depth.findings // 2, 1)) for q in batch]
     else:
@@ -52,3 +53,13 @@ def _answer(library: Library, question: Inquiry, hints: Sequence[str], depth: De
     if question.is_story:
         return tell_story(library, question.text, question.about[0], depth.findings)
     return answer(library, question.text, hints, depth.hops, depth.findings)
+
+
+def _rows(library: Library, table: UserTable | None, batch: Sequence[Inquiry]) -> list[Evidence]:
+    filler = Filler(library, table) if table else None
+    return [
+        filler.evidence_for(row.about[0], row.columns)
+        if filler and not row.source
+        else answers_of_file(library, row.about[0], row.columns)
+        for row in batch
+    ]

@@ -44,6 +44,8 @@ class Inquiry(BaseModel):
     is_story: bool = False
     """It asks what happened, so its answer is the events in order of time."""
     columns: list[str] = []
+    source: str | None = None
+    """Of a row of the grid: the hash of the one file that is asked."""
     is_private: bool = False
     """Its own text is from the user's files, so no query may be made for it."""
     subject: str | None = None

@@ -98,7 +98,9 @@ def plan_tables(work: Workspace) -> None:
     book, brief, added = work.book, work.brief, []
     if not book.users_table and (table := users_table(work.folder, brief)):
         book.users_table, added = table, row_questions(table, brief.share_leads)
-    if added := added + (dossier_questions(book.index.sources, book.plan.questions) if brief.corpus_dossier else []):
+    if brief.corpus_dossier:
+        added += dossier_questions(book.index.sources, book.plan.questions, brief.questions)
+    if added:
         revise_plan(work, added)
 
 

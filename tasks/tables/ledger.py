@@ -12,7 +12,7 @@ from shoeleather.tables.records import Cell, Part, PartStatus, Table, TableKind
 from shoeleather.text.name_matching import find_mentions
 from shoeleather.text.terms import words
 from tasks.intake.planning import Inquiry
-from tasks.tables.listing import MAX_ROWS, MAX_SOURCES
+from tasks.tables.listing import MAX_PASSAGES, MAX_ROWS, MAX_SOURCES
 from tasks.tables.questions import MAX_DOSSIERS
 from tasks.workspace import Workspace
 
@@ -23,38 +23,48 @@ def tables_of(work: Workspace) -> list[Table]:
     brief, tables = work.brief, []
     asked: dict[str, list[Inquiry]] = defaultdict(list)
     for question in work.book.plan.questions:
-        asked[question.kind].append(question)
+        asked["grid" if question.source else question.kind].append(question)
     for kind, questions in ((TableKind.LIST, asked["part"]), (TableKind.FILLED, asked["row"])):
         if questions:
             name = brief.artifact or slugify(PurePath(brief.input_csv or "list").stem, max_length=50) or "table"
             shortfalls = _Shortfalls(work, questions)
             parts = [_part(work, question, list(shortfalls.of(question))) for question in questions]
-            tables.append(Table(name=name + "-filled" * (name == "dossiers"), kind=kind, parts=parts))
+            tables.append(
+                Table(name=f"{name}-filled" if name in ("dossiers", "grid") else name, kind=kind, parts=parts)
+            )
     if brief.corpus_dossier:
         tables.append(Table(name="dossiers", kind=TableKind.DOSSIERS, parts=list(_files(work, asked["dossier"]))))
+    if brief.corpus_dossier and brief.questions:
+        parts, columns = list(_files(work, asked["grid"])), list(dict.fromkeys(brief.questions))
+        tables.append(Table(name="grid", kind=TableKind.GRID, parts=parts, columns=columns))
     return tables
 
 
 def _cells(work: Workspace, question: Inquiry) -> list[Cell]:
-    excerpts, findings = work.book.evidence[question.id].excerpts, work.book.sections[question.id].findings
-    pairs = zip(excerpts, findings, strict=True)
+    evidence, findings = work.book.evidence[question.id], work.book.sections[question.id].findings
     return [
-        Cell(column=column, value=value, finding_id=f.id) for excerpt, f in pairs for column, value in excerpt.cells
+        Cell(column=column, value=value, finding_id=finding.id, answer=evidence.cell_answers.get(column, ""))
+        for excerpt, finding in zip(evidence.excerpts, findings, strict=True)
+        for column, value in excerpt.cells
     ]
 
 
 def _part(work: Workspace, question: Inquiry, shortfalls: list[str]) -> Part:
     evidence, cells = work.book.evidence[question.id], _cells(work, question)
     reasons = [f"The sources differ on {column}." for column in evidence.disputed_cells]
+    if evidence.missing:
+        reasons.append(evidence.missing)
     if question.kind == "part" and evidence.status == QuestionStatus.PARTIAL:
-        reasons.append(f"A part is taken from at most {MAX_SOURCES} sources, and has at most {MAX_ROWS:,} rows.")
+        reasons.append(
+            f"A part has at most {MAX_ROWS:,} rows, from {MAX_SOURCES} sources and {MAX_PASSAGES:,} passages."
+        )
     if shortfalls and (question.kind == "part" or evidence.status != QuestionStatus.ANSWERED):
         status, more = PartStatus.UNCHECKED, len(shortfalls) - REASONS_SHOWN
         reasons += shortfalls[:REASONS_SHOWN] + [f"And {more} more."] * (more > 0)
     elif evidence.status == QuestionStatus.ANSWERED:
         status = PartStatus.COMPLETE
     else:
-        status = PartStatus.PARTIAL if cells or reasons else PartStatus.EMPTY
+        status = PartStatus.PARTIAL if cells or evidence.status != QuestionStatus.UNANSWERED else PartStatus.EMPTY
     name = ", ".join(question.about) or "All"
     return Part(name=name, question_id=question.id, status=status, reason=" ".join(reasons), cells=cells)
 
@@ -104,7 +114,7 @@ def _bears_on(named: set[str], question: Inquiry) -> bool:
 
 
 def _files(work: Workspace, questions: Sequence[Inquiry]) -> Iterator[Part]:
-    of_source = {question.about[0]: question for question in questions}
+    of_source = {question.source or question.about[0]: question for question in questions}
     for read in (attempt for attempt in work.book.attempts if attempt.where == CORPUS):
         if read.source or read.fell_short:  # an archive that was read is listed as its members
             yield _file(work, read, of_source.get(read.source or ""))
@@ -119,7 +129,8 @@ def _file(work: Workspace, read: Attempt, question: Inquiry | None) -> Part:
         reason = read.detail or f"A job writes at most {MAX_DOSSIERS:,} dossiers."
         return Part(name=read.what, question_id=None, status=PartStatus.UNCHECKED, reason=reason)
     status = PartStatus.COMPLETE if work.book.evidence[question.id].answering else PartStatus.EMPTY
-    status = PartStatus.PARTIAL if read.outcome == Outcome.PARTIAL else status
+    if read.outcome == Outcome.PARTIAL or work.book.evidence[question.id].status == QuestionStatus.PARTIAL:
+        status = PartStatus.PARTIAL
     return Part(
         name=read.what, question_id=question.id, status=status, reason=read.detail, cells=_cells(work, question)
     )

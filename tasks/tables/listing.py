@@ -1,8 +1,10 @@
 """The rows of one part of a list: every sentence or record that names one of the things sought."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
+from config.synonyms import load_synonyms
 from shoeleather.checks.clauses import NEGATION
 from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
@@ -12,7 +14,7 @@ from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, terms
 from shoeleather.us_states import STATE_CODES
-from tasks.answer.asking import Asked, asked_apart_from, synonyms
+from tasks.answer.asking import Question, read_question
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Library
@@ -20,6 +22,7 @@ from tasks.tables.values import doubts_in, fields_in, notable_values
 
 MAX_ROWS = 1000
 MAX_SOURCES = 500
+MAX_PASSAGES = 10_000
 LEAST_COVERAGE = 0.6
 
 
@@ -27,8 +30,8 @@ def rows_of_part(library: Library, sought: str, part: Sequence[str], others: Seq
     """`others` are the places and years of the other parts."""
     names = find_names(f"On {sought[:1].lower()}{sought[1:]}") + re.findall(r"\b(?:19|20)\d\d\b", sought)
     asked = _asked(library, sought, names)
-    wanted = [other for term in asked.keywords.shares for other in synonyms(term) | {term}] + terms(" ".join(names))
-    hits = library.search(wanted + terms(" ".join(part)), 20 * MAX_SOURCES) if wanted else []
+    wanted = [*_with_synonyms(asked.keywords.shares), *terms(" ".join(names))]
+    hits = library.search(wanted + terms(" ".join(part)), MAX_PASSAGES + 1) if wanted else []
     sources, rows = list(dict.fromkeys(passage.source for passage in hits)), list[Excerpt]()
     for source in sources[:MAX_SOURCES]:
         for passage, position, context in _items(library.index.passages_of(source)):
@@ -38,17 +41,23 @@ def rows_of_part(library: Library, sought: str, part: Sequence[str], others: Seq
             is_named = is_sought and all(_holds(f"{text} {context}", name) for name in names)
             if is_named and _is_in(part, others, text, context) and (cells := _cells(sentence, [*names, *part])):
                 rows.append(cut(passage, position, -len(rows)).model_copy(update={"answers": True, "cells": cells}))
-    return _evidence(rows, is_cut_short=len(sources) > MAX_SOURCES)
+    return _evidence(rows, is_cut_short=len(sources) > MAX_SOURCES or len(hits) > MAX_PASSAGES)
 
 
-def _asked(library: Library, sought: str, names: list[str]) -> Asked:
+def _asked(library: Library, sought: str, names: list[str]) -> Question:
     """A word that no source has, such as "businesses" beside "fined", cannot tell rows apart."""
-    asked = asked_apart_from(library, sought, names)
-    known = [term for term in asked.keywords.shares if library.search(synonyms(term) | {term}, 1)]
-    return Asked(asked.text, library.keywords(known)) if 2 * len(known) >= len(asked.keywords.shares) else asked
+    asked = read_question(library, f"Which {sought}?")
+    wanted = asked.keywords.without(terms(" ".join(names))).shares
+    known = [term for term in wanted if library.search(_with_synonyms([term]), 1)]
+    return replace(asked, keywords=library.keywords(known if 2 * len(known) >= len(wanted) else wanted))
 
 
-def _is_sought(asked: Asked, sentence: Sentence, context: str) -> bool:
+def _with_synonyms(wanted: Collection[str]) -> list[str]:
+    groups = (terms(" ".join(group)) for group in load_synonyms())
+    return [*wanted, *(term for group in groups if not set(group).isdisjoint(wanted) for term in group)]
+
+
+def _is_sought(asked: Question, sentence: Sentence, context: str) -> bool:
     """An entry may lean wholly on its heading. A sentence of prose must itself say some of it."""
     text, is_entry = sentence.text, sentence.block.kind != Kind.PARAGRAPH
     return asked.coverage(terms(f"{text} {context}")) >= LEAST_COVERAGE and (

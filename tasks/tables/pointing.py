@@ -1,22 +1,28 @@
 """A chat model's turn at the cells that code left empty. It can only point at words of a quote."""
 
+import re
+
 from prompts import investigating
 from prompts.assistant import Assistant
 from shoeleather.checks import check_statement
 from shoeleather.markdown import plain
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.questions import PAST_HOLDERS
 from tasks.answer.evidence import Evidence
 from tasks.intake.planning import Inquiry
-from tasks.tables.filling import cells_of, is_plain_fact, status_of
-from tasks.tables.values import is_same_party
-from tasks.vetting import failures
+from tasks.tables.filling import cells_of, status_of
+from tasks.tables.values import doubts_in, is_same_party
+from tasks.vetting import failures, is_instruction
 
 FACTS = ("numbers", "dates")
+
+_OUTDATED = re.compile(rf"\b{any_of(PAST_HOLDERS)}\b", re.IGNORECASE)
 
 
 def point_at_values(assistant: Assistant, question: Inquiry, found: Evidence) -> Evidence:
     evidence, [key] = found.model_copy(deep=True), question.about
     wanted = [name for name in question.columns if name not in [*cells_of(found), *found.disputed_cells]]
-    shown = [excerpt for excerpt in evidence.excerpts if wanted and is_plain_fact(excerpt.text)]
+    shown = [excerpt for excerpt in evidence.excerpts if wanted and _is_plain_fact(excerpt.text)]
     for cell in investigating.fill_cells(assistant, key, wanted, [plain(excerpt.text) for excerpt in shown]):
         column, excerpt, value = wanted[cell.column - 1], shown[cell.sentence - 1], plain(cell.value)
         # "40" is in "140", but the checks know it for another number.
@@ -33,3 +39,7 @@ def point_at_values(assistant: Assistant, question: Inquiry, found: Evidence) ->
     evidence.excerpts.sort(key=lambda excerpt: not excerpt.answers)
     evidence.status = status_of(evidence, question.columns)
     return evidence
+
+
+def _is_plain_fact(sentence: str) -> bool:
+    return not (_OUTDATED.search(sentence) or is_instruction(sentence) or doubts_in(sentence))

@@ -4,7 +4,7 @@ They hold private text, so they join the plan only after everything that shapes 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from shoeleather.brief import Brief
 from shoeleather.files import read_record, write_record
@@ -43,11 +43,12 @@ def row_questions(table: UserTable, share_leads: bool) -> list[Inquiry]:
     ]
 
 
-def dossier_questions(sources: Mapping[str, Source], asked: Iterable[Inquiry]) -> list[Inquiry]:
-    """For the files that have none yet."""
+def dossier_questions(sources: Mapping[str, Source], asked: Iterable[Inquiry], columns: Sequence[str]) -> list[Inquiry]:
+    """For the files that have none yet. With `columns`, the user's questions, each file also gets a row of the grid."""
     done = {question.about[0] for question in asked if question.kind == "dossier"}
-    due = [source for source in sources.values() if source.origin == Origin.LOCAL and source.name]
-    return [
+    files = [source for source in sources.values() if source.origin == Origin.LOCAL and source.name]
+    due = [source for source in files[:MAX_DOSSIERS] if source.sha256 not in done]
+    dossiers = [
         Inquiry(
             text=f"What does {source.name} say?",
             asked_by="table",
@@ -56,6 +57,13 @@ def dossier_questions(sources: Mapping[str, Source], asked: Iterable[Inquiry]) -
             queries=[],
             is_private=True,
         )
-        for source in due[:MAX_DOSSIERS]
-        if source.sha256 not in done
+        for source in due
+    ]
+    grid = {"kind": "row", "columns": list(dict.fromkeys(columns))}
+    return dossiers + [
+        dossier.model_copy(
+            update={"text": f"How does {source.name} answer your questions?", "source": source.sha256} | grid
+        )
+        for source, dossier in zip(due, dossiers, strict=True)
+        if columns
     ]

@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
-from config.columns import Kind
 from shoeleather.checks.clauses import read_clauses
 from shoeleather.markdown import plain
 from shoeleather.text.headers import kind_of
@@ -13,6 +13,8 @@ from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party, place_names
 from shoeleather.text.sentences import unwrapped
+
+Kind = Literal["name", "date", "money", "count", "percent", "code", "address"]
 
 _FIELD = re.compile(r"[-*• ]*([^\W\d_][^:]{0,60}?)\**:\**\s+(.+)")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+\w|(?:https?://|www\.)\S*[\w/]")
