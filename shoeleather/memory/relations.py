@@ -3,37 +3,29 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, permutations
 
 from shoeleather.checks.clauses import read_clauses
 from shoeleather.identity.records import IdentityStatus
 from shoeleather.markdown import plain
-from shoeleather.records import Finding, Report, Section
+from shoeleather.memory.wordings import relations_in
+from shoeleather.records import Finding, Question, QuestionStatus, Report, Section
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.parties import OFFICES
 from shoeleather.text.name_matching import name_key
+from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import party_names_in
 from shoeleather.text.plain import is_record
-from shoeleather.text.sentences import unwrapped
+from shoeleather.text.sentences import Span, split_prose, unwrapped
 from shoeleather.text.terms import has_legal_form, words
 
 MENTIONED, MENTIONED_WITH, IS_A, CONTRADICTS, ABOUT = "mentioned", "mentioned_with", "is_a", "contradicts", "about"
 NAME, CLASS, CLAIM = "name", "class", "claim"
 MOST_NAMES = 6  # in one quote; more make a list, whose members have nothing to do with each other
 
-_IS = r",? ?(?:which |who )?(?:(?:is|was|are|were|has been|has|had) )?(?:an? |the |its )?(?:(?!former)[a-z-]+ )?"
-_OFFICE = "director|chief executive|ceo|chair(?:man|woman)?|president|secretary|treasurer|officer"
-# What stands between two names, when the relation runs from the first to the second and when it runs back.
-_BETWEEN = {
-    "owns": ("owns|acquired|bought|controls|(?:owner|parent(?: company)?) of", "(?:owned|acquired) by|subsidiary of"),
-    "founded": ("founded|founder of", r"founded(?: in \d{4})? by"),
-    "officer_of": (f"(?:{_OFFICE}) (?:of|at)|leads|runs|chairs", "(?:led|run|chaired) by"),
-    "employed_by": ("works (?:for|at)|employed by", "employs"),
-    "sued": ("sued", "sued by"),
-    "paid": ("paid", "paid by"),
-    "supplies": ("supplies|supplier (?:to|of)", "supplied by"),
-    "married_to": ("married(?: to)?|(?:wife|husband) of", "(?:his wife|her husband),?"),
-}
-# What a form, or a sentence about the subject, calls another party.
+_OFFICE = any_of(OFFICES)
+# What a form calls another party.
 _ROLES = {
     "owns": "shareholder|owner|parent(?: company)?",
     "officer_of": f"(?:managing |finance )?(?:{_OFFICE})",
@@ -42,6 +34,7 @@ _ROLES = {
     "former_name_of": "(?:previous|former) name",
     "former_officer_of": f"former (?:{_OFFICE})",
 }
+_TAKES_BACK = re.compile(r"(?:But|However|Yet)\b|.*\b(?:den(?:y|ies|ied)|false|untrue|overturned|quashed)\b")
 _CLASS = re.compile(
     r",? (?:is |was )?an? ((?:[a-z-]+ ){0,2}?[a-z-]+)(?=[.,;]| (?:in|of|that|which|who|with|from|based)\b)"
 )
@@ -67,12 +60,32 @@ class Link:
 
 def links_in(report: Report) -> Iterator[Link]:
     """Of what is stated. What may be about a namesake is left out."""
+    links = list(_all_links(report))
+    typed = {_pair(link) for link in links if link.relation != MENTIONED_WITH}
+    return (link for link in links if link.relation != MENTIONED_WITH or _pair(link) not in typed)
+
+
+def _pair(link: Link) -> frozenset[str]:
+    return frozenset((link.subject.key, link.object.key))
+
+
+def _all_links(report: Report) -> Iterator[Link]:
     findings = {finding.id: finding for finding in report.findings}
     subjects = {question.id: question.subject for question in report.questions}
+    stated: dict[str, Finding] = {}
+    named = (name for finding in report.findings for name in find_names(plain(finding.quotes[0].text)))
+    companies = {name_key(name) for name in named if has_legal_form(name)}
     for statement in (statement for statement in report.statements if statement.section == Section.FINDINGS):
         is_doubtful = statement.via and not has_legal_form(statement.via) and statement.identity != IdentityStatus.MATCH
+        about = statement.about or statement.via or subjects.get(statement.question_id or "")
+        # A report from before `about` was recorded did not check whom "we" or "she" stood for.
+        speaker = about if "about" in statement.model_fields_set else None
         for finding_id in [] if is_doubtful or statement.calculation else statement.finding_ids:
-            yield from _links_of(findings[finding_id], statement.via or subjects.get(statement.question_id or ""))
+            stated[finding_id] = findings[finding_id]
+            yield from _links_of(findings[finding_id], about, speaker or "", companies)
+    for question in report.questions:
+        if question.answer and (finding := stated.get(next(iter(question.answer.finding_ids), ""))):
+            yield from (Link(Entity(a), relation, Entity(b), finding) for a, relation, b in _answered(question))
     for dispute in (found for found in report.disagreements if not found.is_update):
         sides = [findings[side.finding_ids[0]] for side in dispute.sides]
         claims = [(Entity(plain(finding.quotes[0].text), CLAIM), finding) for finding in sides]
@@ -82,7 +95,19 @@ def links_in(report: Report) -> Iterator[Link]:
             yield from (Link(claim, ABOUT, Entity(name), finding) for claim, finding in claims)
 
 
-def _links_of(finding: Finding, about: str | None) -> Iterator[Link]:
+def _answered(question: Question) -> Iterator[tuple[str, str, str]]:
+    """With its answer in the place of "Who", a question is a sentence like any other."""
+    if question.status != QuestionStatus.ANSWERED or not question.answer or not question.text.startswith("Who "):
+        return
+    for item in question.answer.text.split("; "):
+        for name in (name for name in find_names(item) if item.removeprefix("the ").startswith(name)):
+            said = f"{name} {question.text.removeprefix('Who ').removesuffix('?')}."
+            yield from relations_in(
+                said, question.subject or "", companies=set(map(name_key, find_names(question.text)))
+            )
+
+
+def _links_of(finding: Finding, about: str | None, speaker: str, companies: set[str]) -> Iterator[Link]:
     quote = finding.quotes[0].text
     names = [
         name
@@ -92,16 +117,15 @@ def _links_of(finding: Finding, about: str | None) -> Iterator[Link]:
     others = [name for name in names if not about or name_key(name) != name_key(about)]
     for name in [*filter(None, [about]), *others]:
         yield Link(Entity(name), MENTIONED, Entity(name), finding)
-    if len(names) > MOST_NAMES:
-        return
     if not is_record(quote):
-        typed = list(_in_prose(plain(quote), about, names, others))
+        typed = list(_in_prose(plain(quote), names, about or "", speaker, companies))
     else:
         typed = list(_in_form(quote, about, others)) if about and has_legal_form(about) else []
     yield from (Link(Entity(first), relation, second, finding) for first, relation, second in typed)
-    linked = {frozenset((name_key(first), second.key)) for first, _, second in typed}
+    if len(names) > MOST_NAMES:
+        return
     for pair in [(about, name) for name in others] if about else combinations(names, 2):
-        if len(keys := frozenset(map(name_key, pair))) > 1 and keys not in linked:
+        if len(set(map(name_key, pair))) > 1:
             first, second = sorted(pair, key=name_key)
             yield Link(Entity(first), MENTIONED_WITH, Entity(second), finding)
 
@@ -120,19 +144,16 @@ def _in_form(quote: str, about: str, others: list[str]) -> Iterator[tuple[str, s
             yield from ((name, relation, Entity(about)) for name in others if value.startswith(name))
 
 
-def _in_prose(text: str, about: str | None, names: list[str], others: list[str]) -> Iterator[tuple[str, str, Entity]]:
-    if any(clause.markers for clause in read_clauses(ParsedText([text]))):
-        return  # what is denied, alleged or only planned is no relation
-    placed = sorted((text.find(name), name) for name in names if name in text)
-    for at, name in placed:
-        if kind := _CLASS.match(text, at + len(name)):
-            yield name, IS_A, Entity(kind[1], CLASS)
-        for relation, role in _ROLES.items() if about and name in others else ():
-            if about and re.search(rf"\b(?:its|our|one|the sole) (?:{role})(?:,| is)? \Z", text[:at], re.IGNORECASE):
-                yield name, relation, Entity(about)
-    for (at, first), (end, second) in pairwise(placed):
-        between = text[at + len(first) : end]
-        for relation, wordings in _BETWEEN.items():
-            for wording, (start, finish) in zip(wordings, [(first, second), (second, first)], strict=True):
-                if re.fullmatch(rf"{_IS}(?:{wording}) (?:the )?", between, re.IGNORECASE):
-                    yield start, relation, Entity(finish)
+def _in_prose(
+    quote: str, names: list[str], about: str, speaker: str, companies: set[str]
+) -> Iterator[tuple[str, str, Entity]]:
+    sentences = [span.of(quote) for span in split_prose(quote, Span(0, len(quote)))]
+    if any(map(_TAKES_BACK.match, sentences[1:])):
+        return
+    for at, text in enumerate(sentences):
+        # After the first sentence, a pronoun may stand for someone in it.
+        stated = relations_in(text, about, "" if at else speaker, companies)
+        yield from ((first, relation, Entity(second)) for first, relation, second in stated)
+        if not any(clause.markers for clause in read_clauses(ParsedText([text]))):
+            kinds = ((name, _CLASS.match(text, text.find(name) + len(name))) for name in names if name in text)
+            yield from ((name, IS_A, Entity(kind[1], CLASS)) for name, kind in kinds if kind)

@@ -49,5 +49,5 @@ def _is_remembered(folder: JobFolder) -> bool:
 
 
 def _path(settings: Settings) -> Path:
-    # Raise the number when the schema, or the way that quotes become relations, changes.
+    # Raise the number when the schema changes.
     return settings.data_dir / "memory" / f"1-{sha256(str(settings.jobs_dir))[:12]}.sqlite"

@@ -19,7 +19,9 @@ from shoeleather.checksums import write_checksums
 from shoeleather.errors import UsageError
 from shoeleather.memory import store
 from shoeleather.memory.graph import as_graphml, as_neo4j
-from shoeleather.records import now
+from shoeleather.memory.relations import links_in
+from shoeleather.memory.wordings import relations_in
+from shoeleather.records import Answer, now
 from tasks.intake.planning import Plan
 from tasks.intake.preflight import preflight
 from tasks.memory.keeping import with_memory
@@ -27,6 +29,7 @@ from tasks.reflection.proposals import accept
 from tasks.reflection.reflecting import reflect_on_jobs
 from tests.built import built_job
 
+TARNWICK = "Tarnwick Ferries Ltd"
 OWNED = "Tarnwick Ferries Ltd is wholly owned by Ostrava Maritime Ltd."
 FOUNDED = "Ostrava Maritime Limited, a shipping line, was set up long ago. Ilse Varga founded Ostrava Maritime Ltd."
 DENIED = "It is not true that Gideon Prawle owns Tarnwick Ferries Ltd."
@@ -111,3 +114,38 @@ def test_a_private_job_has_no_cloud_model_archive_or_memory(configure, model):
     assert not (brief.archive or brief.memory)
     with pytest.raises(UsageError, match="--private rules out"):
         preflight(brief, configure())
+
+
+@pytest.mark.parametrize(
+    ("sentence", "relation"),
+    [
+        ("Tarnwick, which is 65 percent owned by Leeds-based Ostrava, lost money.", ("Ostrava", "owns", TARNWICK)),
+        ("Tarnwick Managing Director Ana Ruiz declined.", ("Ana Ruiz", "officer_of", TARNWICK)),
+        ("Ana Ruiz, our President and Chief Executive Officer, spoke.", ("Ana Ruiz", "officer_of", TARNWICK)),
+        ("Former Tarnwick chairman Bo Lind spoke.", ("Bo Lind", "former_officer_of", TARNWICK)),
+        (
+            "Reed Tools Inc, a wholly owned subsidiary of Tarnwick, closed.",
+            ("Reed Tools Inc", "subsidiary_of", TARNWICK),
+        ),
+        ("In 2021 we were fined £40,000 by the Harbour Authority.", (TARNWICK, "fined_by", "Harbour Authority")),
+        ("Alder Mills Inc filed a lawsuit against us.", ("Alder Mills Inc", "sued", TARNWICK)),
+        ("Ana Ruiz's husband, Bo Lind, was charged.", ("Ana Ruiz", "married_to", "Bo Lind")),
+        ("The owner of the ferry firm Tarnwick has sued Alder Mills Inc.", None),
+        ("Alder Mills Inc, which is based in Ohio, was acquired by Ostrava.", None),
+        ("Police allege that Bo Lind owns Tarnwick.", None),
+        ("Bo Lind owns Tarnwick, the suit alleges.", None),
+        ("Bo Lind sued Tarnwick's auditor.", None),
+        ("“We own Reed Tools Inc,” said Bo Lind.", None),
+    ],
+)
+def test_a_relation_is_typed_only_where_it_is_stated(sentence, relation):
+    assert list(relations_in(sentence, TARNWICK, TARNWICK)) == ([relation] if relation else [])
+
+
+def test_a_short_answer_gives_a_relation(configure):
+    report = job_of(configure(), "All the shares have been in the hands of Ilse Varga since May.").report()
+    [question] = report.questions
+    question.text, question.subject = f"Who is the chief executive or managing director of {TARNWICK}?", TARNWICK
+    question.answer = Answer(text="Ilse Varga, as of 3 May 2024", finding_ids=question.finding_ids)
+    links = {(link.subject.name, link.relation, link.object.name) for link in links_in(report)}
+    assert {link for link in links if link[1] != "mentioned"} == {("Ilse Varga", "officer_of", TARNWICK)}

@@ -16,3 +16,7 @@ PUBLIC_BODIES = words("""
     general government house inspector inspectorate judge jury justice ministry office parliament police prosecutor
     prosecutors regulator senate state states tribunal u.s. u.s us uk
 """)
+OFFICES = words("""
+    director chair chairman chairwoman chairperson president secretary treasurer officer ceo cfo general_counsel
+    chief_executive chief_executive_officer chief_financial_officer chief_operating_officer
+""")
