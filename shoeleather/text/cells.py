@@ -115,7 +115,8 @@ def number_in(value: str) -> Decimal | None:
 def _read_figure(value: str) -> tuple[Decimal | None, _Measure]:
     if len(value) > _LONGEST_FIGURE or not any(map(str.isdecimal, value)):
         return None, _Measure()
-    text = without_note_mark(value)
+    # The next column's currency sign may be printed nearer to this figure than to its own.
+    text = re.sub(r"(?<=[\d)]) \$$", "", without_note_mark(value))
     is_bracketed = bool(re.fullmatch(r"[^\d(]*\([^()]*\)\D*", text))
     text = re.sub(r"[−–]", "-", re.sub(r"[()]", "", text) if is_bracketed else text).strip("+ ")
     figures = find_amounts(text)

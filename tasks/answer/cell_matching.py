@@ -16,9 +16,10 @@ from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.tokens import blank
 from tasks.answer.cell_questions import TOTAL, Sought, label_terms
 
-LIGHT_WEIGHT = 0.12
+LIGHT_WEIGHT = 0.08
 SYNONYM_CREDIT = 0.93
 CAPTION_CREDIT = 0.85
+LEAD_IN_CREDIT = 0.55
 # Cells whose fits are this close are told apart by their dates and their standing.
 NEAR = 0.045
 
@@ -55,6 +56,8 @@ class Placed:
     """The terms of the party asked about."""
     is_partys: bool
     """The source is that party's own, so its labels need not name it."""
+    lead_in: str = ""
+    """The prose just before its table."""
     fit: float = 0.0
 
     @cached_property
@@ -106,6 +109,12 @@ class Placed:
         return bool(self.card.period) and self.period[:4] > self.card.period[:4]
 
     @property
+    def column_terms(self) -> frozenset[str]:
+        """A statement may print its issuer's name over the years."""
+        column, issuer = _core(self.cell.column), _terms(self.card.issuer)
+        return column - issuer - _terms("subsidiaries") if issuer and issuer <= column else column
+
+    @property
     def is_row_total(self) -> bool:
         column = _core(self.cell.column)
         return TOTAL in column and column <= _LIGHT
@@ -116,7 +125,7 @@ class Placed:
         cell, row = self.cell, _core(self.cell.row) - _LIGHT
         needs_group = cell.group not in cell.row and len(row) < (1 if TOTAL in _core(cell.row) else 2)
         labels = [f"{cell.group}, {cell.row}" if needs_group and "/" not in cell.period else cell.row]
-        if _core(cell.column) - _LIGHT:
+        if self.column_terms - _LIGHT:
             labels.append(cell.column)
         return _NOTE_MARK.sub("", "; ".join(labels))
 
@@ -230,9 +239,10 @@ def _fit(placed: Placed, sought: Sought) -> float:
         return 0.0
     if not wanted - {TOTAL}:
         return 0.0
-    recall = _share(wanted, lambda term: max(_credit(term, near), CAPTION_CREDIT * _credit(term, far)))
+    places = ((1.0, near), (CAPTION_CREDIT, far), (LEAD_IN_CREDIT, _terms(placed.lead_in)))
+    recall = _share(wanted, lambda term: max(credit * _credit(term, among) for credit, among in places))
     said = sought.terms | sought.allowed
-    row, group, column = _core(cell.row), _core(cell.group), _core(cell.column)
+    row, group, column = _core(cell.row), _core(cell.group), placed.column_terms
     if table.labels_cells or cell.number is None or (column - _LIGHT and not placed.period):
         # In a list, the column says what is measured, and any of the row's cells may pick it out.
         picks = max(_asked_share(_core(block.text[slot.start : slot.end]), said, 0.0) for slot in block.slots)
@@ -245,8 +255,10 @@ def _fit(placed: Placed, sought: Sought) -> float:
         return recall * (0.3 + 0.7 * picks) * (0.4 + 0.6 * named) if picks else 0.0
     # A bare "Total" or "Balance" takes its meaning from the labels around it.
     precision = _asked_share(row, said, 0.9 if TOTAL in row else 0.7)
+    if row <= _LIGHT and not group.isdisjoint(said - _LIGHT):
+        precision = 0.4 + 0.6 * _asked_share(group, said, 1.0)
     fit = recall * (0.3 + 0.7 * precision) * (0.7 + 0.3 * _asked_share(column, said, 1.0))
-    if TOTAL not in row:
+    if TOTAL not in row and not placed.is_primary:
         fit *= 0.94 + 0.06 * _asked_share(group, said, 1.0)
     if cell.unit == "%" and "percent" not in said:
         fit *= 0.98
@@ -263,7 +275,8 @@ def _asked_share(label: frozenset[str], said: frozenset[str], if_bare: float) ->
     """Returns how much of a label the question says."""
     if not label - _LIGHT:
         return if_bare if not label & said else 1.0
-    return _share(label - {TOTAL}, lambda term: float(bool(_credit(term, said))))
+    # A word that the label holds itself is not also credited to its synonym, as in "Borrowings of debt".
+    return _share(label - {TOTAL}, lambda term: float(term in said or bool(_credit(term, said - label))))
 
 
 def _credit(term: str, among: frozenset[str]) -> float:

@@ -58,6 +58,8 @@ class CellQuestion:
     rest: str = ""
     """`text` without the words that ask for the arithmetic."""
 
+    in_order_asked: tuple[str, ...] = ()
+
     @property
     def as_printed(self) -> Sought:
         """For a table that has the result in a cell of its own, as under "Average number of staff"."""
@@ -86,7 +88,8 @@ def read_cell_question(asked: str) -> CellQuestion:
     spelled = {"-".join(f"{part:02}" for part in (date.year, date.month, date.day) if part) for date in dates}
     periods = sorted(one for one in spelled if not any(other != one and other.startswith(one) for other in spelled))
     text = " ".join(_YEAR.sub(" ", blank(asked, find_calendar_dates(asked))).replace("\0", " ").split())
-    question = CellQuestion(text, tuple(periods), rest=text)
+    as_asked = tuple(sorted(periods, key=lambda period: asked.find(period[:4])))
+    question = CellQuestion(text, tuple(periods), rest=text, in_order_asked=as_asked)
     for kind, pattern in _OPERATIONS:
         if found := pattern.search(text):
             rest = f"{text[: found.start()]} {text[found.end() :]}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from fractions import Fraction
 
 from shoeleather.calculations.arithmetic import (
@@ -20,7 +21,7 @@ from shoeleather.records import QuestionStatus
 from shoeleather.text.blocks import Block
 from shoeleather.text.document import Document
 from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
-from shoeleather.text.terms import mentions, name_terms, terms
+from shoeleather.text.terms import mentions, name_terms, terms, words
 from tasks.answer.asking import Question, Wanted, issued_by
 from tasks.answer.cell_matching import NEAR, Placed, cells_with, differ, fitting, in_period, leaders, telling
 from tasks.answer.cell_questions import TOTAL, CellQuestion, Sought, label_terms, read_cell_question
@@ -30,12 +31,16 @@ from tasks.answer.library import Library
 SURE = 0.85
 ANSWERED = 0.75
 LOOSE = 0.55
+UNDATED = 0.7
+SAME_SPELLING = 0.87
 # The rows of a longer source are found by keyword search.
 SCANNED_BLOCKS = 10_000
 SEARCHED_PASSAGES = 50
 OPENING = 1500
+LEAD_IN = 600  # characters
 MAX_LEADS = 5
 MAX_LABEL_WORDS = 14
+MAX_WORDS = 40
 
 _WANTS_A_REASON = re.compile(r"\bwhy\b|^what (?:drove|caused|led|explains)\b|\breasons?\b", re.IGNORECASE)
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -58,7 +63,7 @@ def answer_from_cells(library: Library, question: Question, passages: Sequence[P
     """Looks at all the tables of the passages' sources. The first excerpt's score is the confidence, from 0 to 1."""
     if question.wanted in (Wanted.SUPPORT, Wanted.YES_OR_NO) or _WANTS_A_REASON.search(question.text):
         return None
-    asked = read_cell_question(question.text)
+    asked = read_cell_question(_respelled(library, question, passages))
     cells = [placed for placed in _cells(library, question, asked, passages) if _is_of_kind(placed, question)]
     readings = list(_readings(cells, asked))
     if not readings:
@@ -67,6 +72,18 @@ def answer_from_cells(library: Library, question: Question, passages: Sequence[P
     least = max(found.fit for found in readings) - NEAR
     found = min((found for found in readings if found.fit >= least), key=lambda found: bool(found.missing))
     return _evidence(found, asked)
+
+
+def _respelled(library: Library, question: Question, passages: Sequence[Passage]) -> str:
+    """Mends a long word that no source has, where a passage has one that is nearly the same."""
+
+    def mended(word: re.Match[str]) -> str:
+        if library.search(terms(word[0]), 1) or not terms(word[0]):
+            return word[0]
+        known = {own for passage in passages for own in words(passage.text) if own[:2] == word[0][:2]}
+        return next(iter(get_close_matches(word[0], sorted(known), 1, SAME_SPELLING)), word[0])
+
+    return re.sub(r"\b[a-z]{7,}\b", mended, question.text)
 
 
 def _cells(library: Library, question: Question, asked: CellQuestion, passages: Sequence[Passage]) -> Iterator[Placed]:
@@ -78,9 +95,12 @@ def _cells(library: Library, question: Question, asked: CellQuestion, passages: 
         is_partys = not party or source in own or _opens_with(document, party)
         named = label_terms(question.party) if is_partys else frozenset(party)
         wanted = telling(asked.as_printed.terms - named if is_partys else asked.as_printed.terms)
+        lead_in = ""
         for block in _rows(library, source, wanted):
+            if not block.table:
+                lead_in = f"{lead_in} {block.text}"[-LEAD_IN:]
             for cell in cells_with(block, wanted, frozenset() if is_partys else named):
-                yield Placed(source, document.card, block, cell, named, is_partys)
+                yield Placed(source, document.card, block, cell, named, is_partys, lead_in)
 
 
 def _opens_with(document: Document, party: list[str]) -> bool:
@@ -135,7 +155,7 @@ def _labels(placed: Placed) -> frozenset[str]:
 def _each_period(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
     if not cells:
         return
-    each = [_one(cells, period, asked) for period in asked.periods or [""]]
+    each = [_one(cells, period, asked) for period in asked.in_order_asked or [""]]
     # "Total revenue" in a list by year is one year's, while "the total paid" in a list by day is all of them.
     is_dated = len(each[0].cells[0].period) > len("2022-12")
     is_sum = asked.kind == Kind.TOTAL or (TOTAL in asked.operand.terms and (each[0].missing or is_dated))
@@ -149,6 +169,9 @@ def _one(cells: Sequence[Placed], period: str, asked: CellQuestion) -> _Found:
     timely = [placed for placed in in_period(cells, period, asked.text) if placed.fit >= cells[0].fit - 3 * NEAR]
     if not period:
         timely = [placed for placed in timely if not placed.is_forecast] or timely
+    if not timely and not any(placed.period or placed.card.period for placed in cells):
+        # Nothing shows that the table is for the period asked, or that it is not.
+        timely = [replace(placed, fit=placed.fit * UNDATED) for placed in cells]
     if not timely:
         latest = leaders(cells)
         known = sorted({p.last_day[:4] for p in cells if p.last_day and p.fit >= cells[0].fit - NEAR})
@@ -182,9 +205,7 @@ def _across_periods(cells: Sequence[Placed], asked: CellQuestion) -> _Found:
     final = last.cells[0]
     if asked.kind == Kind.TOTAL and len(asked.periods) < 2:
         return last
-    alike = [
-        p for p in cells if (p.cell.unit, p.cell.scale, p.length) == (final.cell.unit, final.cell.scale, final.length)
-    ]
+    alike = [placed for placed in cells if _is_same_unit(placed, final) and placed.length == final.length]
     in_row = [placed for placed in alike if placed.block is final.block and placed.fit >= final.fit - NEAR / 9]
     periods = list(asked.periods[:-1])
     if not periods and final.last_day:
@@ -223,7 +244,7 @@ def _across_rows(cells: Sequence[Placed], parts: Sequence[Sought], asked: CellQu
         fits = [placed for placed in fitting(cells, part, LOOSE) if all(placed.cell != c.cell for c in chosen)]
         if chosen:
             first = chosen[0]
-            fits = [p for p in fits if p.source == first.source and p.cell.unit == first.cell.unit]
+            fits = [p for p in fits if p.source == first.source and _is_same_unit(p, first)]
             beside = [p for p in fits if p.block.table == first.block.table and p.fit >= fits[0].fit - NEAR]
             fits, period = beside or fits, period or first.last_day
         if not fits or (found := _one(fits, period, asked)).missing:
@@ -255,13 +276,20 @@ def _share_of_total(cells: Sequence[Placed], parts: Sequence[Placed], asked: Cel
 def _computed(kind: Kind, cells: Sequence[Placed]) -> _Found:
     if len(cells) > MAX_OPERANDS:
         return _Found(cells, missing=f"{len(cells)} rows fit, and no more than {MAX_OPERANDS} are added up.")
-    if any(p.cell.number is None for p in cells) or len({(p.cell.unit, p.cell.scale) for p in cells}) > 1:
+    if any(p.cell.number is None for p in cells) or not all(_is_same_unit(cells[0], p) for p in cells):
         return _Found(cells, missing="The cells are in different units.")
     if len({(placed.source, placed.cell.start) for placed in cells}) < len(cells):
         return _Found(cells, missing="One cell covers all the periods asked.")
     if _result(kind, cells) is None:
         return _Found(cells, missing=f"The {kind} of {_listed([p.cell.value for p in cells])} has no meaning.")
     return _Found(cells, kind)
+
+
+def _is_same_unit(one: Placed, other: Placed) -> bool:
+    """A table may print its currency beside only some of its figures."""
+    units = {one.cell.unit, other.cell.unit}
+    is_unsigned = one.block.table == other.block.table and "" in units and "%" not in units
+    return one.cell.scale == other.cell.scale and (len(units) == 1 or is_unsigned)
 
 
 def _result(kind: Kind, cells: Sequence[Placed]) -> Fraction | None:
@@ -295,7 +323,7 @@ def _worded(found: _Found, asked: CellQuestion) -> str:
     if not found.kind:
         figures = "; ".join(", ".join(filter(None, (_figure(placed), _when(placed)))) for placed in cells)
         is_latest = first.period and not asked.periods and first.cell.number is not None
-        return f"{figures}{', the latest given' if is_latest else ''} ({labels})"
+        return _cut(f"{figures}{', the latest given' if is_latest else ''} ({labels})", MAX_WORDS)
     unit = result_unit(found.kind, first.cell.unit)
     if first.cell.unit == "%" and found.kind == Kind.AVERAGE:
         unit = "%"
@@ -304,7 +332,7 @@ def _worded(found: _Found, asked: CellQuestion) -> str:
     days = sorted({placed.last_day for placed in cells} - {""})
     when = f"from {_spelled(days[0])} to {_spelled(days[-1])}" if len(days) > 1 else _when(first)
     steps = working(found.kind, [placed.cell.number for placed in cells if placed.cell.number is not None])
-    return f"{spell_amount(result, unit, scale)}: {', '.join(filter(None, (steps, when)))} ({labels})"
+    return _cut(f"{spell_amount(result, unit, scale)}: {', '.join(filter(None, (steps, when)))} ({labels})", MAX_WORDS)
 
 
 def _figure(placed: Placed) -> str:
@@ -337,9 +365,9 @@ def _label(placed: Placed) -> str:
     return _cut(placed.label)
 
 
-def _cut(text: str) -> str:
-    words = text.split()
-    return " ".join(words) if len(words) <= MAX_LABEL_WORDS else f"{' '.join(words[:MAX_LABEL_WORDS])}…"
+def _cut(text: str, most: int = MAX_LABEL_WORDS) -> str:
+    parts = text.split()
+    return " ".join(parts[:most]) + ("…" if len(parts) > most else "")
 
 
 def _listed(items: Sequence[str]) -> str:

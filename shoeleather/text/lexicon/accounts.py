@@ -13,6 +13,7 @@ SAME_LINE = [
     words("opening beginning start"),
     words("closing ending"),
     words("pay payment"),
+    words("repay repaid repayment"),
 ]
 # A label or a question means much the same without them.
 LIGHT_WORDS = words("""
