@@ -256,8 +256,13 @@ def _fit(placed: Placed, sought: Sought) -> float:
     # A bare "Total" or "Balance" takes its meaning from the labels around it.
     precision = _asked_share(row, said, 0.9 if TOTAL in row else 0.7)
     if row <= _LIGHT and not group.isdisjoint(said - _LIGHT):
-        precision = 0.4 + 0.6 * _asked_share(group, said, 1.0)
-    fit = recall * (0.3 + 0.7 * precision) * (0.7 + 0.3 * _asked_share(column, said, 1.0))
+        precision = 0.35 + 0.65 * _asked_share(group, said, 1.0)
+    of_column = _asked_share(column, said, 1.0)
+    if row <= _LIGHT and 0 < of_column < 1:
+        precision = min(precision, of_column)
+    if len(wanted - _LIGHT) == 1 and precision <= 0.5:
+        return 0.0  # "Repayments of debt" only shares a word with "debt"
+    fit = recall * (0.3 + 0.7 * precision) * (0.7 + 0.3 * of_column)
     if TOTAL not in row and not placed.is_primary:
         fit *= 0.94 + 0.06 * _asked_share(group, said, 1.0)
     if cell.unit == "%" and "percent" not in said:

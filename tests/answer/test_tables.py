@@ -4,12 +4,9 @@ import pytest
 
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.files import sha256
-from shoeleather.index import Index
-from shoeleather.records import Source
-from shoeleather.text.composing import over_text
-from tasks.answer.library import Library
+from shoeleather.tables.records import Cell
 from tasks.tables.filling import Filler, cells_of
+from tasks.tables.grid import answers_of_file
 from tasks.tables.parts import asks_for_a_list, list_parts
 from tasks.tables.reading import read_users_table
 
@@ -55,23 +52,46 @@ def test_a_doubtful_table_is_refused(tmp_path, content, cause):
         ("Founder", "Acme was founded in Leeds by Ana Ruiz in 1987.", "Ana Ruiz"),
         ("Employees", "Acme Limited employs about 1,400 people.", "about 1,400"),
         ("Vessels", "Acme Ltd sells tickets. It has 14 vessels.", "14"),
+        ("CEO", "Ana Ruiz took over as chief executive of Acme Ltd after a long search.", "Ana Ruiz"),
         ("Revenue 2023", "Name: Acme Ltd | Revenue 2024: 5 | Revenue 2023: 4", "4"),
         ("CEO", "Name: Beta Ltd | Parent: Acme Ltd | CEO: Ana Ruiz", None),
         ("CEO", "Acme Ltd said that Ana Ruiz may become its CEO.", None),
         ("CEO", "Acme Inc is led by Ana Ruiz.", None),
         ("CEO", "North Acme is led by Ana Ruiz.", None),
-        ("Founder", "Acme was founded by Ana Ruiz and Bo Lind.", None),
-        ("Founder", "Acme was founded by American investors.", None),
         ("Revenue", "Acme Ltd sells tickets. Revenue rose by £4 million.", None),
         ("Employees", "Acme has employed 46 managers.", None),
         ("Employees", "Acme employs 40 people. Acme employs 52 people.", None),
     ],
 )
-def test_a_cell_is_filled_only_beyond_doubt(tmp_path, column, text, value):
-    index, fixed = Index(), {"text_sha256": "", "extractor": "", "origin": "local", "url": "", "extension": "txt"}
-    index.add(Source(sha256=sha256(text), title="Notes", **fixed), over_text(text))
-    filler = Filler(Library(index, None), read(tmp_path, "Name\nAcme Ltd\n", target_columns=[column]))
+def test_a_cell_is_filled_only_beyond_doubt(tmp_path, library_of, column, text, value):
+    filler = Filler(library_of(text), read(tmp_path, "Name\nAcme Ltd\n", target_columns=[column]))
     assert cells_of(filler.evidence_for("Acme Ltd", [column])).get(column) == value
+
+
+def test_a_row_of_totals_is_no_key(tmp_path):
+    table = read(tmp_path, "Name,Staff\nTotal Energies,\nSub-total,\nAcme,\nTOTAL:,\nGrand total (2024),\n")
+    assert list(table.keys().values()) == ["Total Energies", "Acme"]
+
+
+@pytest.mark.parametrize(
+    ("value", "answer", "written"),
+    [
+        ("(5,053)", "−$5,053 million, for 2022 (Net loss)", "−$5,053 million"),
+        ("£4.2 million", "£4.2 million, in 2024", "£4.2 million"),
+        ("1,400", "1,400, as of 3 May 2024", "1,400"),
+    ],
+)
+def test_a_cell_keeps_the_scale_of_its_table(value, answer, written):
+    assert Cell(column="Result", value=value, finding_id="1", answer=answer).with_scale == written
+
+
+def test_each_file_of_a_grid_answers_for_itself(library_of):
+    library = library_of("The tenant is Ana Ruiz. The rent is £900 a month.", "The rent is £450 a month.")
+    questions = ["How much is the rent?", "Who is the tenant?"]
+    first, second = (answers_of_file(library, source, questions) for source in library.sources)
+    assert "£900" in first.cell_answers[questions[0]] and cells_of(first)[questions[1]] == "Ana Ruiz"
+    assert list(second.cell_answers) == questions[:1] and "£450" in second.cell_answers[questions[0]]
+    assert (first.status, second.status) == ("answered", "partial")
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,14 @@ def test_a_table_is_filled_and_every_file_has_a_dossier_and_nothing_of_either_is
     assert across.pop("broken.pdf")[1] == "unchecked" and across.keys() == files.keys()
     assert all("finding 0" in (job.path / "artifacts" / row[2]).read_text() for row in across.values())
 
+    answers = {row[0]: row[1:] for row in table(job, "grid.csv")[1:]}
+    assert answers.pop("broken.pdf")[:2] == ["", "unchecked"] and answers.keys() == files.keys()
+    answered = {name: row for name, row in answers.items() if row[0]}
+    assert answered and all(
+        row[0].split()[0] in files[name] and "finding 0" in row[2] for name, row in answered.items()
+    )
+    assert "| File | Who sells to councils? |" in job.markdown
+
     research.json("review", job.id, "--reject", receipts[0][5])
     assert score(grid, table(verified(job), "Filled.csv", ";"), truth)[1] < filled
 
