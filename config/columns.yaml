@@ -1,6 +1,6 @@
 # The common columns of a table. Any other column is asked for by its own name.
 #   names     what a table or a form may call it
-#   question  how to ask for it, with {key} for the row's key
+#   question  how to ask for it, with {key} for the row's key, and {name} for the first of the names that the sources use
 columns:
   - names: ceo, chief executive, chief executive officer
     question: Who is the chief executive officer of {key}?
@@ -25,7 +25,7 @@ columns:
   - names: employees, staff, headcount, workforce, number of employees, employee count, staff count
     question: How many employees does {key} have?
   - names: revenue, revenues, turnover, sales, annual revenue
-    question: What was the total revenue of {key}?
+    question: What was the total {name} of {key}?
   - names: registration, registration number, company number, company no, registered number, crn
     question: What is the company number of {key}?
   - names: website, web site, url, homepage

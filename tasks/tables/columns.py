@@ -5,7 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from config.columns import load_wordings
+from shoeleather.markdown import plain
+from shoeleather.text.blocks import CELL_SEPARATOR
+from shoeleather.text.lexicon.quantities import HEAD_COUNTS
 from shoeleather.text.terms import terms, words
+from tasks.answer.library import Library
 from tasks.tables.values import fields_in, values_in
 
 EXAMPLES = 20
@@ -22,12 +26,28 @@ class Column:
         known = next((one for one in load_wordings() if name in map(_name_of, one.names)), None)
         own = re.sub(r"^(?:number of|date|year|total) (?=\w)| (?:name|date|year|count)$", "", name)
         self._names = set(map(_name_of, known.names)) if known else {name, own}
+        self._known_names = known.names if known else []
         self._question = known.question if known else _question_for(name, examples)
         self.terms = terms(" ".join(sorted(self._names)))
 
-    def question(self, key: str) -> str:
+    def question(self, key: str, library: Library) -> str:
+        """A common column is asked for by a name that the sources use, such as "turnover" for "revenue"."""
         period = f" in {' and '.join(sorted(self._years))}" if self._years else ""
-        return f"{self._question.replace('{key}', key).removesuffix('?')}{period}?"
+        used = (name for name in self._known_names if library.search([], 1, phrase=terms(name)))
+        asked = (
+            self._question.replace("{name}", next(used, self.label)) if "{name}" in self._question else self._question
+        )
+        return f"{asked.replace('{key}', key).removesuffix('?')}{period}?"
+
+    def is_whole(self, value: str, sentence: str) -> bool:
+        """Neither "rose by £4 million" nor "46 managers" gives the whole of a figure."""
+        before, found, after = plain(sentence).partition(plain(value))
+        if not found or not re.search(r"\d", value) or CELL_SEPARATOR in sentence:
+            return True
+        counted = re.search(r"\d ([a-z]+s)\b", value + after[:30]) if re.match(r"[a-z ]*\d", value) else None
+        own = set(self.terms) | set(terms(" ".join(HEAD_COUNTS)) if "employe" in self.terms else ())
+        is_of_others = counted and counted.start() < len(value) and not set(terms(counted[1])) <= own
+        return not (before.endswith(" by ") or is_of_others)
 
     def in_record(self, record: str) -> list[str]:
         fields = fields_in(record)

@@ -10,7 +10,7 @@ from shoeleather.rules.relating import AGREEING, relate_values
 from shoeleather.tables.records import UserTable
 from shoeleather.text.blocks import Kind
 from shoeleather.text.sentences import Sentence
-from shoeleather.text.terms import name_terms, terms
+from shoeleather.text.terms import mentions, name_terms, terms
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.library import Library
@@ -55,8 +55,8 @@ class Filler:
         for column in columns:
             given = [_Given(record, value) for record in records for value in column.in_record(record.text)]
             if not given:
-                asked = answer(library, column.question(key), (), 0, EXCERPTS_A_CELL)
-                given = list(_answers(library, key, asked))
+                asked = answer(library, column.question(key, library), (), 0, EXCERPTS_A_CELL)
+                given = list(_answers(library, key, column, asked))
                 leads += [] if given else _own_leads(library, key, asked)
             _enter(evidence, column.label, given)
         new = {lead.key: lead for lead in leads if not any(map(lead.overlaps, evidence.excerpts))}
@@ -86,7 +86,7 @@ class Filler:
         return (names + [value for _, value in fields[:1] if is_first])[:2]
 
 
-def _answers(library: Library, key: str, asked: Evidence) -> Iterator[_Given]:
+def _answers(library: Library, key: str, column: Column, asked: Evidence) -> Iterator[_Given]:
     """A cell has no room for a hedge, so only a plain statement about the key fills it."""
     if asked.status != QuestionStatus.ANSWERED or not asked.answer or not asked.answer.value:
         return
@@ -94,7 +94,8 @@ def _answers(library: Library, key: str, asked: Evidence) -> Iterator[_Given]:
     own = [(place, short.value) for place in short.keys if plain(short.value) in plain(excerpts[place].text)]
     for at, (place, value) in enumerate(own[:1] and own[:1] + short.rivals):
         excerpt = excerpts.get(place)
-        if excerpt and not is_same_party(value, key) and _states(library, key, excerpt, value):
+        is_value = excerpt and not is_same_party(value, key) and column.is_whole(value, excerpt.text)
+        if excerpt and is_value and _states(library, key, excerpt, value):
             yield _Given(excerpt, value, short.text)
         elif not at:
             return
@@ -109,9 +110,15 @@ def _states(library: Library, key: str, excerpt: Excerpt, value: str) -> bool:
             continue
         for at, sentence in enumerate(passage.sentences):
             if excerpt.start <= sentence.start < excerpt.end and plain(value) in plain(sentence.text):
-                is_plain = sentence.is_record or not doubts_in(sentence.text)
+                is_plain = sentence.is_record or not (doubts_in(sentence.text) or _names_a_namesake(sentence, key))
                 return is_plain and scope.party_of(passage, at).bears_on_party
     return False
+
+
+def _names_a_namesake(sentence: Sentence, key: str) -> bool:
+    """North Acme and Acme Inc are not Acme Ltd."""
+    alike = [name for name in sentence.names if mentions(terms(name), name_terms(key))]
+    return bool(alike) and not any(is_same_party(name, key) for name in alike)
 
 
 def _own_leads(library: Library, key: str, asked: Evidence) -> list[Excerpt]:
