@@ -214,7 +214,7 @@ def _across_periods(cells: Sequence[Placed], asked: CellQuestion) -> _Found:
         periods = before if is_change or asked.periods else earlier
     if not periods:
         return replace(last, missing=f"“{_label(final)}” is given for one period only.")
-    others = []
+    others: list[Placed] = []
     for period in periods[:1] if is_change else periods:
         # One row is on one basis, while an earlier filing's figure may since have been restated.
         same_row = list(in_period(in_row, period, asked.text))
@@ -250,7 +250,7 @@ def _across_rows(cells: Sequence[Placed], parts: Sequence[Sought], asked: CellQu
         if not fits or (found := _one(fits, period, asked)).missing:
             return
         chosen += found.cells
-    is_larger = abs(chosen[0].cell.amount or 0) > abs(chosen[-1].cell.amount or 0)
+    is_larger = abs(float(chosen[0].cell.amount or 0)) > abs(float(chosen[-1].cell.amount or 0))
     if asked.kind == Kind.SHARE and is_larger and TOTAL in label_terms(chosen[0].cell.row):
         chosen.reverse()
     yield _computed(asked.kind, chosen)

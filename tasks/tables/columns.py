@@ -15,6 +15,7 @@ from tasks.tables.values import fields_in, values_in
 EXAMPLES = 20
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_CHANGED_BY = re.compile(r"\b(?:by|hired|added|cut|laid off) $")
 _COUNT = re.compile(r"^(?:number|no) of (.+)|(.+) count$|(.*[^su']s)$")
 
 
@@ -40,14 +41,14 @@ class Column:
         return f"{asked.replace('{key}', key).removesuffix('?')}{period}?"
 
     def is_whole(self, value: str, sentence: str) -> bool:
-        """Neither "rose by £4 million" nor "46 managers" gives the whole of a figure."""
+        """None of "rose by £4 million", "hired 9 staff" and "46 managers" gives the whole of a figure."""
         before, found, after = plain(sentence).partition(plain(value))
         if not found or not re.search(r"\d", value) or CELL_SEPARATOR in sentence:
             return True
         counted = re.search(r"\d ([a-z]+s)\b", value + after[:30]) if re.match(r"[a-z ]*\d", value) else None
         own = set(self.terms) | set(terms(" ".join(HEAD_COUNTS)) if "employe" in self.terms else ())
         is_of_others = counted and counted.start() < len(value) and not set(terms(counted[1])) <= own
-        return not (before.endswith(" by ") or is_of_others)
+        return not (_CHANGED_BY.search(before) or is_of_others)
 
     def in_record(self, record: str) -> list[str]:
         fields = fields_in(record)

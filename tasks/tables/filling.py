@@ -96,7 +96,8 @@ def _answers(library: Library, key: str, column: Column, asked: Evidence) -> Ite
         excerpt = excerpts.get(place)
         is_value = excerpt and not is_same_party(value, key) and column.is_whole(value, excerpt.text)
         if excerpt and is_value and _states(library, key, excerpt, value):
-            yield _Given(excerpt, value, short.text)
+            # A signature prints its name twice.
+            yield _Given(excerpt, re.sub(r"^(\D{5,}) \1$", r"\1", value), short.text)
         elif not at:
             return
 
@@ -110,9 +111,19 @@ def _states(library: Library, key: str, excerpt: Excerpt, value: str) -> bool:
             continue
         for at, sentence in enumerate(passage.sentences):
             if excerpt.start <= sentence.start < excerpt.end and plain(value) in plain(sentence.text):
-                is_plain = sentence.is_record or not (doubts_in(sentence.text) or _names_a_namesake(sentence, key))
+                if sentence.is_record:
+                    return _is_record_of(key, sentence, scope.is_main_party_of(passage))
+                is_plain = not (doubts_in(sentence.text) or _names_a_namesake(sentence, key))
                 return is_plain and scope.party_of(passage, at).bears_on_party
     return False
+
+
+def _is_record_of(key: str, record: Sentence, is_in_own_source: bool) -> bool:
+    """A row of the key's own accounts does not name it, but an entry of a register must begin with it."""
+    fields = fields_in(record.block.text)
+    if any(is_same_party(value, key) for _, value in fields[:1]):
+        return True
+    return is_in_own_source and not any(label for label, _ in fields[:1])
 
 
 def _names_a_namesake(sentence: Sentence, key: str) -> bool:
