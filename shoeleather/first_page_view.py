@@ -1,7 +1,13 @@
 """A report's first page as its template needs it."""
 
+from collections.abc import Sequence
+
 from shoeleather.reasoning.records import Allegation
-from shoeleather.records import Part, Question, Report, Section, Statement
+from shoeleather.records import Lead, Part, Question, Report, Section, Statement
+
+
+def can_be_ordered(story: Sequence[Lead]) -> bool:
+    return 2 * sum(bool(event.date) for event in story) >= len(story)
 
 
 class FirstPageView:
@@ -39,8 +45,7 @@ class FirstPageView:
 
     @property
     def has_dated_story(self) -> bool:
-        story = self.part(Part.STORY)
-        return 2 * sum(bool(event.lead and event.lead.date) for event in story) >= len(story)
+        return can_be_ordered([event.lead for event in self.part(Part.STORY) if event.lead])
 
     def subject(self, statement: Statement) -> str:
         return self._questions[statement.question_id or ""].subject or ""

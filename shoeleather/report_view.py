@@ -102,12 +102,15 @@ class ReportView:
         return [statement for statement in self._stated[question.id] if statement.calculation]
 
     def markers(self, finding_ids: Iterable[str]) -> Markdown:
-        cited = [(finding_id, self._marker(quote)) for finding_id in finding_ids for quote in self._quotes[finding_id]]
+        quotes = [(finding_id, quote) for finding_id in finding_ids for quote in self._quotes[finding_id]]
+        cited = [(one, self._marker(quote, quotes[0][1])) for one, quote in quotes]
         markers = (f"[{marker}](#f{escape(one)})" if self._links_citations else marker for one, marker in cited)
         return Markdown(", ".join(dict.fromkeys(markers)))
 
-    def _marker(self, quote: Quote) -> str:
-        return f"[{self._numbers[quote.source]}]" + (f" {escape(quote.where)}" if quote.where else "")
+    def _marker(self, quote: Quote, first: Quote) -> str:
+        """Copies of one message share a place, which is given once."""
+        is_given = quote.source != first.source and not quote.page and quote.where == first.where
+        return f"[{self._numbers[quote.source]}]" + (f" {escape(quote.where)}" if quote.where and not is_given else "")
 
     def is_syndicated(self, statement: Statement) -> bool:
         return statement.verbatim and statement.independent_sources < len(

@@ -164,7 +164,7 @@ topics:
         cues: >-
           going concern, insolven*, bankrupt*, chapter 11, liquidation, liquidator*, winding up, winding-up, wind up,
           administrators, into administration, in administration, receivership, struck off, dissolved
-      - name: Loan terms
+      - name: Loans and payments
         seriousness: 4
         questions:
           - Did the company default on its debt?

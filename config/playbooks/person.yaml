@@ -61,7 +61,7 @@ topics:
           - What does the person do now?
           - What did the person do after leaving office?
         cues: currently, now, since, retired, after leaving, after her term, after his term
-      - name: Removed from a post
+      - name: Leaving a post
         seriousness: 2
         questions:
           - From which post did the person resign?

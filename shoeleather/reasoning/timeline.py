@@ -23,6 +23,8 @@ _YEAR_CUE = re.compile(
 )
 _BIRTH = re.compile(r"\b(?:born|birth|dob)\b[^\n.;]{0,40}\Z", re.IGNORECASE)
 _TO_COME = re.compile(r"\b(?:due|will|shall|must|expects?|expected|scheduled|plans?)\b[^\n.;]*\Z", re.IGNORECASE)
+# "The deal signed in 1995 stipulates…" tells of nothing that happened in 1995.
+_MAIN_VERB = re.compile(r"\s(?:is|are|has|have|[a-z]+[^su\W]s)\b")
 _FIELD = re.compile(r":\**\s+\Z")
 
 
@@ -34,7 +36,8 @@ def event_dates(text: str, is_record: bool = False) -> list[str]:
         if not (iso := _iso_date(date)) or _COMPARISON.search(before) or _NOT_WHEN.search(before):
             continue
         is_dated = date.month or _YEAR_CUE.search(before) or (is_record and _is_dating_label(before))
-        if is_dated and not _BIRTH.search(before) and not _TO_COME.search(before):
+        is_aside = not is_record and len(before.split()) > 2 and _MAIN_VERB.match(passage.text, date.end)
+        if is_dated and not _BIRTH.search(before) and not _TO_COME.search(before) and not is_aside:
             found.append(iso)
     return list(dict.fromkeys(found if is_record else found[:1]))
 

@@ -8,7 +8,7 @@ from typing import Literal
 from shoeleather.text.card import Card
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import TITLES
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS, COMPANY_ROLES, PUBLIC_BODIES, RELATIONS
+from shoeleather.text.lexicon.parties import COMPANY_NOUNS, COMPANY_ROLES, PUBLIC_BODIES, RELATIONS, STAFF
 from shoeleather.text.terms import has_legal_form
 
 _LEAD_WORDS = 7  # within which a sentence's subject begins
@@ -27,6 +27,8 @@ _POINTER = re.compile(
 _RELATION = rf"(?:[a-z-]+ ){{0,2}}?(?P<relation>{any_of(RELATIONS)})\b"
 _OWNED = re.compile(rf"(?:['’]s?)? {_RELATION}(?!-)")
 _BEFORE_A_PLACE = re.compile(r"\b(?:in|at|near|on|of|from|to|for|with|by|an?) (?:the )?$", re.IGNORECASE)
+_STAFF = re.compile(rf"\W*((?:[\w-]+ ){{1,5}}{any_of(STAFF)}) (?:of|at|with) (?:the )?(?:\S+-based )?", re.IGNORECASE)
+_UNDERGOES = re.compile(r"\.?(?: \([^)]*\))?,? (?:was|were|ha(?:s|ve) been|pleaded|pled|admitted|faces?)\b")
 _TITLED = re.compile(rf"\b({any_of(TITLES)})\.? $", re.IGNORECASE)
 
 
@@ -67,6 +69,12 @@ def lead_of(text: str, names: Sequence[str]) -> Lead:
 def relation_after(text: str, offset: int) -> str:
     """Finds the "husband" of "Lin's husband", given the end of the name."""
     return found["relation"] if (found := _OWNED.match(text, offset)) else ""
+
+
+def staff_before(text: str, start: int, end: int) -> str:
+    """Finds "a former executive" in "A former executive of Acme was charged", given the place of the name."""
+    found = _STAFF.fullmatch(text, 0, start)
+    return found[1].lower() if found and _UNDERGOES.match(text, end) else ""
 
 
 def title_before(text: str, offset: int) -> str:

@@ -35,9 +35,10 @@ def connections(
         followed += names
         leading = []
         for name in names[:MOST_NAMES]:
-            matches = _against(library, playbook, name, frozenset(used))
-            identity_of = identify(library.index, name, own) if matches else None
-            for match in matches if identity_of else []:
+            if not (matches := _against(library, playbook, name, frozenset(used))):
+                continue
+            identity_of = identify(library.index, name, own)
+            for match in matches:
                 identity = identity_of(match.candidate.passage.source, match.candidate.sentence)
                 excerpt = _excerpt(match, name, identity)
                 (evidence.namesakes if identity.status == IdentityStatus.NAMESAKE else leading).append(excerpt)

@@ -65,7 +65,7 @@ class Salience:
     def _worth(self, candidate: Candidate, weights: Mapping[str, float]) -> float:
         sentence = candidate.sentence
         terms = set(sentence.terms)
-        worth = sum(weights.get(term, 0.0) for term in terms) / max(len(terms), TYPICAL_TERMS) ** 0.75
+        worth = sum(weights.get(term, 0.0) for term in terms) / math.pow(max(len(terms), TYPICAL_TERMS), 0.75)
         is_lede = not sentence.block.story and candidate.scope.is_main_party_of(candidate.passage)
         reach = LEDE_CHARACTERS + LEDE_SHARE * len(candidate.passage.document.text)
         lede = LEDE_BOOST / (1 + (sentence.start / reach) ** 2) if is_lede else 0.0

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 
 from shoeleather.index import Passage
-from shoeleather.text.about import relation_after, says_its_role, says_the_company, says_we, title_before
+from shoeleather.text.about import relation_after, says_its_role, says_the_company, says_we, staff_before, title_before
 from shoeleather.text.blocks import Kind, Role, Story
 from shoeleather.text.document import Document
 from shoeleather.text.lexicon.parties import PUBLIC_BODIES
@@ -163,6 +163,8 @@ class Scope:
         relations = [relation_after(text, at.end()) if text.startswith(("'", "’"), at.end()) else "" for at in places]
         if relations and all(relations):
             return Standing(names_party=True, other=f"the {relations[0]} of {self.name}")
+        if staff := next(filter(None, (staff_before(text, *at.span()) for at in places)), ""):
+            return Standing(names_party=True, other=f"{staff} of {self.name}")
         is_object = any(not _IN_PASSING.search(text[max(at.start() - 20, 0) : at.start()]) for at in places)
         leads_itself = any(lead.name in name or name in lead.name for name in spellings)
         if lead.kind == "name" and not (leads_itself or is_object) and self._is_another(sentence, lead.name):

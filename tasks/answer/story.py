@@ -35,6 +35,7 @@ def tell_story(library: Library, question: str, party: str, limit: int) -> Evide
     for candidate, share in _on_the_matter(library, candidates.all, matter):
         boosts[candidate] = boosts.get(candidate, 1.0) * (1 + MATTER_BOOST * share)
     told = Salience(library, candidates.all, also=boosts).in_turn(boosts=boosts)
+    told = (one for one in told if one.standing.names_party or scope.is_main_party_of(one.passage))
     events = [one.excerpt(-place) for place, one in enumerate(islice(told, EVENTS_A_FINDING * limit))]
     status = QuestionStatus.ANSWERED if len(events) > 2 else QuestionStatus.PARTIAL
     return Evidence(status=status if events else QuestionStatus.UNANSWERED, excerpts=without_overlaps(events))

@@ -94,6 +94,7 @@ class Match:
             or not self.is_cued
             or self.is_negative
             or self.sufferer
+            or _is_fragment(self.candidate.sentence)
         ):
             return False
         text = self.candidate.sentence.text
@@ -120,7 +121,7 @@ def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limi
 
     def promise(one: Candidate) -> float:
         shared = max(own.coverage(one.sentence.terms) for own in keywords)
-        return cued[one] ** 0.5 + WORDING_CREDIT * shared + _credit(one) / 2 - candidates.reports_since(one) / 4
+        return math.sqrt(cued[one]) + WORDING_CREDIT * shared + _credit(one) / 2 - candidates.reports_since(one) / 4
 
     likeliest = sorted(cued, key=lambda one: (promise(one), one.date), reverse=True)
     chosen, seen = _distinct(likeliest, topic, limit)
@@ -175,8 +176,7 @@ def _odds(library: Library, ask: Ask, keywords: Sequence[Keywords], texts: Seque
 def _credit(candidate: Candidate) -> float:
     """A company's own warning of what could happen to any company tells of nothing that has happened."""
     sentence = candidate.sentence
-    is_fragment = sentence.block.kind in (Kind.PARAGRAPH, Kind.NOTE) and not _WHOLE.fullmatch(sentence.unwrapped)
-    if is_fragment or _CONDITIONAL.search(sentence.text):
+    if _is_fragment(sentence) or _CONDITIONAL.search(sentence.text):
         return -SUPPOSED_PENALTY / 2
     credit = substance(sentence.text)
     if not candidate.scope.is_issuer_of(candidate.passage):
@@ -186,6 +186,10 @@ def _credit(candidate: Candidate) -> float:
     )
     is_general = is_general or sentence.text.startswith("According to")
     return credit - (SUPPOSED_PENALTY if is_general else 0) - (AMOUNT_CREDIT if sentence.block.kind == Kind.ROW else 0)
+
+
+def _is_fragment(sentence: Sentence) -> bool:
+    return not (sentence.is_record or sentence.is_heading or _WHOLE.fullmatch(sentence.unwrapped))
 
 
 def _distinct(ordered: Iterable[Candidate], topic: Topic, limit: int) -> tuple[list[Candidate], int]:

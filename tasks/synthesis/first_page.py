@@ -1,11 +1,14 @@
 """The first page: the answers, the red flags, the key facts, and the story or the background, in that order."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from shoeleather.first_page_view import can_be_ordered
 from shoeleather.reasoning.timeline import event_dates
 from shoeleather.records import Finding, Lead, Part
 from tasks.answer.evidence import Evidence, Excerpt, Key
+from tasks.answer.topics import RED_FLAG
 from tasks.intake.planning import Inquiry, Plan
 from tasks.reasoning.conclusions import MAX_CONCLUSIONS, Conclusion, answers, background, red_flags
 from tasks.synthesis.sections import Section
@@ -14,8 +17,9 @@ from tasks.synthesis.writing import Line
 WORDS = 700  # quoted: three minutes' reading
 WORDS_FOR_FLAGS = 480  # before the key facts have had theirs
 MOST_FLAGS = 14
-LEAST_WEIGHT = 4.5
-MOST_BACKGROUND = 12
+OF_A_KIND = {5: 4, 4: 4, 3: 2, 2: 1}  # the most flags of one kind, by its seriousness
+LEAST_WEIGHT, LEAST_FOR_A_MINOR_FLAG = 4.5, 7.0
+MOST_LINES = 22  # up to which background is added
 NEAR = 2000  # characters
 
 
@@ -37,13 +41,26 @@ def first_page(
     answering = list(answers(plan, evidence))
     shown = list(dict.fromkeys(question.id for question, _ in answering))[:MAX_CONCLUSIONS]
     page.add(Part.ANSWER, [(q, e) for q, e in answering if q.id in shown])
-    flags = [(q, e) for q, e in red_flags(plan, evidence) if e.score >= LEAST_WEIGHT][: 2 * MOST_FLAGS]
+    flags = list(_leading(red_flags(plan, evidence)))
     page.add(Part.RED_FLAG, flags, page.words + WORDS_FOR_FLAGS, MOST_FLAGS)
     page.add(Part.KEY_FACT, [(q, e) for q, e in stated if e.fact], WORDS)
     page.add(Part.STORY, [(q, e) for q, e in stated if q.is_story], max(WORDS, page.words + WORDS // 2))
     page.add(Part.RED_FLAG, flags, WORDS, MOST_FLAGS)
-    page.add(Part.BACKGROUND, background(plan, evidence), WORDS, MOST_BACKGROUND)
+    page.add(Part.BACKGROUND, background(plan, evidence), WORDS, max(MOST_LINES - page.lines, 0))
     return page.entries()
+
+
+def _leading(flags: Iterable[Conclusion]) -> Iterator[Conclusion]:
+    kinds: Counter[str] = Counter()
+    texts: set[str] = set()
+    for question, excerpt in flags:
+        assert excerpt.flag
+        least = LEAST_WEIGHT if excerpt.flag.seriousness > RED_FLAG else LEAST_FOR_A_MINOR_FLAG
+        has_room = kinds[excerpt.flag.name] < OF_A_KIND[excerpt.flag.seriousness]
+        if excerpt.score >= least and has_room and (text := " ".join(excerpt.text.split())) not in texts:
+            kinds[excerpt.flag.name] += 1
+            texts.add(text)
+            yield question, excerpt
 
 
 def with_companions(
@@ -74,6 +91,10 @@ class _Page:
         self._quoted: set[Key] = set()
         self.words = 0
 
+    @property
+    def lines(self) -> int:
+        return len(self._groups)
+
     def add(self, part: Part, conclusions: Iterable[Conclusion], up_to: int | None = None, most: int = WORDS) -> None:
         """Each comes with whatever it would mislead without, or not at all."""
         for question, excerpt in conclusions:
@@ -93,9 +114,15 @@ class _Page:
                 self.words += words
 
     def entries(self) -> list[Entry]:
-        def place(group: list[Entry]) -> tuple[int, str]:
-            lead = group[0].lead
-            return list(Part).index(Part(lead.part)), (lead.date or "undated") if lead.part == Part.STORY else ""
+        story = [group[0].lead for group in self._groups if group[0].lead.part == Part.STORY]
+        is_dated = can_be_ordered(story)
+
+        def place(group: list[Entry]) -> tuple[int, str, int]:
+            lead, quote = group[0].lead, _cited(group[0].line)[0].quotes[0]
+            order = list(Part).index(Part(lead.part))
+            if lead.part == Part.BACKGROUND:  # it reads best as its source tells it
+                return order, quote.source, quote.start
+            return order, (lead.date or "undated") if lead.part == Part.STORY and is_dated else "", 0
 
         return [entry for group in sorted(self._groups, key=place) for entry in group]
 

@@ -10,6 +10,11 @@ RELATIONS = words("""
     husband wife spouse son daughter father mother brother sister cousin nephew niece uncle aunt predecessor successor
     mentor opponent rival competitor parent supplier customer landlord tenant
 """)
+# What is done to one of these is not done to the company.
+STAFF = words("""
+    executive executives officer officers employee employees director directors manager managers official officials
+    worker workers president chairman chairwoman founder ceo cfo
+""")
 # What they do is news about whoever they do it to.
 PUBLIC_BODIES = words("""
     administration agency assembly attorney authority bureau commission committee congress council court department
