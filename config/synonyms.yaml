@@ -13,7 +13,8 @@ groups:
   - convicted, conviction, jailed, guilty, sentenced, crime, criminal
   - alleged, allegation, accused, accusation
   - debt, loan, borrow, owe, lender, creditor
-  - insolvent, insolvency, bankrupt, bankruptcy, liquidation, winding, distress, trouble
+  - insolvent, insolvency, bankrupt, bankruptcy, distress, trouble
+  - liquidation, winding
   - customer, client
   - auditor, audited
   - cost, price, worth, value, paid, payment, amount, fee

@@ -1,13 +1,16 @@
 """Answers one specific question: retrieve, rerank, read, verify."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
+from shoeleather.text.blocks import Block, Kind
 from shoeleather.text.names import find_names
+from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import name_terms
 from tasks.answer import cells
 from tasks.answer.asking import Question, Wanted, is_unknown, issued_by, read_question
@@ -17,20 +20,22 @@ from tasks.answer.library import Library
 from tasks.answer.passages import Ranked, plain, rank_passages, year_of
 from tasks.answer.reading import candidates_in
 from tasks.answer.short_answers import day_of, short_answer
-from tasks.answer.verifying import Verdict, Verifier
+from tasks.answer.verifying import ANSWERED, PARTIAL, Verdict, Verifier
 
 MIN_SOURCES = 5
 MAX_STATED = 5
+LONGEST_DENIAL = 200
 BACKING_LEADS = 3
 PASSAGES_FOR_CELLS = 8
 
 # Log-odds, as in `Verdict.confidence`.
 STATED_OUTRIGHT = 4.0  # what the source itself says is better than our arithmetic
 PLAINLY_ANSWERED = 1.0
-ANSWERED = 0.0
-PARTIAL = -0.8
+AGREEMENT = 0.6
 STATED_MARGIN = 1.0
 LATEST_MARGIN = 1.5
+
+_SAYS_NO = re.compile(r"(?:^|: )No\b|\b(?:not|none of \w+ is) true\b|\b(?:untrue|false)\b", re.IGNORECASE)
 
 
 def answer(library: Library, question: str, hints: Sequence[str], hops: int, limit: int) -> Evidence:
@@ -68,7 +73,7 @@ def _in_two_hops(library: Library, question: Question, hints: Sequence[str], hop
 def _in_one_hop(library: Library, asked: Question, hints: Sequence[str], hops: int, limit: int) -> Evidence:
     ranked = rank_passages(library, asked, hints, hops)
     verifier = Verifier(library, asked)
-    verdicts = sorted(map(verifier.verdict, candidates_in(library, asked, ranked)), key=lambda one: -one.confidence)
+    verdicts = _with_agreement([verifier.verdict(one) for one in candidates_in(library, asked, ranked)])
     if missing := _beyond_the_files(library, asked):
         evidence = Evidence(missing=missing)
     else:
@@ -77,6 +82,18 @@ def _in_one_hop(library: Library, asked: Question, hints: Sequence[str], hops: i
     leads = _leads(library, asked, ranked, verdicts)
     evidence.excerpts = _kept(evidence.excerpts, leads, evidence.answer, limit)
     return evidence
+
+
+def _with_agreement(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """Sorts them, after raising each answer that a differently worded sentence gives too."""
+    sayings: dict[str, set[str]] = {}
+    for verdict in verdicts:
+        if verdict.words and not verdict.fault and verdict.confidence >= PARTIAL:
+            sayings.setdefault(verdict.words, set()).add(verdict.candidate.text)
+    for verdict in verdicts:
+        if len(sayings.get(verdict.words, ())) > 1:
+            verdict.confidence += AGREEMENT
+    return sorted(verdicts, key=lambda verdict: -verdict.confidence)
 
 
 def _better(from_prose: Evidence, from_cells: Evidence | None) -> Evidence:
@@ -154,12 +171,26 @@ def _day(verdict: Verdict) -> str:
 
 
 def _quotes(verdict: Verdict) -> Iterator[Excerpt]:
-    """Yields a sentence, and then the items that it leads into."""
+    """Yields a sentence, and then the items that it leads into or the reply that denies it."""
     candidate = verdict.candidate
     own = cut(candidate.passage, candidate.position, 0, qualified=True)
     own.about = verdict.about or None
     yield own
     yield from (item for place in candidate.items if not (item := cut(*place, 0)).overlaps(own))
+    if denial := _denial_of(candidate.sentence, candidate.passage):
+        yield Excerpt(source=own.source, start=denial.start, end=denial.end, text=denial.text, score=0)
+
+
+def _denial_of(said: Sentence, passage: Passage) -> Block | None:
+    """Finds a short "No" in reply to a message. A mail has it above what it quotes, and a chat below."""
+    if not said.block.speaker:
+        return None
+    order = passage.sentences if said.block.kind == Kind.TURN else passage.sentences[::-1]
+    beyond = order[order.index(said) + 1 :]
+    reply = next((one.block for one in beyond if one.is_statement and one.block.speaker != said.block.speaker), None)
+    if reply and reply.speaker and len(reply.text) <= LONGEST_DENIAL and _SAYS_NO.search(reply.text):
+        return reply
+    return None
 
 
 def _leads(

@@ -10,7 +10,7 @@ from config.synonyms import load_synonyms
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.grammar import AUXILIARIES
 from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
-from shoeleather.text.lexicon.questions import AMOUNT_NOUNS, FILLERS, SPEECH_VERBS
+from shoeleather.text.lexicon.questions import AMOUNT_NOUNS, FILLERS, LIGHT_VERBS, SPEECH_VERBS
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Span, split_prose
@@ -70,6 +70,8 @@ _LATEST = re.compile(r"\b(?:now|still|current(?:ly)?|latest|today)\b", re.IGNORE
 # In "the 1993 scandal" the year names a thing, and is no period.
 _PERIOD = re.compile(r"\bFY ?['’]?(\d\d)\b|(?:\bFY ?|(?<![\w$£€.,])(?<!\bthe )(?<!\bits ))((?:19|20)\d\d)\b(?![,.]\d)")
 _OPEN_PERIOD = re.compile(r"\b(?:since|before|after|until|by|prior to) (?:\w+ ){0,2}(?:19|20)\d\d\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\b(?:according to|based on) [^,?]*|\bhow long\b|\bthis (?:contract|agreement)\b", re.IGNORECASE)
+_IN_THIS_DOCUMENT = re.compile(r" (?:under|in) this \w+(?=\?)")
 _NO_NAME = re.compile(r"(?:FY|[QH][1-4]\b).*|[A-Z][a-z]+(?:ish|ese|ench)|(?:The )?(?:Company|Group|Agreement)")
 _BEFORE_THE_PARTY = re.compile(rf"\b(?:{_AUXILIARY}|of|for|at|owns|controls|runs|leads) (?P<the>the )?$", re.IGNORECASE)
 _TAKEN_FOR_A_NAME = re.compile(rf"^{_AUXILIARY} ", re.IGNORECASE)
@@ -108,6 +110,14 @@ class Question:
         return bool(_WHO_SAID.search(self.text))
 
     @property
+    def verb(self) -> str:
+        """The term for what was done, as in "Who bought…" or "When did Acme pay…", where that can be told."""
+        party = rf"{_AUXILIARY} (?:the )?{re.escape(self.party)}(?: first| ever| still)?" if self.party else "(?!)"
+        found = re.search(rf"(?:^who(?: was| were)?|\b{party}) ((?-i:[a-z]+))\b", self.text, re.IGNORECASE)
+        own = terms(found[1]) if found and found[1] not in LIGHT_VERBS else []
+        return own[0] if own and own[0] in self.keywords.shares else ""
+
+    @property
     def party_acts(self) -> bool:
         """Whether the party is the subject of the verb, so that another's act of the same kind is no answer."""
         return bool(re.search(rf"\b{_AUXILIARY} (?:the )?{re.escape(self.party)} ", self.text, re.IGNORECASE))
@@ -139,6 +149,7 @@ def read_question(library: Library, asked: str) -> Question:
     asked = " ".join(asked.split())
     sentences = [span.of(asked) for span in split_prose(asked, Span(0, len(asked)))]
     text = asked[: asked.index("?") + 1] if "?" in asked and sentences and "?" in "".join(sentences[:-1]) else asked
+    text = _IN_THIS_DOCUMENT.sub("", text)
     wanted = _wanted(text)
     spelled = (_TAKEN_FOR_A_NAME.sub("", name) for name in find_names(text) or _uncapitalised(library, text))
     names = [name for name in spelled if not _NO_NAME.fullmatch(name) and not re.search(rf"{re.escape(name)}\d", text)]
@@ -147,7 +158,9 @@ def read_question(library: Library, asked: str) -> Question:
     if wanted == Wanted.SUPPORT:
         return Question(text, wanted, tuple(names), party, (), library.keywords(terms(text)))
     apart = _FILLER_TERMS | set(terms(party))
-    keywords = [term for term in terms(_PERIOD.sub("", _ASKS_TO_ADD.sub("", text))) if term not in apart]
+    keywords = [
+        term for term in terms(_PERIOD.sub("", _ASIDE.sub("", _ASKS_TO_ADD.sub("", text)))) if term not in apart
+    ]
     return Question(text, wanted, tuple(names), party, tuple(years), library.keywords(keywords))
 
 

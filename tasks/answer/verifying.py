@@ -8,21 +8,37 @@ from connectors.models.cross_encoders import Reading
 from shoeleather.text.blocks import CELL_SEPARATOR, Kind, Role
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.quantities import BOUNDS_BEFORE
-from shoeleather.text.lexicon.questions import FIRST_PERSONS, PAST_HOLDERS
+from shoeleather.text.lexicon.questions import CHANGE_WORDS, FIRST_PERSONS, PAST_HOLDERS
 from shoeleather.text.lexicon.stances import CONDITION, DENIALS, HEDGES
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party
 from shoeleather.text.terms import mentions, name_terms, terms
 from shoeleather.text.tokens import Spelled
-from tasks.answer.asking import Question, Wanted
+from tasks.answer.asking import Question, Wanted, synonyms
 from tasks.answer.library import Library
 from tasks.answer.passages import plain, year_of
 from tasks.answer.reading import Candidate
 from tasks.answer.scope import Scope
 
+# The log-odds from which a sentence answers, or comes near.
+ANSWERED = 0.0
+JUST_SHORT = -0.1
+PARTIAL = -0.8
+
 # A reading counts for no more and no less than these log-odds.
-WORST_READING, BEST_READING = -10.0, 8.0
+WORST_READING, BEST_READING = -9.0, 10.0
+
+# What each sign adds to the log-odds that a sentence answers. They were set for the default models.
+PRIOR_ODDS = -3.9
+PASSAGE_WEIGHT = 0.12
+SENTENCE_WEIGHT = 0.12
+READING_WEIGHT = 0.2
+SIMILARITY_WEIGHT = 2.0
+NEAR_WEIGHT = 1.7  # for the question's keywords in the sentence and its labels
+AROUND_WEIGHT = 2.0  # and for those anywhere in its passage
+DRAFTING_ODDS = 1.6  # the models were not trained on legal drafting, and underrate its clauses
+NO_VERB_PENALTY = 1.2  # once if the sentence lacks the question's verb, and again if its passage does
 
 _DESCRIPTION_WORDS = 6
 _FIGURES = (Wanted.AMOUNT, Wanted.DATE)
@@ -36,6 +52,12 @@ _FORMER = re.compile(rf"\b{any_of(PAST_HOLDERS)}[ -]((?:\S+ ){{0,2}}\S+)", re.IG
 _SUPPOSED = re.compile(rf"\b{any_of(w for w, kind in HEDGES.items() if kind == CONDITION)} ((?:\S+ ){{0,3}}\S+)", re.I)
 _ASKS_THE_PAST = re.compile(r"\b(?:did|was|were|has|have|had)\b", re.IGNORECASE)
 _ASKS_THE_FUTURE = re.compile(r"when (?:do|does|is|are|will|must|may|can|should)\b", re.IGNORECASE)
+_CHANGE_TERMS = frozenset(terms(" ".join(CHANGE_WORDS)))
+_CHANGED_BY = re.compile(rf"\b{any_of(CHANGE_WORDS)}e?d? (?:by |of )?(?:about |approximately )?$")
+_NOT_YET = re.compile(
+    r"\b(?:(?<!agreed )(?<!ordered )(?<!had )(?<!forced )to|would|could|may|might|will)(?: be)? (\w+)"
+)
+_MERELY_POSSIBLE = re.compile(r"\b(?:possible|potential|faces?|could|might)\b")
 _BOUND = re.compile(rf"\b{any_of(BOUNDS_BEFORE)} $", re.IGNORECASE)
 
 
@@ -57,11 +79,16 @@ class Verifier:
         self._library, self._question = library, question
         self._scope = Scope(library, question.party) if question.party else None
         self._asked = set(terms(question.text))
-        self._has_reader = bool(library.reader and library.reader.reads(question.text))
+
+    @property
+    def _has_reader(self) -> bool:
+        return bool(self._library.reader and self._library.reader.reads(self._question.text))
 
     def verdict(self, candidate: Candidate) -> Verdict:
         words, reading = self._answering_words(candidate)
         verdict = Verdict(candidate, self._confidence(candidate, reading), words)
+        if candidate.sentence.card.kind == "contract":
+            verdict.confidence += DRAFTING_ODDS
         if self._question.wanted == Wanted.SUPPORT:
             return verdict
         verdict.fault = (
@@ -69,7 +96,7 @@ class Verifier:
             or self._name_fault(candidate)
             or self._period_fault(candidate)
             or self._kind_fault(verdict)
-            or self._tense_fault(candidate)
+            or self._tense_fault(verdict)
             or self._denial_fault(verdict)
         )
         return verdict
@@ -79,13 +106,30 @@ class Verifier:
         near = candidate.terms + terms(candidate.labels)
         around = near + passage.terms + passage.title_terms + terms(passage.labels)
         odds = (
-            0.15 * candidate.ranked.relevance
-            + 0.15 * candidate.relevance
-            + 1.5 * question.coverage(near)
-            + 2.0 * question.coverage(around)
-            - 2.8
+            PASSAGE_WEIGHT * candidate.ranked.relevance
+            + SENTENCE_WEIGHT * candidate.relevance
+            + SIMILARITY_WEIGHT * candidate.similarity
+            + NEAR_WEIGHT * question.coverage(near)
+            + AROUND_WEIGHT * question.coverage(around)
+            + PRIOR_ODDS
         )
-        return odds if reading is None else odds + 0.22 * min(max(reading, WORST_READING), BEST_READING)
+        if reading is not None:
+            odds += self._reading_odds(candidate, reading)
+        if reading is not None and reading < WORST_READING and not self._is_only_figure(candidate):
+            odds = min(odds, JUST_SHORT)
+        if question.verb and not question.wants_speaker:
+            verbs = synonyms(question.verb) | {question.verb}
+            # It may be worded otherwise, so a lacking verb can make an answer partial, and no worse.
+            odds = max(odds - NO_VERB_PENALTY * (verbs.isdisjoint(near) + verbs.isdisjoint(around)), min(odds, PARTIAL))
+        return odds
+
+    def _reading_odds(self, candidate: Candidate, reading: float) -> float:
+        least = WORST_READING / 2 if self._is_only_figure(candidate) else WORST_READING
+        return READING_WEIGHT * min(max(reading, least), BEST_READING)
+
+    def _is_only_figure(self, candidate: Candidate) -> bool:
+        """Whether a sentence has the question's words and one figure of the kind, so that there is little to read."""
+        return len(self._values(candidate.text)) == 1 and self._question.coverage(candidate.terms) > 0.7
 
     def _answering_words(self, candidate: Candidate) -> tuple[str, float | None]:
         """Returns the words, with the reader's log-odds. Those are None where the reader has no say."""
@@ -101,7 +145,9 @@ class Verifier:
             return "", WORST_READING  # only its columns can say which figure is meant
         for reading in candidate.readings:
             if (words := self._of_the_kind(candidate, reading)) and (reading.score > 0 or not self._is_said(candidate)):
-                return words, None if sentence.is_record and reading.score < 0 else reading.score
+                # The reader knows neither records nor that "we" is somebody.
+                is_unfamiliar = sentence.is_record or words == sentence.voice
+                return words, None if is_unfamiliar and reading.score < 0 else reading.score
         if self._is_said(candidate):
             return sentence.block.speaker, None
         is_plain = len(values) == 1 and (sentence.is_record or not self._has_reader)
@@ -120,6 +166,8 @@ class Verifier:
             values = self._values(candidate.text)
             inside = [value for value in values if value.start < reading.end and reading.start < value.end]
             if inside and wanted == Wanted.AMOUNT:
+                if _CHANGED_BY.search(candidate.text, 0, inside[0].start) and self._asked.isdisjoint(_CHANGE_TERMS):
+                    return ""
                 return self._amount(candidate, reading, self._of_the_year(candidate, inside[0], values), inside)
             if inside:
                 return candidate.text[min(reading.start, inside[0].start) : max(reading.end, inside[-1].end)].rstrip(
@@ -128,6 +176,9 @@ class Verifier:
             # A contract may date a thing by an event, or by a length of time.
             is_open = wanted == Wanted.DATE and _ASKS_THE_FUTURE.match(self._question.text)
             return words if is_open and set(terms(words)) - self._asked else ""
+        speaker = candidate.sentence.block.speaker
+        if speaker and not reading.start and candidate.text.startswith(f"{speaker}:") and wanted == Wanted.NAME:
+            return speaker if FIRST_PERSONS.intersection(candidate.text.lower().split()) else ""
         if words.lower() in FIRST_PERSONS or (wanted == Wanted.NAME and words.startswith(("We ", "we ", "I "))):
             return candidate.sentence.voice if set(name_terms(candidate.sentence.voice)) - self._asked else ""
         is_choice = " or " in self._question.text
@@ -140,8 +191,13 @@ class Verifier:
             return ""
         is_named = any(set(terms(name)) - self._asked for name in find_names(words))
         is_description = len(words.split()) <= _DESCRIPTION_WORDS and not any(map(str.isdigit, words))
+        if self._question.text.lower().startswith("which ") and not is_named:
+            is_a_count = bool(ParsedText([words]).figures) and len(words.split()) == 1
+            return "" if is_a_count or reading.score < 0 else words
         if wanted != Wanted.WORDS and not (is_named or is_description or is_choice):
             return ""
+        if words[:1].isdigit() or words[:1] in "$£€":
+            return _with_bound(candidate.text, reading.start, reading.end)
         return _with_its_fellows(candidate.text, reading) if is_named and not is_choice else words
 
     def _is_in_a_rival_cell(self, candidate: Candidate, reading: Reading) -> bool:
@@ -223,15 +279,22 @@ class Verifier:
             return ""
         return f"The nearest passage does not {'say which' if wanted == Wanted.WORDS else f'give the {wanted}'}."
 
-    def _tense_fault(self, candidate: Candidate) -> str:
-        question = self._question
+    def _tense_fault(self, verdict: Verdict) -> str:
+        question, candidate = self._question, verdict.candidate
 
         def governs_a_keyword(pattern: re.Pattern[str]) -> bool:
             return any(question.keywords.coverage(terms(found)) > 0.3 for found in pattern.findall(candidate.text))
 
         if question.wanted == Wanted.NAME and question.wants_latest and governs_a_keyword(_FORMER):
             return "" if _FORMER.search(question.text) else "The nearest passage names only a former holder."
-        if question.wanted == Wanted.YES_OR_NO and _ASKS_THE_PAST.match(question.text) and governs_a_keyword(_SUPPOSED):
+        is_past = _ASKS_THE_PAST.search(question.text) or re.match(r"who \w+(?:ed|t)\b", question.text, re.IGNORECASE)
+        if not is_past or _SUPPOSED.search(question.text) or _MERELY_POSSIBLE.search(question.text):
+            return ""
+        verbs = synonyms(question.verb) | {question.verb}
+        undone = [term for term in terms(" ".join(_NOT_YET.findall(candidate.text))) if term in verbs]
+        is_undone = undone and len(undone) == sum(term in verbs for term in terms(candidate.text))
+        lead_up = " ".join(candidate.text.partition(verdict.words)[0].split()[-4:]) if verdict.words else ""
+        if is_undone or governs_a_keyword(_SUPPOSED) or _MERELY_POSSIBLE.search(lead_up):
             return "The nearest passage speaks of it only as a possibility."
         return ""
 

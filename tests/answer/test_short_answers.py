@@ -158,6 +158,39 @@ def test_one_persons_word_is_no_yes(library_of):
     assert text == "“Sorrel Farms defaulted on its loan.” (Una Falk, 5 March 2025)"
 
 
+def test_a_message_is_quoted_with_the_reply_that_denies_it(library_of):
+    quoted = "On Wed, 5 Mar 2025, Una Falk <una@example.org> wrote:\n> Sorrel Farms defaulted on its loan."
+    library = library_of(mail("Piet Oram", "6 Mar 2025", f"No. None of that is true.\n\n{quoted}"))
+    stated = [excerpt.text for excerpt in ask(library, "Did Sorrel Farms default on its loan?").answering]
+    assert stated == ["Sorrel Farms defaulted on its loan.", "No. None of that is true."]
+
+
+def test_a_form_answers_by_its_labels(library_of):
+    form = "Company name: Acme Ltd\nStatus: Active\n\nDirector: Jo Lin\nBorn: 1968\n\nDirector: Al Roe\nBorn: 1970\n\n"
+    library = library_of(f"{form}Former director: Piet Oram\nBorn: 1951\n")
+    assert set(said(library, "Who are the directors of Acme Ltd?").split("; ")) == {"Jo Lin", "Al Roe"}
+
+
+def test_a_described_party_is_found_first(library_of):
+    library = library_of("Notes\n\nFell Holdings Ltd owns Acme Ltd.", "News\n\nJo Lin founded Fell Holdings Ltd.")
+    question = "Who founded the company that owns Acme Ltd?"
+    assert said(library, question) == "Jo Lin"
+    assert [excerpt.via for excerpt in ask(library, question).answering] == [None, "Fell Holdings Ltd"]
+    assert "the company that owns Zorblax" in refusal(library, "Who founded the company that owns Zorblax Ltd?")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "question"),
+    [
+        ("Fell Holdings Ltd is vying to buy the Hull depot.", "Who bought the Hull depot?"),
+        ("Dorian Velk faces a possible ten year sentence.", "What sentence did Dorian Velk receive?"),
+        ("Legal fees increased by £3 million in 2021.", "How much were legal fees in 2021?"),
+    ],
+)
+def test_a_prospect_or_a_change_is_not_the_fact(library_of, sentence, question):
+    refusal(library_of(f"News\n\n{sentence}"), question)
+
+
 def test_a_name_is_not_cut_from_a_denial_or_an_allegation(library_of):
     assert refusal(library_of("News\n\nIt is not true that Dorian Velk took the bribes."), "Who took the bribes?")
     text = said(library_of("News\n\nDorian Velk allegedly took the bribes."), "Who took the bribes?")
