@@ -147,7 +147,7 @@ def _answer(evidence: Evidence, findings: Sequence[Finding]) -> Answer | None:
 
 def _is_idle(question: Inquiry, evidence: Evidence, stated: set[tuple[str, int, int]]) -> bool:
     """Whether calling it an open question would mislead."""
-    if question.topic and question.topic.is_collection:
+    if question.source or (question.topic and question.topic.is_collection):
         return not evidence.excerpts
     # A model often asks again, in vaguer words, what the report already answers.
     is_restated = bool(evidence.excerpts) and evidence.excerpts[0].key in stated

@@ -27,7 +27,8 @@ def point_at_values(assistant: Assistant, question: Inquiry, found: Evidence) ->
         column, excerpt, value = wanted[cell.column - 1], shown[cell.sentence - 1], plain(cell.value)
         # "40" is in "140", but the checks know it for another number.
         checks = [check for check in check_statement(value, [excerpt.text]) if check.name in FACTS]
-        is_cut = any(map(str.isalnum, value)) and value in plain(excerpt.text) and not failures(checks)
+        is_whole = re.search(rf"(?<!\w){re.escape(value)}(?!\w)", plain(excerpt.text))
+        is_cut = any(map(str.isalnum, value)) and is_whole and not failures(checks)
         is_new = column not in cells_of(evidence) and not is_same_party(value, key)
         if (
             is_cut

@@ -21,7 +21,7 @@ def test_a_table_is_filled_and_every_file_has_a_dossier_and_nothing_of_either_is
     def point(fields):
         """One right value, and one that is not in the sentence."""
         columns = {name: number for number, name in numbered(fields["columns"])}
-        found = [(n, s.split()[-1][:4]) for n, s in numbered(fields["sentences"]) if "dates from" in s]
+        found = [(n, s.partition("dates from ")[2][:4]) for n, s in numbered(fields["sentences"]) if "dates from" in s]
         cells = [{"column": columns.get("Founded", 0), "sentence": n, "value": year} for n, year in found]
         return [*cells, {"column": columns.get("CEO", 0), "sentence": 1, "value": "Nemo Invented"}]
 
@@ -45,7 +45,7 @@ def test_a_table_is_filled_and_every_file_has_a_dossier_and_nothing_of_either_is
     assert answered and all(
         row[0].split()[0] in files[name] and "finding 0" in row[2] for name, row in answered.items()
     )
-    assert "| File | Who sells to councils? |" in job.markdown
+    assert "| File | Who sells to councils? |\n|---|---|\n| broken.pdf | not read |" in job.markdown
 
     research.json("review", job.id, "--reject", receipts[0][5])
     assert score(grid, table(verified(job), "Filled.csv", ";"), truth)[1] < filled
