@@ -8,7 +8,6 @@ from itertools import islice
 
 from connectors.readers.composing import Composer
 from connectors.readers.tables import add_table, rows_of
-from connectors.readers.titles import choose_title
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
@@ -48,7 +47,7 @@ def read_delimited(text: str, name: str, content_type: str) -> Document | None:
     has_title = len(rows) > 1 and len(rows[0].cells) == 1 and delimiter != _ONE_COLUMN
     return compose(
         composer.blocks,
-        card=Card(title=choose_title(list(rows[0].cells.values()) if has_title else [], "", name)),
+        card=Card(title=next(iter(rows[0].cells.values()), "") if has_title else ""),
         extractor="csv 1",
         extension="tsv" if delimiter == "\t" else "csv",
     )

@@ -15,7 +15,6 @@ from connectors.readers.html_layout import Part, lay_out, parts_of
 from connectors.readers.html_metadata import Metadata
 from connectors.readers.html_parsing import parse
 from connectors.readers.html_structure import structured
-from connectors.readers.titles import choose_title
 from shoeleather.text.blocks import Block
 from shoeleather.text.captions import with_captions
 from shoeleather.text.card import Card
@@ -60,7 +59,7 @@ def read_html(markup: str, name: str, base_url: str | None, saved: Saved = _NOTH
     blocks = with_captions([part.block for part in structured(parts)])
     blocks[-1] = replace(blocks[-1], after="")
     titles = [page.findtext("head/title") or "", *(heading.text_content() for heading in page.iter("h1"))]
-    title = choose_title(titles, "\n\n".join(block.text for block in blocks[:2]), name)
+    title = next(filter(str.strip, titles), "")
     return compose(
         blocks,
         card=Card(title=title, author=metadata.author, date=metadata.published),

@@ -6,7 +6,6 @@ import re
 from connectors.readers.composing import Composer
 from connectors.readers.document import one_line
 from connectors.readers.tables import add_table, rows_of
-from connectors.readers.titles import choose_title
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
@@ -41,7 +40,7 @@ def read_json(text: str, name: str) -> Document | None:
     titles = [value for key, value in whole if key == "title"] if isinstance(whole, _Object) else []
     return compose(
         composer.blocks,
-        card=Card(title=choose_title([title for title in titles if isinstance(title, str)], "", name)),
+        card=Card(title=next((title for title in titles if isinstance(title, str) and title.strip()), "")),
         extractor="json 1",
         extension="jsonl" if whole is None else "json",
     )

@@ -16,7 +16,6 @@ from connectors.readers.document import clean, one_line
 from connectors.readers.mail_envelopes import display_name
 from connectors.readers.mail_parts import MALFORMED, attachment_name, content_of, is_body, leaves, parse_mail
 from connectors.readers.mail_threads import Voice, thread_blocks
-from connectors.readers.titles import choose_title
 from shoeleather.text.blocks import Block, Kind, Role, Slot
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
@@ -57,7 +56,7 @@ def read_mail(data: bytes, name: str) -> Document:
     return compose(
         composer.blocks,
         card=Card(
-            title=choose_title([headers.get("Subject", "")], "", name),
+            title=headers.get("Subject", ""),
             author=sender.speaker,
             date=sender.date,
         ),

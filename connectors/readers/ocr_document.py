@@ -15,8 +15,6 @@ from connectors.readers.ocr_layout import sheet_of
 from connectors.readers.pdf_layout import lay_out
 from connectors.readers.pdf_lines import Sheet, in_rows
 from connectors.readers.pdf_quality import contradicts, share_found
-from connectors.readers.titles import choose_title
-from shoeleather.text.blocks import Role
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
@@ -142,7 +140,7 @@ def assemble(pages: list[Page], *, title: str, name: str, extractor: str, extens
     return compose(
         (block for blocks in laid_out for block in blocks),
         page_count=len(pages),
-        card=Card(title=choose_title([title], "\n".join(b.text for b in laid_out[0] if b.role == Role.BODY), name)),
+        card=Card(title=title),
         extractor=extractor,
         extension=extension,
         unread_pages=[number for number, page in enumerate(pages, 1) if page.loss == _UNREAD],

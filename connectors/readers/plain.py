@@ -8,7 +8,6 @@ import yaml
 
 from connectors.readers.numbered_lines import numbered_blocks
 from connectors.readers.text_layout import laid_out
-from connectors.readers.titles import choose_title
 from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
@@ -37,7 +36,7 @@ def read_plain(text: str, name: str) -> Document:
         titles.append(re.sub(r" #+$", "", heading[1].strip()).strip("*"))
     return compose(
         _blocks(text, suffix),
-        card=Card(title=choose_title(titles, body, name)),
+        card=Card(title=next(filter(str.strip, titles), "")),
         extractor=f"text 2 (chardet {chardet.__version__})",
         extension=suffix if suffix in _KEPT_EXTENSIONS else "txt",
     )

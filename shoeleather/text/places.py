@@ -1,19 +1,23 @@
 """What a citation shows of where a quote stands: its row, its speaker, its story or its table's header."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from shoeleather.text.blocks import CELL_SEPARATOR, Block, Role
 
 _LONGEST_HEADER = 300
 _LONGEST_TITLE = 80
+_SCALE_NOTE = re.compile(r"\(((?:dollars|pounds|euros|amounts) in (?:thousand|million|billion)s\b[^)]{0,60})\)", re.I)
+_MONEY = re.compile(r"[$£€] ?\d")
+_SCALED_MONEY = re.compile(r"[$£€] ?[\d.,]+ ?(?:thousand|[mb]illion)")
 
 
 def places_of(blocks: Sequence[Block]) -> list[tuple[int, str]]:
     """An empty name ends the place before it."""
     places: list[tuple[int, str]] = []
-    for block, voice in zip(blocks, _voices(blocks), strict=True):
-        details = [detail for detail in (_story(block), voice, _header(block)) if detail]
+    for block, voice, scale in zip(blocks, _voices(blocks), _scales(blocks), strict=True):
+        details = [detail for detail in (_story(block), voice, _header(block), scale) if detail]
         for turned, offset in enumerate((0, *block.page_breaks)):
             # A citation with no place shows the page, so a place has to name it.
             where = block.place or (f"p. {block.page + turned}" if block.page and details else "")
@@ -41,6 +45,16 @@ def _voices(blocks: Sequence[Block]) -> list[str]:
             speakers[at] = speakers[at + 1] = f"{asked} and answer{answer.speaker and ' by '}{answer.speaker}"
     days = (block.date and spelled_day(block.date) for block in blocks)
     return [", ".join(filter(None, pair)) for pair in zip(speakers, days, strict=True)]
+
+
+def _scales(blocks: Sequence[Block]) -> Iterator[str]:
+    """Accounts say once that their dollars are millions, and their prose then tells of a penalty of "$200"."""
+    note = ""
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if (found := _SCALE_NOTE.fullmatch(block.text.strip())) and not (following and following.is_record):
+            note = found[1]
+        is_bare = note and not block.is_record and _MONEY.search(block.text) and not _SCALED_MONEY.search(block.text)
+        yield f"after the note “{note}”" if is_bare else ""
 
 
 def _story(block: Block) -> str:

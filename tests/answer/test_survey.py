@@ -53,3 +53,41 @@ def test_a_rival_named_in_passing_does_not_end_the_subjects_story(library_of):
 def test_a_lone_mention_is_reported(library_of):
     mention = "Bunting for the day was lent by Ostrava Marine Ltd."
     assert stated(library_of(f"Parish notes\n\n{mention}"), "company", "Ostrava Marine Ltd") == mention
+
+
+def flags(library, playbook, subject):
+    found = survey(library, load_playbook(playbook), subject, (), 2, 12)
+    return [excerpt for evidence in found for excerpt in evidence.answering if excerpt.flag]
+
+
+def test_a_charge_against_its_officer_is_not_the_companys(library_of):
+    charge = "A former senior executive of Tarnwick Ferries Ltd was indicted for his role in a £4 million fraud."
+    [flag] = flags(library_of(f"Executive charged\n\n{charge}"), "company", "Tarnwick Ferries Ltd")
+    assert flag.about == "a former senior executive of Tarnwick Ferries Ltd"
+
+
+def test_a_husbands_conviction_goes_under_his_name(library_of):
+    life = "Jane Okafor\n\nJane Okafor is a surgeon. In 2019, Okafor's husband was convicted of fraud and jailed."
+    assert [flag.about for flag in flags(library_of(life), "person", "Jane Okafor")] == ["the husband of Jane Okafor"]
+
+
+def test_what_was_denied_or_only_might_happen_is_no_red_flag(library_of):
+    library = library_of(
+        "Tarnwick Ferries Ltd: statement\n\nTarnwick Ferries Ltd has never been fined by any regulator. "
+        "If the company were prosecuted, it would defend itself."
+    )
+    assert flags(library, "company", "Tarnwick Ferries Ltd") == []
+
+
+def test_a_breach_keeps_its_waiver(library_of):
+    breach = "Tarnwick Ferries Ltd was in breach of its loan covenants in 2024. The bank has waived the breach."
+    [flag] = flags(library_of(f"Note on borrowings\n\n{breach}"), "company", "Tarnwick Ferries Ltd")
+    assert flag.text == breach
+
+
+def test_the_gravest_comes_first(library_of):
+    library = library_of(
+        "Tarnwick news\n\nTarnwick Ferries Ltd was sued by a passenger over a lost suitcase.\n\n"
+        "Tarnwick Ferries Ltd pleaded guilty to corporate manslaughter in May 2024."
+    )
+    assert "manslaughter" in max(flags(library, "company", "Tarnwick Ferries Ltd"), key=lambda flag: flag.score).text

@@ -119,13 +119,20 @@ def test_syndicated_story_is_said_once_and_counts_once(job):
     assert (len(statement["finding_ids"]), statement["independent_sources"]) == (2, 1)
 
 
-def test_namesake_is_flagged_and_kept_out_of_the_summary(job):
-    assert {(s["section"], s["via"]) for s in statements_with(job, PLANTED["namesake"]["phrase"])} == {
-        ("findings", "Callum Threlgate")
-    }
-    assert "may be a namesake" in job.markdown
-    [case] = [allegation for allegation in job.report["allegations"] if allegation["via"]]
-    assert (case["accused"], case["denials"]) == (["Callum Threlgate"], [])
+def test_the_directors_namesake_is_never_stated_or_accused(job):
+    assert {s["section"] for s in statements_with(job, PLANTED["namesake"]["phrase"])} <= {"namesakes"}
+    assert not any("Callum Threlgate" in allegation["accused"] for allegation in job.report["allegations"])
+
+
+def test_the_first_page_leads_with_the_red_flags_and_says_whose_they_are(job):
+    page = [s for s in job.report["statements"] if s["section"] == "summary"]
+    flags = [s for s in page if s["lead"]["part"] == "red_flag"]
+    assert page[: len(flags)] == flags and sum(len(s["text"].split()) for s in page) <= 750
+    whose = {"going concern": None, "may be suspended": None, "declined to renew": None}
+    whose |= {"petition to wind up": "Sallowquist Holdings Ltd", "married to": "Councillor Marrowby"}
+    assert {phrase: s["about"] for phrase in whose for s in flags if phrase in s["text"]} == whose
+    assert "The lender has waived" in next(s["text"] for s in flags if "covenant" in s["text"])
+    assert "**The web** was not searched" in job.markdown and "**Sanctions lists** were not screened" in job.markdown
 
 
 def test_hypotheses_are_settled_only_by_what_the_sources_say(job):
