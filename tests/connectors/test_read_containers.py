@@ -59,7 +59,9 @@ def test_a_forwarded_message_is_a_member_and_so_are_its_attachments():
     assert "The inner fee." in read_document(found["attachment.eml"], "attachment.eml").text
 
 
-@pytest.mark.parametrize(("data", "cause"), [(zipped({}), "no files"), (zipped({"a": "b" * 99})[:-30], "cut short")])
+@pytest.mark.parametrize(
+    ("data", "cause"), [(zipped({}), "no files"), (zipped({"a": "b" * 99})[:-30], "cut short")], ids=["empty", "cut"]
+)
 def test_a_bad_archive_is_named_and_spares_its_neighbours(data, cause):
     assert cause in listed(data)[""]
     found = listed(zipped({"bad.zip": data, "a.txt": "1"}))
