@@ -10,26 +10,19 @@ from config.synonyms import load_synonyms
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.grammar import AUXILIARIES
 from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
-from shoeleather.text.lexicon.questions import AMOUNT_NOUNS, FILLERS, LIGHT_VERBS, SPEECH_VERBS
+from shoeleather.text.lexicon.questions import AMOUNT_NOUNS, FILLERS, LIGHT_VERBS, MEASURES, SPEECH_VERBS
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Span, split_prose
-from shoeleather.text.terms import has_legal_form, name_terms, terms
+from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
 from tasks.answer.library import Keywords, Library
 
 SYNONYM_CREDIT = 0.8
 # A name that this share of the sources hold is what the whole case is about.
 SUBJECT_SHARE = 0.2
 
-_SAYS_NOTHING = frozenset(terms("many much company firm name anyone anything ever currently know tell there get"))
-_WANTS_A_NUMBER = re.compile(
-    r"\b(?:how (?:many|much|old|long|large|big)|when|what (?:year|date|percentage|share))\b", re.I
-)
-_WANTS_AN_AMOUNT = re.compile(r"\bhow (?:many|much)\b", re.IGNORECASE)
-_YEAR = re.compile(r"\b(?:in|for|of|since|by) (?:19|20)\d\d\b(?![,.]\d)")
 # The parts of a total answer it, though none of them says "total".
 _ASKS_TO_ADD = re.compile(r" (?:in total|in all(?=\?)|altogether|the (?:total|sum) of(?= the\b))(?!\w)", re.IGNORECASE)
-_WANTS_A_NAME = re.compile(r"\bwhom?\b", re.IGNORECASE)
 
 
 class Wanted(StrEnum):
@@ -58,11 +51,6 @@ _ASKS_A_VALUE = re.compile(
     re.IGNORECASE,
 )
 _QUESTION_WORD = re.compile(r"(?:wh(?:at|ich|om?|ose|en|ere|y)|how|list|name)\b", re.IGNORECASE)
-_SEVERAL = re.compile(
-    r"^(?:list|name)\b|\b(?:what|who|which) (?:are|were)\b"
-    r"|\bwhich (?:(?-i:[A-Z])\w+ |\w+ (?=(?-i:[A-Z]))){0,3}\w{2,}[^s'’ ]s\b",
-    re.IGNORECASE,
-)
 _PRESENT = re.compile(
     r"^(?:who |where |which \w+ |how (?:many|much) (?:\w+ )?|what )?(?:is|are|does|do)\b|^who \w+[^a]s\b", re.I
 )
@@ -96,10 +84,8 @@ class Question:
     """Of the period asked about, in order."""
     keywords: Keywords
     """What it asks, apart from its party and years."""
-
-    @property
-    def wants_several(self) -> bool:
-        return self.wanted != Wanted.AMOUNT and bool(_SEVERAL.search(self.text))
+    statements: tuple[str, ...] = ()
+    """The words of each financial statement that it names, or whose figures it needs."""
 
     @property
     def wants_latest(self) -> bool:
@@ -161,7 +147,14 @@ def read_question(library: Library, asked: str) -> Question:
     keywords = [
         term for term in terms(_PERIOD.sub("", _ASIDE.sub("", _ASKS_TO_ADD.sub("", text)))) if term not in apart
     ]
-    return Question(text, wanted, tuple(names), party, tuple(years), library.keywords(keywords))
+    names = [name for name in names if name == party or not _is_ordinary(library, name)]
+    statements = dict.fromkeys(lines for measure, lines in MEASURES.items() if mentions(terms(asked), terms(measure)))
+    return Question(text, wanted, tuple(names), party, tuple(years), library.keywords(keywords), tuple(statements))
+
+
+def _is_ordinary(library: Library, name: str) -> bool:
+    """Whether the sources write it without capitals, as they do the "Net Sales" of a question."""
+    return any(f" {name.lower()} " in passage.text for passage in library.search([], 5, phrase=terms(name)))
 
 
 def _wanted(text: str) -> Wanted:
@@ -194,40 +187,6 @@ def issued_by(library: Library, name: str) -> list[str]:
     issuers = {source: documents[source].card.issuer for source in library.sources_with(name_terms(name))}
     own = {issuer for issuer in set(issuers.values()) if issuer and compare_names(issuer, name) >= Grade.SHORT}
     return [source for source, issuer in issuers.items() if issuer in own]
-
-
-@dataclass(frozen=True)
-class Asked:
-    """What a question asks, in words that do not favour a sentence merely for repeating a name."""
-
-    text: str
-    keywords: Keywords
-
-    def coverage(self, found: list[str]) -> float:
-        present = set(found)
-        return sum(
-            share * (1.0 if term in present else SYNONYM_CREDIT * bool(synonyms(term) & present))
-            for term, share in self.keywords.shares.items()
-        )
-
-    def has_right_kind(self, sentence: str) -> bool:
-        if _WANTS_AN_AMOUNT.search(self.text):
-            sentence = _YEAR.sub("", sentence)
-        if _WANTS_A_NUMBER.search(self.text):
-            return bool(
-                re.search(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen)\b", sentence)
-            )
-        return not _WANTS_A_NAME.search(self.text) or any(
-            not sentence.startswith(n) or " " in n for n in find_names(sentence)
-        )
-
-
-def asked_apart_from(library: Library, question: str, names: list[str]) -> Asked:
-    question = _ASKS_TO_ADD.sub("", question)
-    for name in sorted(names, key=len, reverse=True):
-        pattern = rf"\b{re.escape(name)}(?!\w)(['’]s)?"
-        question = re.sub(pattern, lambda match: "its" if match[1] else "it", question, flags=re.IGNORECASE)
-    return Asked(question, library.keywords(term for term in terms(question) if term not in _SAYS_NOTHING))
 
 
 def is_unknown(library: Library, name: str) -> bool:

@@ -59,6 +59,7 @@ def rank_passages(library: Library, question: Question | str, hints: Sequence[st
     pool.add(pool.retrieved())
     for hint in hints:
         pool.add(library.search(terms(hint), FOR_EACH_HINT))
+    pool.add_statements()
     for _ in range(hops):
         pool.follow_names()
     return pool.best()
@@ -98,7 +99,7 @@ class _Pool:
         asked = [*question.keywords.shares, *map(str, question.years)]
         alike = sorted({other for term in question.keywords.shares for other in synonyms(term)})
         party = name_terms(question.party)
-        rankings = [library.search(asked + party or self._terms, RERANKED)]
+        rankings = [library.search(asked + party or self._terms, RERANKED, among=sorted(self._knowing))]
         if narrowed := self._of_period or self._issued:
             rankings[0] = rankings[0][: RERANKED // 2]
             rankings += [library.search(asked, RERANKED, among=own) for own in (narrowed, narrowed, self._issued)]
@@ -135,6 +136,16 @@ class _Pool:
                         score + KEYWORD_ODDS * self._keywords.coverage(found) + NAMED_ODDS * self._named(passage)
                     )
                 self._ranked[passage.id] = Ranked(passage, query, relevance, direct, own_score)
+
+    def add_statements(self) -> None:
+        """Puts first the issuer's financial statements that a measure is worked out from."""
+        for lines in self._question.statements if self._issued else ():
+            wanted = self._library.keywords(terms(lines))
+            found = self._library.search(wanted.shares, RERANKED, among=self._of_period or self._issued)
+            tables = [one for one in found if sum(bool(s.block.table) for s in one.sentences) > len(one.sentences) / 2]
+            if best := max(tables, key=lambda one: wanted.coverage(one.terms + terms(one.labels)), default=None):
+                self.add([best])
+                self._ranked[best.id].own_score = self.best()[0].own_score + 0.01
 
     def follow_names(self) -> None:
         """A link lifts a passage towards the best direct match, and never above it."""

@@ -100,6 +100,15 @@ def test_the_period_chooses_between_reports_and_ends_with_them(library_of):
     assert refusal(library, "How many employees did Quillon Motors have in 2023?") == "The files end in 2022."
 
 
+def test_a_measure_that_is_not_printed_leads_to_its_statement(library_of):
+    prose = "Our debt ratio covenant was met, and we were quick to act on liquidity in 2022. " * 20
+    rows = ["| | 2022 | 2021 |", "|---|---|---|", "| Cash | 40 | 30 |", "| Total current assets | 49 | 38 |"]
+    table = "\n".join(rows + ["| Other assets | 1 | 2 |"] * 40)
+    library = library_of(filing(2022, f"{prose}\n\nConsolidated Balance Sheets\n\n{table}"))
+    evidence = ask(library, "What was Quillon Motors' quick ratio in 2022?")
+    assert evidence.answer is None and evidence.excerpts[0].is_record
+
+
 def test_respectively_pairs_figures_with_years(library_of):
     library = library_of("Accounts\n\nLegal fees were £4 million and £7 million in 2022 and 2021, respectively.")
     assert said(library, "How much were legal fees in 2021?") == "£7 million, in 2021"

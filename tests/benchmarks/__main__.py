@@ -3,10 +3,8 @@
 import argparse
 import sys
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
-from config.loading import SHIPPED, read_yaml
 from tests.benchmarks import cells, documents, misreads, page_changes, pages, peers, real_documents, speed, whole_jobs
 from tests.benchmarks.runner import CommandFailed, new_runner
 
@@ -24,15 +22,8 @@ OF_ANY_INSTALL = {
 }
 
 
-def reranked(data):
-    if not find_spec("sentence_transformers"):
-        return print("Reranking was not measured: it needs the cross-encoders extra.")
-    whole_jobs.measure(data, "qa_hotpot", read_yaml(SHIPPED / "defaults.yaml")["reranker_model"])
-
-
 def of_this_checkout(arguments):
     return {name: partial(whole_jobs.measure, name=name) for name in whole_jobs.MEASURES} | {
-        "reranked": reranked,
         "documents": documents.measure,
         "pages": pages.measure,
         "cells": cells.measure,

@@ -73,13 +73,13 @@ def quote_choice(result, questions):
 MEASURES = {"qa_hotpot": multi_hop, "qa_clapnq": abstention, "qa_wice": quote_choice}
 
 
-def measure(data, name, reranker="none"):
+def measure(data, name):
     """In a new home, so that the time includes starting the server and no vector is cached."""
     with new_home() as research:
         corpus, questions = research.folder / "corpus", rows(data / name / "questions.jsonl")
         document_ids = write_corpus(rows(data / name / "corpus.jsonl"), corpus)
-        run = timed(research, *answering(research, corpus, questions), RESEARCH_RERANKER_MODEL=reranker)
-        print(f"{name}, reranker {reranker}: {run.seconds:.0f} s, {run.gigabytes:.2f} GB")
+        run = timed(research, *answering(research, corpus, questions))
+        print(f"{name}: {run.seconds:.0f} s, {run.gigabytes:.2f} GB")
         result = Result(verified(run.job), document_ids)
         scores = MEASURES[name](result, questions)
         disputed = [result.status(row) == "disputed" for row in questions if row["evidence"]]

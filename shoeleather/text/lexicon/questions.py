@@ -1,6 +1,6 @@
 """Words that show what a question wants."""
 
-from shoeleather.text.lexicon import words
+from shoeleather.text.lexicon import labelled, words
 
 # They frame a question, and its answer need not hold them.
 FILLERS = words("""
@@ -21,3 +21,21 @@ LIGHT_VERBS = words("have has had get got make made take took give gave receive 
 CHANGE_WORDS = words("""
     increase decrease change rise rose fall fell drop decline grow growth up down higher lower reduce reduction improve
 """)
+
+_BALANCE_SHEET = "consolidated balance sheets cash receivable inventories total current assets liabilities equity"
+_INCOME_STATEMENT = "consolidated statements income operations earnings revenues sales cost gross operating net"
+_CASH_FLOWS = "statements cash flows operating investing financing activities depreciation purchases property"
+# Accounts seldom print these measures. Each maps to the words of the statement from which it is worked out.
+MEASURES = labelled(
+    {
+        _BALANCE_SHEET: """
+            balance_sheet financial_position quick_ratio current_ratio working_capital debt_to_equity asset_turnover
+            inventory_turnover return_on_assets return_on_equity days_payable days_sales
+        """,
+        _INCOME_STATEMENT: """
+            income_statement statement_of_income statement_of_operations p&l gross_margin operating_margin profit_margin
+            net_margin ebitda_margin interest_coverage effective_tax_rate revenue_growth cogs
+        """,
+        _CASH_FLOWS: "cash_flow statement_of_cash_flows capex capital_expenditure payout_ratio",
+    }
+)
