@@ -11,7 +11,7 @@ from shoeleather.records import QuestionStatus
 from shoeleather.text.blocks import Block, Kind
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
-from shoeleather.text.terms import name_terms
+from shoeleather.text.terms import name_terms, terms
 from tasks.answer import cells
 from tasks.answer.asking import Question, Wanted, is_unknown, issued_by, read_question
 from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer
@@ -85,13 +85,13 @@ def _in_one_hop(library: Library, asked: Question, hints: Sequence[str], hops: i
 
 
 def _with_agreement(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """Sorts them, after raising each answer that a differently worded sentence gives too."""
+    """Sorts them, after raising each name or phrase that a differently worded sentence gives too."""
     sayings: dict[str, set[str]] = {}
     for verdict in verdicts:
         if verdict.words and not verdict.fault and verdict.confidence >= PARTIAL:
             sayings.setdefault(verdict.words, set()).add(verdict.candidate.text)
     for verdict in verdicts:
-        if len(sayings.get(verdict.words, ())) > 1:
+        if len(sayings.get(verdict.words, ())) > 1 and not any(map(str.isdigit, verdict.words)):
             verdict.confidence += AGREEMENT
     return sorted(verdicts, key=lambda verdict: -verdict.confidence)
 
@@ -103,7 +103,7 @@ def _better(from_prose: Evidence, from_cells: Evidence | None) -> Evidence:
     if from_cells.status == QuestionStatus.ANSWERED:
         is_worked = bool(from_cells.answer and from_cells.answer.working)
         is_sure = from_cells.excerpts[0].score >= cells.SURE
-        least = STATED_OUTRIGHT if is_worked else math.inf if is_sure else PLAINLY_ANSWERED
+        least = math.inf if is_sure and not is_worked else STATED_OUTRIGHT
         return from_prose if from_prose.answer and from_prose.excerpts[0].score >= least else from_cells
     return from_prose if from_prose.answer or not (from_cells.answer or from_cells.missing) else from_cells
 
@@ -121,7 +121,9 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
     for place, excerpt in enumerate(stated):
         excerpt.score, excerpt.answers, excerpt.plausible = round(best.confidence - 0.01 * place, 4), True, True
     evidence = Evidence(status=QuestionStatus.ANSWERED, excerpts=without_overlaps(stated))
-    if best.confidence < ANSWERED:
+    if doubt := next((one.fault for one in verdicts if one.is_contrary and one.confidence > best.confidence), ""):
+        evidence.status, evidence.missing = QuestionStatus.PARTIAL, doubt
+    elif best.confidence < (PLAINLY_ANSWERED if _is_contested(best, others) else ANSWERED):
         evidence.status, evidence.missing = QuestionStatus.PARTIAL, "No passage plainly answers it."
     elif question.wanted != Wanted.SUPPORT:
         whole = replace(best, words="; ".join(dict.fromkeys(one.words for one in (best, *fellows))))
@@ -136,6 +138,13 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
             if excerpt.overlaps(next(_quotes(other)))
         ]
     return evidence
+
+
+def _is_contested(best: Verdict, others: Sequence[Verdict]) -> bool:
+    """Whether a sentence that is about as likely gives an answer with no word in common."""
+    own = set(terms(best.words))
+    is_clause = best.candidate.sentence.card.kind == "contract"  # several clauses may each give a part
+    return not is_clause and any(one.words and own.isdisjoint(terms(one.words)) for one in others)
 
 
 def _are_fields_of_one_form(one: Verdict, other: Verdict) -> bool:

@@ -58,7 +58,9 @@ _LATEST = re.compile(r"\b(?:now|still|current(?:ly)?|latest|today)\b", re.IGNORE
 # In "the 1993 scandal" the year names a thing, and is no period.
 _PERIOD = re.compile(r"\bFY ?['’]?(\d\d)\b|(?:\bFY ?|(?<![\w$£€.,])(?<!\bthe )(?<!\bits ))((?:19|20)\d\d)\b(?![,.]\d)")
 _OPEN_PERIOD = re.compile(r"\b(?:since|before|after|until|by|prior to) (?:\w+ ){0,2}(?:19|20)\d\d\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\b(?:according to|based on) [^,?]*|\bhow long\b|\bthis (?:contract|agreement)\b", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"\b(?:according to|based on) [^,?]*|\bhow long\b|\bthe date of\b|\bthis (?:contract|agreement)\b", re.IGNORECASE
+)
 _IN_THIS_DOCUMENT = re.compile(r" (?:under|in) this \w+(?=\?)")
 _NO_NAME = re.compile(r"(?:FY|[QH][1-4]\b).*|[A-Z][a-z]+(?:ish|ese|ench)|(?:The )?(?:Company|Group|Agreement)")
 _BEFORE_THE_PARTY = re.compile(rf"\b(?:{_AUXILIARY}|of|for|at|owns|controls|runs|leads) (?P<the>the )?$", re.IGNORECASE)
@@ -125,6 +127,8 @@ class Question:
 
     def coverage(self, found: Iterable[str]) -> float:
         """The share of its keywords that are among these terms. A synonym counts for most of one."""
+        if not self.keywords.shares:
+            return SYNONYM_CREDIT  # "Who is Jo Lin?" has no keyword to lack
         present = set(found)
         exact = self.keywords.coverage(present)
         lacking = self.keywords.without(present).shares

@@ -144,7 +144,11 @@ def _items(library: Library, passage: Passage, position: int) -> list[tuple[Pass
 
 
 def _fields(question: Question, sentence: Sentence) -> list[str]:
-    if sentence.block.kind != Kind.FIELDS or question.wanted in (Wanted.SUPPORT, Wanted.YES_OR_NO):
+    if (
+        sentence.block.kind != Kind.FIELDS
+        or not question.keywords.shares
+        or question.wanted in (Wanted.SUPPORT, Wanted.YES_OR_NO)
+    ):
         return []
     values = []
     for label, _, value in (line.partition(":") for line in sentence.text.splitlines()):

@@ -58,7 +58,8 @@ def _when(question: Question, verdict: Verdict) -> str:
     sentence = verdict.candidate.sentence
     day = day_of(sentence)
     if question.wanted == Wanted.DATE:
-        lacks_year = not any(date.year for date in ParsedText([verdict.words]).dates)
+        dates = ParsedText([verdict.words]).dates
+        lacks_year = dates and not any(date.year for date in dates)
         return f" (written on {spelled_day(day)})" if day and lacks_year else ""
     if day and verdict.words == sentence.block.speaker:
         return f", on {spelled_day(day)}"
@@ -68,7 +69,7 @@ def _when(question: Question, verdict: Verdict) -> str:
             return f", {'at' if asked[0].day else 'in'} {asked[0].spelling}"
         if question.years and sentence.card.period:
             return f", in the report for {sentence.card.period[:4]}"
-    return f", as of {spelled_day(day)}" if day and question.wants_latest else ""
+    return f", as of {spelled_day(day)}" if day and question.wants_latest and sentence.card.kind != "contract" else ""
 
 
 def _with_scale(amount: str, candidate: Candidate) -> str:

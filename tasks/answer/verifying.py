@@ -37,7 +37,9 @@ READING_WEIGHT = 0.2
 SIMILARITY_WEIGHT = 2.0
 NEAR_WEIGHT = 1.7  # for the question's keywords in the sentence and its labels
 AROUND_WEIGHT = 2.0  # and for those anywhere in its passage
-DRAFTING_ODDS = 1.6  # the models were not trained on legal drafting, and underrate its clauses
+# The models were not trained on legal drafting, and underrate a clause that has this share of the keywords.
+DRAFTING_ODDS, DRAFTING_COVERAGE = 2.6, 0.4
+DENIAL_ODDS = 1.5  # "was not charged" decides "Was she charged?", however little else it repeats
 NO_VERB_PENALTY = 1.2  # once if the sentence lacks the question's verb, and again if its passage does
 
 _DESCRIPTION_WORDS = 6
@@ -58,6 +60,7 @@ _NOT_YET = re.compile(
     r"\b(?:(?<!agreed )(?<!ordered )(?<!had )(?<!forced )to|would|could|may|might|will)(?: be)? (\w+)"
 )
 _MERELY_POSSIBLE = re.compile(r"\b(?:possible|potential|faces?|could|might)\b")
+_NEGATED = re.compile(r"(?:\bnot|\bnever|n['’]t) (?:been |be |yet )?(\w+)")
 _BOUND = re.compile(rf"\b{any_of(BOUNDS_BEFORE)} $", re.IGNORECASE)
 
 
@@ -70,6 +73,8 @@ class Verdict:
     """The name, date, amount or phrase that answers. It is empty where the sentence as a whole does."""
     fault: str = ""
     """Why it is no answer, as a sentence."""
+    is_contrary: bool = False
+    """The fault is that it denies the matter, or gives it as undecided, which casts doubt on weaker sentences too."""
     about: str = ""
     """The party that it is about, if that is not the one asked about."""
 
@@ -87,8 +92,6 @@ class Verifier:
     def verdict(self, candidate: Candidate) -> Verdict:
         words, reading = self._answering_words(candidate)
         verdict = Verdict(candidate, self._confidence(candidate, reading), words)
-        if candidate.sentence.card.kind == "contract":
-            verdict.confidence += DRAFTING_ODDS
         if self._question.wanted == Wanted.SUPPORT:
             return verdict
         verdict.fault = (
@@ -96,9 +99,11 @@ class Verifier:
             or self._name_fault(candidate)
             or self._period_fault(candidate)
             or self._kind_fault(verdict)
-            or self._tense_fault(verdict)
-            or self._denial_fault(verdict)
+            or self._post_fault(candidate)
         )
+        if not verdict.fault:
+            verdict.fault = self._prospect_fault(verdict) or self._denial_fault(verdict)
+            verdict.is_contrary = bool(verdict.fault)
         return verdict
 
     def _confidence(self, candidate: Candidate, reading: float | None) -> float:
@@ -115,8 +120,12 @@ class Verifier:
         )
         if reading is not None:
             odds += self._reading_odds(candidate, reading)
-        if reading is not None and reading < WORST_READING and not self._is_only_figure(candidate):
+        if candidate.sentence.card.kind == "contract":
+            odds += DRAFTING_ODDS * min(question.coverage(near) / DRAFTING_COVERAGE, 1)
+        elif reading is not None and reading < WORST_READING and not self._is_only_figure(candidate):
             odds = min(odds, JUST_SHORT)
+        if question.wanted == Wanted.YES_OR_NO and question.verb in terms(" ".join(_NEGATED.findall(candidate.text))):
+            odds += DENIAL_ODDS
         if question.verb and not question.wants_speaker:
             verbs = synonyms(question.verb) | {question.verb}
             # It may be worded otherwise, so a lacking verb can make an answer partial, and no worse.
@@ -168,6 +177,9 @@ class Verifier:
             if inside and wanted == Wanted.AMOUNT:
                 if _CHANGED_BY.search(candidate.text, 0, inside[0].start) and self._asked.isdisjoint(_CHANGE_TERMS):
                     return ""
+                whole, includes, _ = candidate.text[: inside[0].start].partition(" included ")
+                if includes and self._question.coverage(terms(whole)) > 0.99:
+                    return ""  # it is only a part of what was asked
                 return self._amount(candidate, reading, self._of_the_year(candidate, inside[0], values), inside)
             if inside:
                 return candidate.text[min(reading.start, inside[0].start) : max(reading.end, inside[-1].end)].rstrip(
@@ -279,14 +291,20 @@ class Verifier:
             return ""
         return f"The nearest passage does not {'say which' if wanted == Wanted.WORDS else f'give the {wanted}'}."
 
-    def _tense_fault(self, verdict: Verdict) -> str:
+    def _post_fault(self, candidate: Candidate) -> str:
+        question = self._question
+        asks_who_is = question.wanted == Wanted.NAME and question.wants_latest and not _FORMER.search(question.text)
+        is_former = asks_who_is and self._governs_a_keyword(_FORMER, candidate)
+        return "The nearest passage names only a former holder." if is_former else ""
+
+    def _governs_a_keyword(self, pattern: re.Pattern[str], candidate: Candidate) -> bool:
+        return any(self._question.keywords.coverage(terms(found)) > 0.3 for found in pattern.findall(candidate.text))
+
+    def _prospect_fault(self, verdict: Verdict) -> str:
+        """A question about what happened is not answered by what might."""
         question, candidate = self._question, verdict.candidate
-
-        def governs_a_keyword(pattern: re.Pattern[str]) -> bool:
-            return any(question.keywords.coverage(terms(found)) > 0.3 for found in pattern.findall(candidate.text))
-
-        if question.wanted == Wanted.NAME and question.wants_latest and governs_a_keyword(_FORMER):
-            return "" if _FORMER.search(question.text) else "The nearest passage names only a former holder."
+        if question.text.lower().startswith("why "):
+            return ""
         is_past = _ASKS_THE_PAST.search(question.text) or re.match(r"who \w+(?:ed|t)\b", question.text, re.IGNORECASE)
         if not is_past or _SUPPOSED.search(question.text) or _MERELY_POSSIBLE.search(question.text):
             return ""
@@ -294,7 +312,7 @@ class Verifier:
         undone = [term for term in terms(" ".join(_NOT_YET.findall(candidate.text))) if term in verbs]
         is_undone = undone and len(undone) == sum(term in verbs for term in terms(candidate.text))
         lead_up = " ".join(candidate.text.partition(verdict.words)[0].split()[-4:]) if verdict.words else ""
-        if is_undone or governs_a_keyword(_SUPPOSED) or _MERELY_POSSIBLE.search(lead_up):
+        if is_undone or self._governs_a_keyword(_SUPPOSED, candidate) or _MERELY_POSSIBLE.search(lead_up):
             return "The nearest passage speaks of it only as a possibility."
         return ""
 
