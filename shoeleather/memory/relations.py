@@ -77,12 +77,20 @@ def _all_links(report: Report) -> Iterator[Link]:
     companies = {name_key(name) for name in named if has_legal_form(name)}
     for statement in (statement for statement in report.statements if statement.section == Section.FINDINGS):
         is_doubtful = statement.via and not has_legal_form(statement.via) and statement.identity != IdentityStatus.MATCH
-        about = statement.about or statement.via or subjects.get(statement.question_id or "")
+        subject = subjects.get(statement.question_id or "")
+        is_described = bool(statement.about and statement.about[0].islower())  # such as "the husband of Jo Lin"
+        about = subject if is_described else statement.about or statement.via or subject
         # A report from before `about` was recorded did not check whom "we" or "she" stood for.
-        speaker = about if "about" in statement.model_fields_set else None
+        speaker = about if "about" in statement.model_fields_set and not is_described else None
         for finding_id in [] if is_doubtful or statement.calculation else statement.finding_ids:
             stated[finding_id] = findings[finding_id]
             yield from _links_of(findings[finding_id], about, speaker or "", companies)
+    for statement in report.statements:
+        lead, subject = statement.lead, subjects.get(statement.question_id or "")
+        if lead and lead.value and subject and (finding := stated.get(statement.finding_ids[0])):
+            fields = "\n".join(f"{lead.label}: {name}" for name in _leading_names(lead.value))
+            facts = _in_form(fields, subject, _leading_names(lead.value))
+            yield from (Link(Entity(name), relation, other, finding) for name, relation, other in facts)
     for question in report.questions:
         if question.answer and (finding := stated.get(next(iter(question.answer.finding_ids), ""))):
             yield from (Link(Entity(a), relation, Entity(b), finding) for a, relation, b in _answered(question))
@@ -99,12 +107,16 @@ def _answered(question: Question) -> Iterator[tuple[str, str, str]]:
     """With its answer in the place of "Who", a question is a sentence like any other."""
     if question.status != QuestionStatus.ANSWERED or not question.answer or not question.text.startswith("Who "):
         return
-    for item in question.answer.text.split("; "):
-        for name in (name for name in find_names(item) if item.removeprefix("the ").startswith(name)):
-            said = f"{name} {question.text.removeprefix('Who ').removesuffix('?')}."
-            yield from relations_in(
-                said, question.subject or "", companies=set(map(name_key, find_names(question.text)))
-            )
+    asked = set(map(name_key, find_names(question.text)))
+    for name in _leading_names(question.answer.text):
+        said = f"{name} {question.text.removeprefix('Who ').removesuffix('?')}."
+        yield from relations_in(said, question.subject or "", companies=asked)
+
+
+def _leading_names(answer: str) -> list[str]:
+    """A short answer leads with its name, or lists several with semicolons between them."""
+    items = (item.removeprefix("the ") for item in answer.split("; "))
+    return [name for item in items for name in find_names(item) if item.startswith(name)]
 
 
 def _links_of(finding: Finding, about: str | None, speaker: str, companies: set[str]) -> Iterator[Link]:
@@ -153,7 +165,9 @@ def _in_prose(
     for at, text in enumerate(sentences):
         # After the first sentence, a pronoun may stand for someone in it.
         stated = relations_in(text, about, "" if at else speaker, companies)
-        yield from ((first, relation, Entity(second)) for first, relation, second in stated)
+        for first, relation, second in stated:
+            fuller = [name for name in names if name.endswith(f" {first}")]
+            yield fuller[0] if len(fuller) == 1 else first, relation, Entity(second)
         if not any(clause.markers for clause in read_clauses(ParsedText([text]))):
             kinds = ((name, _CLASS.match(text, text.find(name) + len(name))) for name in names if name in text)
             yield from ((name, IS_A, Entity(kind[1], CLASS)) for name, kind in kinds if kind)

@@ -54,7 +54,7 @@ _WORDINGS = {
     "subsidiary_of": [
         r"{A}{IS}{AN}(?:[\w-]+ ){{0,3}}?(?:subsidiary|unit|division) of {THE}{B}",
         r"{B}{OWN}(?:[\w-]+ ){{0,2}}?subsidiary,? {A}",
-        "{A}{OWN}parent(?: company)?,? (?:is )?{THE}{B}",
+        "{A}(?:{OWN}| and its )parent(?: company)?,? (?:is )?{THE}{B}",
     ],
     "owns": [
         "{A}{IS}(?:owns?|owns or controls|acquired|bought|controls|{AN}(?:owner|parent(?: company)?) of) {THE}{B}",

@@ -21,7 +21,7 @@ from shoeleather.memory import store
 from shoeleather.memory.graph import as_graphml, as_neo4j
 from shoeleather.memory.relations import links_in
 from shoeleather.memory.wordings import relations_in
-from shoeleather.records import Answer, now
+from shoeleather.records import Answer, Lead, now
 from tasks.intake.planning import Plan
 from tasks.intake.preflight import preflight
 from tasks.memory.keeping import with_memory
@@ -149,3 +149,17 @@ def test_a_short_answer_gives_a_relation(configure):
     question.answer = Answer(text="Ilse Varga, as of 3 May 2024", finding_ids=question.finding_ids)
     links = {(link.subject.name, link.relation, link.object.name) for link in links_in(report)}
     assert {link for link in links if link[1] != "mentioned"} == {("Ilse Varga", "officer_of", TARNWICK)}
+
+
+def test_a_key_fact_gives_a_relation_and_a_described_party_is_no_name(configure):
+    report = job_of(
+        configure(), "All the shares are in the hands of Ilse Varga.", "Ruiz's husband, Bo Lind, left."
+    ).report()
+    report.questions[0].subject = "Ana Ruiz"
+    report.statements[0].lead = Lead(part="key_fact", label="Owner", value="Ilse Varga, as of 3 May 2024")
+    report.statements[1].about = "the husband of Ana Ruiz"
+    links = {(link.subject.name, link.relation, link.object.name) for link in links_in(report)}
+    assert {link for link in links if link[1] != "mentioned"} == {
+        ("Ilse Varga", "owns", "Ana Ruiz"),
+        ("Ana Ruiz", "married_to", "Bo Lind"),
+    }
