@@ -106,7 +106,8 @@ def test_a_measure_that_is_not_printed_leads_to_its_statement(library_of):
     table = "\n".join(rows + ["| Other assets | 1 | 2 |"] * 40)
     library = library_of(filing(2022, f"{prose}\n\nConsolidated Balance Sheets\n\n{table}"))
     evidence = ask(library, "What was Quillon Motors' quick ratio in 2022?")
-    assert evidence.answer is None and evidence.excerpts[0].is_record
+    assert evidence.answer is None
+    assert evidence.excerpts[0].text in f"Consolidated Balance Sheets {table}"
 
 
 def test_respectively_pairs_figures_with_years(library_of):
