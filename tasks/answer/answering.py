@@ -123,7 +123,7 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
     evidence = Evidence(status=QuestionStatus.ANSWERED, excerpts=without_overlaps(stated))
     if doubt := next((one.fault for one in verdicts if one.is_contrary and one.confidence > best.confidence), ""):
         evidence.status, evidence.missing = QuestionStatus.PARTIAL, doubt
-    elif best.confidence < (PLAINLY_ANSWERED if _is_contested(best, others) else ANSWERED):
+    elif best.confidence < (PLAINLY_ANSWERED if _is_contested(question, best, others) else ANSWERED):
         evidence.status, evidence.missing = QuestionStatus.PARTIAL, "No passage plainly answers it."
     elif question.wanted != Wanted.SUPPORT:
         whole = replace(best, words="; ".join(dict.fromkeys(one.words for one in (best, *fellows))))
@@ -140,11 +140,11 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
     return evidence
 
 
-def _is_contested(best: Verdict, others: Sequence[Verdict]) -> bool:
+def _is_contested(question: Question, best: Verdict, others: Sequence[Verdict]) -> bool:
     """Whether a sentence that is about as likely gives an answer with no word in common."""
     own = set(terms(best.words))
-    is_clause = best.candidate.sentence.card.kind == "contract"  # several clauses may each give a part
-    return not is_clause and any(one.words and own.isdisjoint(terms(one.words)) for one in others)
+    has_parts = question.wants_explanation or best.candidate.sentence.card.kind == "contract"
+    return not has_parts and any(one.words and own.isdisjoint(terms(one.words)) for one in others)
 
 
 def _are_fields_of_one_form(one: Verdict, other: Verdict) -> bool:

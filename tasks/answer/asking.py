@@ -54,6 +54,7 @@ _QUESTION_WORD = re.compile(r"(?:wh(?:at|ich|om?|ose|en|ere|y)|how|list|name)\b"
 _PRESENT = re.compile(
     r"^(?:who |where |which \w+ |how (?:many|much) (?:\w+ )?|what )?(?:is|are|does|do)\b|^who \w+[^a]s\b", re.I
 )
+_EXPLAIN = re.compile(r"\b(?:why|how|explain|describe|difference|meaning|purpose)\b", re.IGNORECASE)
 _LATEST = re.compile(r"\b(?:now|still|current(?:ly)?|latest|today)\b", re.IGNORECASE)
 # In "the 1993 scandal" the year names a thing, and is no period.
 _PERIOD = re.compile(r"\bFY ?['’]?(\d\d)\b|(?:\bFY ?|(?<![\w$£€.,])(?<!\bthe )(?<!\bits ))((?:19|20)\d\d)\b(?![,.]\d)")
@@ -92,6 +93,11 @@ class Question:
     @property
     def wants_latest(self) -> bool:
         return not self.years and bool(_PRESENT.search(self.text) or _LATEST.search(self.text))
+
+    @property
+    def wants_explanation(self) -> bool:
+        """Such an answer has many true parts, and is seldom a few words that the reader can point at."""
+        return self.wanted == Wanted.WORDS and bool(_EXPLAIN.search(self.text))
 
     @property
     def wants_speaker(self) -> bool:

@@ -119,7 +119,12 @@ def _may_answer(question: Question, candidate: Candidate) -> bool:
     sentence = candidate.sentence
     if sentence.block.role in (Role.ENVELOPE, Role.SIGNATURE):
         return question.wanted in (Wanted.NAME, Wanted.DATE)
-    if sentence.is_heading or _is_run_in_heading(sentence):
+    is_title = sentence.text == candidate.passage.title and not sentence.text.endswith(".")
+    if (
+        sentence.is_heading
+        or _is_run_in_heading(sentence)
+        or (is_title and sentence.end < len(candidate.passage.document.text.rstrip()))
+    ):
         return bool(candidate.items)
     return sentence.is_statement
 

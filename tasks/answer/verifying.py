@@ -40,6 +40,7 @@ AROUND_WEIGHT = 2.0  # and for those anywhere in its passage
 # The models were not trained on legal drafting, and underrate a clause that has this share of the keywords.
 DRAFTING_ODDS, DRAFTING_COVERAGE = 2.6, 0.4
 DENIAL_ODDS = 1.5  # "was not charged" decides "Was she charged?", however little else it repeats
+CLOSE_IN_MEANING, CLOSE_ODDS = 0.65, 0.6  # so similar a sentence is seldom about something else
 NO_VERB_PENALTY = 1.2  # once if the sentence lacks the question's verb, and again if its passage does
 
 _DESCRIPTION_WORDS = 6
@@ -118,6 +119,10 @@ class Verifier:
             + AROUND_WEIGHT * question.coverage(around)
             + PRIOR_ODDS
         )
+        if candidate.similarity >= CLOSE_IN_MEANING and not question.names:  # a shared name alone makes texts similar
+            odds += CLOSE_ODDS
+        if reading is not None and question.wants_explanation:
+            reading = max(reading, WORST_READING / 2)
         if reading is not None:
             odds += self._reading_odds(candidate, reading)
         if candidate.sentence.card.kind == "contract":
