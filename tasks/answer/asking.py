@@ -14,7 +14,7 @@ from shoeleather.text.lexicon.questions import AMOUNT_NOUNS, FILLERS, LIGHT_VERB
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Span, split_prose
-from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
+from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms, without_legal_form
 from tasks.answer.library import Keywords, Library
 
 SYNONYM_CREDIT = 0.8
@@ -63,6 +63,7 @@ _ASIDE = re.compile(
     r"\b(?:according to|based on) [^,?]*|\bhow long\b|\bthe date of\b|\bthis (?:contract|agreement)\b", re.IGNORECASE
 )
 _IN_THIS_DOCUMENT = re.compile(r" (?:under|in) this \w+(?=\?)")
+_INITIALS = re.compile(r"\b[A-Z](?:[&n]?[A-Z]){1,4}\b")
 _NO_NAME = re.compile(r"(?:FY|[QH][1-4]\b).*|[A-Z][a-z]+(?:ish|ese|ench)|(?:The )?(?:Company|Group|Agreement)")
 _BEFORE_THE_PARTY = re.compile(rf"\b(?:{_AUXILIARY}|of|for|at|owns|controls|runs|leads) (?P<the>the )?$", re.IGNORECASE)
 _TAKEN_FOR_A_NAME = re.compile(rf"^{_AUXILIARY} ", re.IGNORECASE)
@@ -145,7 +146,7 @@ def read_question(library: Library, asked: str) -> Question:
     asked = " ".join(asked.split())
     sentences = [span.of(asked) for span in split_prose(asked, Span(0, len(asked)))]
     text = asked[: asked.index("?") + 1] if "?" in asked and sentences and "?" in "".join(sentences[:-1]) else asked
-    text = _IN_THIS_DOCUMENT.sub("", text)
+    text = _INITIALS.sub(lambda found: _spelled_out(library, found[0]), _IN_THIS_DOCUMENT.sub("", text))
     wanted = _wanted(text)
     spelled = (_TAKEN_FOR_A_NAME.sub("", name) for name in find_names(text) or _uncapitalised(library, text))
     names = [name for name in spelled if not _NO_NAME.fullmatch(name) and not re.search(rf"{re.escape(name)}\d", text)]
@@ -160,6 +161,18 @@ def read_question(library: Library, asked: str) -> Question:
     names = [name for name in names if name == party or not _is_ordinary(library, name)]
     statements = dict.fromkeys(lines for measure, lines in MEASURES.items() if mentions(terms(asked), terms(measure)))
     return Question(text, wanted, tuple(names), party, tuple(years), library.keywords(keywords), tuple(statements))
+
+
+def _spelled_out(library: Library, initials: str) -> str:
+    """Gives the one issuer that has these initials, unless another's documents use them."""
+    documents = library.index.documents
+    using = library.sources_with(terms(initials))
+    issuers = {without_legal_form(documents[source].card.issuer) for source in using or library.sources}
+    if using and len(issuers) > 1:
+        return initials
+    letters = re.findall("[A-Z]", initials)
+    fitting = [issuer for issuer in issuers if re.findall(r"\b[A-Z]", issuer.removeprefix("The ")) == letters]
+    return fitting[0] if len(fitting) == 1 else initials
 
 
 def _is_ordinary(library: Library, name: str) -> bool:

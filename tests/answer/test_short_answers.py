@@ -97,6 +97,7 @@ def test_the_period_chooses_between_reports_and_ends_with_them(library_of):
     ]
     library = library_of(*reports)
     assert said(library, "How many employees did Quillon Motors have in 2021?").startswith("410")
+    assert said(library, "How many employees did QM have in 2022?").startswith("520")
     assert refusal(library, "How many employees did Quillon Motors have in 2023?") == "The files end in 2022."
 
 
