@@ -81,7 +81,7 @@ def test_bad_files_become_gaps_and_keywords_serve_without_the_embedding_model(re
         ("What fine did Tarnwick Ferries pay?", "answered")
     ]
     assert {gap["target"] for gap in job.report["gaps"]} == {
-        *("empty.txt", "cut.pdf", "photo.png", "pipe", "dangling", "ranking by meaning")
+        *("empty.txt", "cut.pdf", "photo.png", "pipe", "dangling", "ranking by meaning", "reranking", "reading answers")
     }
     assert "Keywords alone were used" in job.stderr
     [source] = job.report["sources"]
