@@ -57,16 +57,19 @@ def _in_two_hops(library: Library, question: Question, hints: Sequence[str], hop
             evidence.status, evidence.answer = QuestionStatus.PARTIAL, None
         return evidence.model_copy(update={"missing": f"No source plainly says who {description} is."})
     evidence = answer(library, question.text.replace(description, names[0], 1), hints, hops - 1, limit)
-    linking = [excerpt for excerpt in link.excerpts if excerpt.key in link.answer.keys]
+    linking = link.answering  # with any that name someone else, which must be shown too
     for excerpt in evidence.excerpts:
         excerpt.via = excerpt.via or names[0]
-    for excerpt in linking:
-        excerpt.answers = bool(evidence.answering)
-        excerpt.score = max((other.score for other in evidence.excerpts), default=0.0) + 0.01
+    top = max((other.score for other in evidence.excerpts), default=0.0)
+    for place, excerpt in enumerate(reversed(linking), 1):
+        excerpt.score = round(top + 0.01 * place, 4)
+    if not evidence.answering:
+        evidence.status = QuestionStatus.PARTIAL
+        evidence.missing = evidence.missing or f"The sources say only that {description} is {names[0]}."
     linking = [excerpt for excerpt in linking if not any(map(excerpt.overlaps, evidence.answering))]
     evidence.excerpts = linking + [one for one in evidence.excerpts if not any(map(one.overlaps, linking))]
     if evidence.answer:
-        evidence.answer.keys += [excerpt.key for excerpt in linking]
+        evidence.answer.keys += [excerpt.key for excerpt in linking if excerpt.key in link.answer.keys]
     return evidence
 
 
@@ -117,7 +120,10 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
     # A form repeats a label for each director or owner, and all of them are the answer.
     fellows = [one for one in sound if one is not best and _are_fields_of_one_form(best, one)]
     quotes = [quote for one in (best, *fellows) for quote in _quotes(one)]
-    stated = quotes + [quote for other in others[: MAX_STATED - 1] for quote in _quotes(other)]
+    # Another source's plain answer is shown however far behind it is, since the two may disagree.
+    elsewhere = [one for one in sound if one.candidate.passage.source != best.candidate.passage.source]
+    shown = list(dict.fromkeys(others + [one for one in elsewhere if one.confidence >= PLAINLY_ANSWERED]))
+    stated = quotes + [quote for other in shown[: MAX_STATED - 1] for quote in _quotes(other)]
     for place, excerpt in enumerate(stated):
         excerpt.score, excerpt.answers, excerpt.plausible = round(best.confidence - 0.01 * place, 4), True, True
     evidence = Evidence(status=QuestionStatus.ANSWERED, excerpts=without_overlaps(stated))

@@ -60,7 +60,7 @@ _LATEST = re.compile(r"\b(?:now|still|current(?:ly)?|latest|today)\b", re.IGNORE
 _PERIOD = re.compile(r"\bFY ?['’]?(\d\d)\b|(?:\bFY ?|(?<![\w$£€.,])(?<!\bthe )(?<!\bits ))((?:19|20)\d\d)\b(?![,.]\d)")
 _OPEN_PERIOD = re.compile(r"\b(?:since|before|after|until|by|prior to) (?:\w+ ){0,2}(?:19|20)\d\d\b", re.IGNORECASE)
 _ASIDE = re.compile(
-    r"\b(?:according to|based on) [^,?]*|\bhow long\b|\bthe date of\b|\bthis (?:contract|agreement)\b", re.IGNORECASE
+    r"(?:\baccording to| based on) [^,?]*|\bhow long\b|\bthe date of\b|\bthis (?:contract|agreement)\b", re.IGNORECASE
 )
 _IN_THIS_DOCUMENT = re.compile(r" (?:under|in) this \w+(?=\?)")
 _INITIALS = re.compile(r"\b[A-Z](?:[&n]?[A-Z]){1,4}\b")
