@@ -9,11 +9,11 @@ from shoeleather.changes.edits import quoted_edits, reason_to_doubt
 from shoeleather.changes.matching import SentencePool, matched_places
 from shoeleather.changes.records import Changes, FindingChange, FindingKind, Place, SourceChange, SourceKind, Tracked
 from shoeleather.changes.snapshots import Snapshot
-from shoeleather.changes.stamps import is_page_stamp
 from shoeleather.changes.versions import Readers, Version
 from shoeleather.reasoning.said import Said
 from shoeleather.records import Quote
 from shoeleather.rules.relating import Relation, relate
+from shoeleather.text.page_stamps import is_page_stamp
 
 OUTSIDE_MAIN_TEXT = "It is still on the page, but outside the main text, where it cannot be followed."
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from shoeleather.changes.alignment import Alignment, Unit
 from shoeleather.changes.records import Place, Tracked
-from shoeleather.changes.stamps import is_page_stamp
 from shoeleather.changes.versions import Version
 from shoeleather.records import Origin
 from shoeleather.rules.relating import Relation, agreement_of
+from shoeleather.text.page_stamps import is_page_stamp
 
 ERROR_PAGE_CHARACTERS = 600
 # A page that keeps less than this share of its text is another page.

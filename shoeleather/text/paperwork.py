@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shoeleather.text.blocks import Block, Kind, Role
+from shoeleather.text.page_stamps import is_byline_strip
 
 _SHORT = 160  # characters
 _SHORT_NOTICE = 1000
@@ -145,7 +146,7 @@ def _is_signing_line(block: Block, signature: Block) -> bool:
 def _single_blocks(blocks: Sequence[Block]) -> Iterator[tuple[int, Role]]:
     for at, block in enumerate(blocks):
         text = block.text
-        if len(text) < _SHORT and _STAMP.fullmatch(text):
+        if len(text) < _SHORT and (_STAMP.fullmatch(text) or is_byline_strip(text)):
             yield at, Role.STAMP
         elif (len(text) < 2 * _SHORT and _NOTICE.search(text)) or (
             _MAY_DISCLAIM.search(text) and _DISCLAIMS.search(" ".join(text[: _SHORT_NOTICE // 2].split()))

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shoeleather.changes.alignment import Alignment
-from shoeleather.changes.stamps import is_page_stamp
 from shoeleather.text.composing import over_text
+from shoeleather.text.page_stamps import is_page_stamp
 
 SENTENCES = [
     f"The {thing} was {fate} by the board in spring."
@@ -31,6 +31,8 @@ def test_exactly_what_came_and_went_is_listed_whatever_the_order_and_layout(old,
         ("Last updated: Friday, 3 May 2026, 10:04 UTC", True),
         ("Page generated at 2026-05-03T10:04:11Z", True),
         ("5 minutes ago", True),
+        ("By Ann Oyle · Business · 2 days ago", True),
+        ("Permit suspended · 2 days ago", False),
         ("1,204 views", True),
         ("© 2026 Acme Ltd", True),
         ("Updated 3 May 2026: the fine was raised to £4m.", False),

@@ -19,8 +19,16 @@ _STAMP = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_LABEL = re.compile(r"(?:[Bb]y )?[A-Z][^\W\d]*(?:[ .'’-]+(?:and )?[A-Z][^\W\d]*){0,3}")
 
 
 def is_page_stamp(line: str) -> bool:
     """A clock, counter or copyright line, which a page's main text sometimes takes in."""
-    return len(line) <= MAX_STAMP and bool(_STAMP.search(line))
+    return len(line) <= MAX_STAMP and (bool(_STAMP.search(line)) or is_byline_strip(line))
+
+
+def is_byline_strip(line: str) -> bool:
+    """Such as "By Jo Lin · 3 hours ago · 4 min read": labels of a few words, of which one changes by itself."""
+    fields = re.split(r" [·•] ", line)
+    labels = [field for field in fields if not _STAMP.search(field)]
+    return 1 < len(fields) > len(labels) and all(_LABEL.fullmatch(label) for label in labels)
