@@ -29,7 +29,7 @@ def _written(value: object) -> object:
 
 @config.command("cache-clear")
 def cache_clear(as_json: AsJson = False) -> None:
-    """Delete cached documents, OCR, page pictures, embeddings and model replies. Jobs lose nothing, even while they run."""
+    """Delete cached documents, OCR, pictures, embeddings and model replies. Jobs lose nothing, even as they run."""
     from interfaces.caches import clear_caches
 
     cleared = clear_caches(load_settings())
