@@ -110,3 +110,9 @@ def test_a_contract_is_named_with_its_parties():
 )
 def test_defined_terms(text, terms):
     assert card(text).terms == terms
+
+
+def test_a_path_through_a_site_is_cut_to_the_pages_own_name():
+    page = f"<title>Enforcement | Fraud | Harbour Authority</title><h1>Enforcement</h1><p>{BODY}</p>"
+    found = card(page, "index.html")
+    assert (found.title, found.issuer) == ("Enforcement", "Harbour Authority")

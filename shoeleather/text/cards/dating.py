@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.cards.opening import Opening
@@ -26,8 +27,10 @@ _REPORTED_YEAR = re.compile(
 
 def own_date(opening: Opening, blocks: Sequence[Block], kind: str) -> str:
     """Returns YYYY-MM-DD, or YYYY-MM from a cover that gives no more. It is empty when in doubt."""
-    if stories := [block.story.date for block in blocks if block.story and block.story.date]:
-        return max(stories)
+    if stories := sorted({block.story.date for block in blocks if block.story and block.story.date}, reverse=True):
+        # Among many stories, one that is years after the others has a mistyped date.
+        close = (day for day, before in pairwise(stories) if int(day[:4]) - int(before[:4]) <= 1)
+        return next(close, stories[0])
     labelled, bare = _in_lines([line.text for line in opening.lines])
     if len(set(labelled)) > 1:  # a list of entries, each with its date
         return ""

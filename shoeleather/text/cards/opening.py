@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind, Role
+from shoeleather.text.blocks import Block, Kind, Role
 
 MOST_BLOCKS = 40
 LEDE_PARAGRAPHS = 4
 LEDE_CHARACTERS = 900
 _PROSE_WORDS = 20
 _SENTENCE = re.compile(r"\b[a-z]{3,} \S+ \S+[.!?:][\"”’')*]*(?:\s|$)|\b[a-z]+ed\b.*\S\.$")
+_CELL_OR_LINE_END = re.compile(r"\n|(?<!\S)\|(?!\S)")
 _MARKUP = re.compile(r"^[-#*•\s]+|\*\*|__|[*#\s]+$")
 
 
@@ -41,7 +42,7 @@ def opening_of(blocks: Sequence[Block]) -> Opening:
             if len(lede) == LEDE_PARAGRAPHS:
                 break
         elif not lede:
-            parts = re.split(rf"\n|{re.escape(CELL_SEPARATOR)}", block.text) if block.is_record else [block.text]
+            parts = _CELL_OR_LINE_END.split(block.text) if block.is_record else [block.text]
             lines += [Line(text, block) for part in parts if (text := _MARKUP.sub("", " ".join(part.split())))]
     return Opening(lines, lede)
 

@@ -17,7 +17,8 @@ LONGEST = 300
 _LONGEST_LINE = 200
 _TELLING_WORDS = 3
 _SUBJECT = re.compile(r"(?:subject|headline|title|re):\s*(\S.*)", re.IGNORECASE)
-_DETAIL = re.compile(r"\d{3}\W{1,2}\d{3}\W\d{4}|\b\d{5}(?:-\d{4})?$|@|://|^(?:By|Dear) |^[\w ]{1,30}:(?: \S+){0,4}$")
+_DETAIL = re.compile(r"\d{3}\W{1,2}\d{3}\W\d{4}|\b\d{5}(?:-\d{4})?$|@|://|^(?:By|Dear) ")
+_FIELD = re.compile(r"[\w ]{1,30}:(?: \S+){0,4}")
 _CONTRACT = re.compile(
     r"\b((?:(?!(?i:this|form|of|exhibit|the)\b)[A-Z][A-Za-z-]+ ){1,8}(?i:agreement|contract|lease))\b"
 )
@@ -38,12 +39,15 @@ def title_of(opening: Opening, card: Card, is_collection: bool) -> str:
     """`card.title` is the declared one. The result is empty if only the file's name could serve."""
     declared = " ".join(card.title.split())
     if card.kind == "e-mail":
-        return _dated(declared if _telling(declared) else f"E-mail from {card.author or 'an unknown sender'}", card)
+        is_telling = _telling(declared.rpartition(":")[2]) or len(_telling(declared)) > 1  # unlike "Re:"
+        return _dated(declared if is_telling else f"E-mail from {card.author or 'an unknown sender'}", card)
     if _JUNK.fullmatch(declared) or not _telling(declared):
         declared = ""
     headline = (card.kind == "contract" and _contract(opening)) or _headline(opening, card)
     is_own = _is_shown(declared, opening) and (len(_telling(declared)) >= _TELLING_WORDS or not card.kind)
     title = declared if is_own or (declared and len(_telling(headline)) < _TELLING_WORDS) else headline
+    if card.issuer and title.count(" | ") > 1:  # the path through a site
+        title = title.partition(" | ")[0]
     title = title or _masthead(opening, card)
     is_series = is_collection or title == card.issuer or card.kind in ("minutes", "contract")
     return _dated(title, card) if title and (is_series or len(_telling(title)) < _TELLING_WORDS) else title[:LONGEST]
@@ -94,9 +98,8 @@ def _may_head(line: Line) -> bool:
         return False
     is_sentence = text[-1] in ".,;:" and not _ABBREVIATED.search(text)
     is_wrapped = block.kind == Kind.PARAGRAPH and re.search(r"\n[a-z]", block.text)
-    return not (is_sentence or _DATA.search(text) or is_wrapped or (block.start and _DETAIL.search(text))) and bool(
-        _telling(text)
-    )
+    is_detail = block.start and (_DETAIL.search(text) or (block.kind != Kind.HEADING and _FIELD.fullmatch(text)))
+    return not (is_sentence or _DATA.search(text) or is_wrapped or is_detail) and bool(_telling(text))
 
 
 def _telling(text: str) -> list[str]:
