@@ -3,33 +3,37 @@
 from config.playbooks import Topic
 from shoeleather.records import QuestionStatus
 from tasks.answer.answering import answer
-from tasks.answer.evidence import Evidence, KeyFact
+from tasks.answer.candidates import cue_pattern
+from tasks.answer.evidence import Evidence, Excerpt, KeyFact
 from tasks.answer.library import Library
+from tasks.answer.topics import WHOLE_SENTENCE
 
 EXCERPTS = 4
+PLAIN = 0.5  # log-odds. A row is shown without its quote, so it needs more than an answer does.
 
 
 def with_key_facts(library: Library, evidence: Evidence, topic: Topic, subject: str) -> Evidence:
     for label, question in topic.facts.items():
         found = answer(library, question.replace("{subject}", subject), (), 0, EXCERPTS)
         cited = [e for e in found.answering if found.answer and e.key in found.answer.keys]
-        if found.status != QuestionStatus.ANSWERED or not found.answer or not cited or cited[0].about or cited[0].via:
+        if found.status != QuestionStatus.ANSWERED or not found.answer or not cited or not _is_plain(cited[0], topic):
+            continue
+        if "“" in found.answer.text:  # its quote only alleges or expects it
             continue
         row = cited[0].model_copy(update={"fact": KeyFact(label=label, value=found.answer.text), "score": 0.0})
-        stated = next(
-            (
-                other
-                for other in evidence.answering
-                if other.start <= row.start and row.end <= other.end and other.overlaps(row)
-            ),
-            None,
-        )
-        if stated and not stated.fact:
-            stated.fact = row.fact
-        elif not stated:
-            evidence.excerpts = [
-                row,
-                *(other for other in evidence.excerpts if other.answers or not other.overlaps(row)),
-            ]
+        holding = (e for e in evidence.answering if e.overlaps(row) and e.start <= row.start and row.end <= e.end)
+        if stated := next(holding, None):
+            stated.fact = stated.fact or row.fact
+        else:
+            evidence.excerpts = [row, *(e for e in evidence.excerpts if e.answers or not e.overlaps(row))]
         evidence.status = QuestionStatus.ANSWERED
     return evidence
+
+
+def _is_plain(excerpt: Excerpt, topic: Topic) -> bool:
+    """The reader will take any large sum for a revenue, so prose must also use one of the topic's own words."""
+    if excerpt.about or excerpt.via or excerpt.score < PLAIN:
+        return False
+    text, cues = " ".join(excerpt.text.split()), [*topic.cues, *(cue for ask in topic.asks for cue in ask.cues)]
+    is_cued = not cues or any(cue_pattern(cue).search(text) for cue in cues)
+    return excerpt.is_record or (is_cued and bool(WHOLE_SENTENCE.fullmatch(text)))

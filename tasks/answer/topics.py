@@ -43,7 +43,7 @@ _DENIED = re.compile(
     r"\b(?:(?:[Nn]o|[Nn]obody|[Nn]one|not|never|nor|without)(?: [\w-]+){0,3}"
     r"|(?:den(?:y|ies|ied)|compliance with)\b[^.;]{0,60}) $"
 )
-_WHOLE = re.compile(r"(?!\(?[a-z])(?!See\b).*[.!?。][\W\d]{0,6}")
+WHOLE_SENTENCE = re.compile(r"(?!\(?[a-z])(?!See\b).*[.!?。][\W\d]{0,6}")
 _WE_DID = re.compile(r"\b[Ww]e (?:\w+ly )?\w+ed\b")
 _CONDITIONAL = re.compile(r"^\W*If\b|\bwould (?:then )?have\b")
 _SUPPOSES = re.compile(
@@ -189,7 +189,7 @@ def _credit(candidate: Candidate) -> float:
 
 
 def _is_fragment(sentence: Sentence) -> bool:
-    return not (sentence.is_record or sentence.is_heading or _WHOLE.fullmatch(sentence.unwrapped))
+    return not (sentence.is_record or sentence.is_heading or WHOLE_SENTENCE.fullmatch(sentence.unwrapped))
 
 
 def _distinct(ordered: Iterable[Candidate], topic: Topic, limit: int) -> tuple[list[Candidate], int]:
