@@ -10,7 +10,7 @@ from shoeleather.changes.records import Baseline, Place, Side, Tracked
 from shoeleather.files import read_record
 from shoeleather.folder import JobFolder
 from shoeleather.jobs import find_job
-from shoeleather.records import CORPUS, GONE, Attempt, Record, Report, last_lookups, unanswered_queries
+from shoeleather.records import CORPUS, GONE, Attempt, Record, Report, Section, last_lookups, unanswered_queries
 
 
 class _Intake(Record):
@@ -108,7 +108,8 @@ def _snapshot(folder: JobFolder, report: Report) -> Snapshot:
 
 def _tracked_by_source(report: Report) -> dict[str, list[Tracked]]:
     texts = {question.id: question.text for question in report.questions}
-    stated = {f: texts.get(s.question_id or "", "") for s in reversed(report.statements) for f in s.finding_ids}
+    own = [statement for statement in report.statements if statement.section != Section.NAMESAKES]
+    stated = {f: texts.get(s.question_id or "", "") for s in reversed(own) for f in s.finding_ids}
     leads = {f: question.text for question in reversed(report.questions) for f in question.finding_ids}
     tracked = defaultdict(list)
     for finding in report.findings:

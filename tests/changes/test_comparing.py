@@ -175,6 +175,13 @@ def test_an_upgrade_of_the_extractor_is_not_news(job):
     assert (change.kind, change.before.text) == ("changed", STAFF)
 
 
+def test_what_is_set_apart_as_a_namesakes_is_not_news(job):
+    after = job(a=f"*{STAFF}* *{OTHER}*")
+    after.report.statements[1].section, after.report.statements[1].question_id = "namesakes", None
+    after.folder.store_report(after.report, "")
+    assert changes(job(a=f"*{STAFF}* {OTHER}"), snapshot_of(after.folder)).findings == []
+
+
 def test_a_quote_that_left_the_report_is_still_watched(job):
     second = job(a=f"{OTHER} {STAFF}")
     second.places = compare(job(a=f"*{STAFF}*"), second, None).places
