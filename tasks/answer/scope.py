@@ -276,7 +276,7 @@ class Scope:
 
     def _last_other_person(self, setting: _Setting, at: int) -> str:
         for sentence in reversed(setting.sentences[max(at - REACH, 0) : at]):
-            if others := [name for name in sentence.names if is_party(name) and not has_legal_form(name)]:
+            if others := [name for name in sentence.names if is_party(name) and not read_name(name).is_organisation]:
                 return next((name for name in others if compare_names(name, self._name) < Grade.SHORT), "")
         return ""
 

@@ -62,6 +62,7 @@ _NOT_YET = re.compile(
 )
 _MERELY_POSSIBLE = re.compile(r"\b(?:possible|potential|faces?|could|might)\b")
 _NEGATED = re.compile(r"(?:\bnot|\bnever|n['’]t) (?:been |be |yet )?(\w+)")
+_IN_THAT_ORDER = re.compile(r"\brespectively\b|\b\d{4} and \d{4}\b.*\d and (?:\w+ )?[$£€]?\d")
 _BOUND = re.compile(rf"\b{any_of(BOUNDS_BEFORE)} $", re.IGNORECASE)
 
 
@@ -185,7 +186,9 @@ class Verifier:
                 whole, includes, _ = candidate.text[: inside[0].start].partition(" included ")
                 if includes and self._question.coverage(terms(whole)) > 0.99:
                     return ""  # it is only a part of what was asked
-                return self._amount(candidate, reading, self._of_the_year(candidate, inside[0], values), inside)
+                if aligned := self._of_the_year(candidate, values):
+                    return _with_bound(candidate.text, aligned.start, aligned.end)
+                return self._amount(candidate, reading, inside)
             if inside:
                 return candidate.text[min(reading.start, inside[0].start) : max(reading.end, inside[-1].end)].rstrip(
                     ".,"
@@ -234,16 +237,16 @@ class Verifier:
         given = {figure.value for figure in asked.figures}
         return [figure for figure in parsed.figures if figure.unit != "identifier" and figure.value not in given]
 
-    def _of_the_year(self, candidate: Candidate, read: Spelled, values: list[Spelled]) -> Spelled:
-        """In "$5 and $7 in 2022 and 2021, respectively", the order says which is which."""
+    def _of_the_year(self, candidate: Candidate, values: list[Spelled]) -> Spelled | None:
+        """In "$5 and $7 in 2022 and 2021, respectively", the order says which is which. The later is meant."""
         years = [date.year for date in candidate.sentence.dates if date.year]
-        is_aligned = len(self._question.years) == 1 and len(years) == len(values) > 1
-        if is_aligned and "respectively" in candidate.text and self._question.years[0] in years:
-            return values[years.index(self._question.years[0])]
-        return read
+        asked = list(self._question.years) or sorted(years)[-1:]
+        is_aligned = len(asked) == 1 and len(years) == len(values) > 1 and _IN_THAT_ORDER.search(candidate.text)
+        return values[years.index(asked[0])] if is_aligned and asked[0] in years else None
 
-    def _amount(self, candidate: Candidate, reading: Reading, amount: Spelled, inside: list[Spelled]) -> str:
-        if amount is not inside[0] or (len(inside) > 1 and self._question.years):
+    def _amount(self, candidate: Candidate, reading: Reading, inside: list[Spelled]) -> str:
+        amount = inside[0]
+        if len(inside) > 1 and self._question.years:
             return _with_bound(candidate.text, amount.start, amount.end)
         return _with_bound(candidate.text, min(reading.start, amount.start), max(reading.end, inside[-1].end))
 

@@ -62,7 +62,7 @@ def test_local_text_stays_out_of_requests_though_the_model_repeats_all(research)
 def test_share_leads_lets_local_names_out(research):
     with small_web(PAGES, INDEX) as web:
         corpus = research.corpus(memo_txt=MEMO)
-        research.run(QUESTION, "--corpus", corpus, "--share-leads", "--depth", "quick", **web.variables)
+        research.run(QUESTION, "--corpus", corpus, "--share-leads", **web.variables)
     assert "zyxqelmark" in everything_sent(web)
 
 
