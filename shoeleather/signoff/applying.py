@@ -135,6 +135,8 @@ def _settle_questions(report: Report, kept: Collection[str]) -> None:
             question.status = QuestionStatus.UNANSWERED
         elif question.id not in disputed and (question.status == QuestionStatus.DISPUTED or is_undermined):
             question.status = QuestionStatus.PARTIAL
+    for lead in (statement.lead for statement in report.statements if statement.lead):
+        lead.follows = lead.follows if lead.follows in kept else None
     report.red_flags = _standing(report.red_flags, kept)
     if report.status == ReportStatus.COMPLETE and any(q.status != QuestionStatus.ANSWERED for q in report.questions):
         report.status = ReportStatus.PARTIAL

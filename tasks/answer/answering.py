@@ -223,11 +223,14 @@ def _leads(
         places.append((one, verdict.candidate.position if verdict else _closest(question, one.passage), verdict))
     leads = []
     for one, position, verdict in [*places, *judged]:
+        is_near = verdict and verdict.confidence >= PARTIAL - STATED_MARGIN
+        if not (is_near or one.link or question.shares_a_word([*one.passage.terms, *one.passage.title_terms])):
+            continue
         lead = cut(one.passage, position, 0)
         lead.via = one.link if named_in and one.passage.source not in named_in else None
         if verdict:
             lead.about = verdict.about or None
-            lead.plausible = not verdict.about and verdict.confidence >= PARTIAL - STATED_MARGIN
+            lead.plausible = bool(is_near) and not verdict.about
         leads.append(lead)
     return leads
 

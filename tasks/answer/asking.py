@@ -1,7 +1,7 @@
 """A question taken apart: the kind of answer that it wants, about whom, and for when."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -131,6 +131,9 @@ class Question:
         if not self.party:
             return self.text
         return re.sub(rf"(?:\b[Tt]he )?{re.escape(self.party)}(?!\w)", "the company", self.text, flags=re.I)
+
+    def shares_a_word(self, found: Sequence[str]) -> bool:
+        return not set(found).isdisjoint(terms(self.text)) or (bool(self.keywords.shares) and self.coverage(found) > 0)
 
     def coverage(self, found: Iterable[str]) -> float:
         """The share of its keywords that are among these terms. A synonym counts for most of one."""

@@ -109,7 +109,8 @@ def _within_room(ordered: Sequence[Entry], limit: int) -> list[Entry]:
             excerpt.overlaps(other) and other.start <= excerpt.start <= excerpt.end <= other.end for other in quoted
         )
         most = limit if (entry.match.is_flag and entry.is_lasting) or entry.match.is_whole_topic else max(limit // 4, 1)
-        if room > 0 and not is_told and sum(other.match.ask is entry.match.ask for other in stated) < most:
+        has_room = room > 0 or entry.match.is_whole_topic
+        if has_room and not is_told and sum(other.match.ask is entry.match.ask for other in stated) < most:
             stated.append(entry)
             quoted.append(excerpt)
             room -= len(excerpt.text.split())

@@ -270,7 +270,8 @@ class Scope:
             sentence.lead.name in name or name in sentence.lead.name for name in own
         ):
             return True
-        if sentence.lead.kind == "name" and self._is_another(sentence, sentence.lead.name):
+        is_anothers = sentence.lead.kind == "name" and self._is_another(sentence, sentence.lead.name)
+        if is_anothers or sentence.lead.relation:  # "Its rival, Acme" comes into someone else's story
             return False
         return not any(has_legal_form(name) and not any(one in name for one in own) for name in sentence.names)
 

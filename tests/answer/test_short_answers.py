@@ -114,6 +114,7 @@ def test_a_measure_that_is_not_printed_leads_to_its_statement(library_of):
 def test_respectively_pairs_figures_with_years(library_of):
     library = library_of("Accounts\n\nLegal fees were £4 million and £7 million in 2022 and 2021, respectively.")
     assert said(library, "How much were legal fees in 2021?") == "£7 million, in 2021"
+    assert said(library, "How much were legal fees?").startswith("£4 million")
 
 
 def test_who_is_takes_the_latest_and_says_when(library_of):
