@@ -10,6 +10,7 @@ from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
 from shoeleather.text.blocks import Block, Kind
 from shoeleather.text.names import find_names
+from shoeleather.text.page_stamps import is_page_stamp
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import name_terms, terms
 from tasks.answer import cells
@@ -224,7 +225,8 @@ def _leads(
     leads = []
     for one, position, verdict in [*places, *judged]:
         is_near = verdict and verdict.confidence >= PARTIAL - STATED_MARGIN
-        if not (is_near or one.link or question.shares_a_word([*one.passage.terms, *one.passage.title_terms])):
+        is_related = one.link or question.shares_a_word([*one.passage.terms, *one.passage.title_terms])
+        if not (is_near or is_related) or is_page_stamp(one.passage.sentences[position].text):
             continue
         lead = cut(one.passage, position, 0)
         lead.via = one.link if named_in and one.passage.source not in named_in else None
