@@ -77,6 +77,11 @@ def staff_before(text: str, start: int, end: int) -> str:
     return found[1].lower() if found and _UNDERGOES.match(text, end) else ""
 
 
+def is_called_a_company(text: str, name: str) -> bool:
+    """As in "Orrin, a Russian oil company"."""
+    return bool(re.search(rf"{re.escape(name)}, an? (?:[\w-]+ ){{0,3}}{any_of(COMPANY_NOUNS)}\b", text))
+
+
 def title_before(text: str, offset: int) -> str:
     return found[1].lower() if (found := _TITLED.search(text, max(offset - 20, 0), offset)) else ""
 

@@ -20,7 +20,7 @@ from tasks.answer.excerpts import cut, without_overlaps
 from tasks.answer.library import Library
 from tasks.answer.passages import Ranked, plain, rank_passages, year_of
 from tasks.answer.reading import candidates_in
-from tasks.answer.short_answers import day_of, short_answer
+from tasks.answer.short_answers import short_answer
 from tasks.answer.verifying import ANSWERED, PARTIAL, Verdict, Verifier
 
 MIN_SOURCES = 5

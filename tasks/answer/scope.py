@@ -9,7 +9,15 @@ from functools import cached_property
 from itertools import islice
 
 from shoeleather.index import Passage
-from shoeleather.text.about import relation_after, says_its_role, says_the_company, says_we, staff_before, title_before
+from shoeleather.text.about import (
+    is_called_a_company,
+    relation_after,
+    says_its_role,
+    says_the_company,
+    says_we,
+    staff_before,
+    title_before,
+)
 from shoeleather.text.blocks import Kind, Role, Story
 from shoeleather.text.document import Document
 from shoeleather.text.lexicon.parties import PUBLIC_BODIES
@@ -196,7 +204,7 @@ class Scope:
             )
         if self.is_person and lead.kind in ("he", "she") and setting.pronoun:
             if lead.kind != setting.pronoun:
-                return Standing(other=before.other or self._last_other_person(setting, at))
+                return Standing(other=before.other or self._last_other_person(setting, at) or "someone else")
             if setting.is_main and not before.other:
                 return Standing(is_own=True)
         if (
@@ -221,7 +229,8 @@ class Scope:
             is_the_company = (
                 says_the_company(sentence.text) and not self.is_person and not _may_be_company(before.other)
             )
-            is_anothers = before.other and not is_the_company and (points_back or (goes_on and self.is_person))
+            stays_with_it = goes_on and (self.is_person or before.other in sentence.names)
+            is_anothers = before.other and not is_the_company and (points_back or stays_with_it)
             return Standing(other=before.other) if is_anothers else Standing(is_own=True)
         if not previous or previous.block.speaker != sentence.block.speaker or previous.block.kind == Kind.ROW:
             return Standing()
@@ -257,7 +266,10 @@ class Scope:
         near = setting.sentences[max(at - REACH, 0) : at + REACH]
         others = {one.lead.name for one in near if self._is_led_by_another_company(one)}
         for earlier in reversed(setting.sentences[max(at - REACH, 0) : at]):
-            if self._spellings(earlier, setting.has_full_name):
+            own = self._spellings(earlier, setting.has_full_name)
+            if introduced := [n for n in earlier.names if n not in own and is_called_a_company(earlier.unwrapped, n)]:
+                return "" if self._leads(earlier) and earlier.lead.name in own else introduced[-1]
+            if own:
                 break
             if named := [name for name in earlier.names if name in others]:
                 return named[0]

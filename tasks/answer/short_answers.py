@@ -7,11 +7,10 @@ from shoeleather.text.lexicon.questions import REVERSALS
 from shoeleather.text.lexicon.stances import ALLEGATION, DENIALS, HEDGES, NEGATORS, POSSIBILITY, PROSPECT
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.places import spelled_day
-from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms
 from tasks.answer.asking import Question, Wanted
 from tasks.answer.reading import Candidate
-from tasks.answer.verifying import Verdict
+from tasks.answer.verifying import Verdict, day_of
 
 MAX_WORDS = 40
 _LEAST_QUOTED = 8
@@ -46,12 +45,6 @@ def short_answer(question: Question, verdict: Verdict, quote: str) -> str:
     if room >= _LEAST_QUOTED and set(terms(" ".join(_DOUBT.findall(quote)))) - set(terms(question.text)):
         return f"{text}: “{_deciding_words(question, quote, room)}”"
     return text
-
-
-def day_of(sentence: Sentence) -> str:
-    """Gives the day on which a sentence was written or said, as YYYY-MM-DD, if that is known."""
-    story = sentence.block.story
-    return (story.date if story else "") or sentence.block.date or sentence.card.date
 
 
 def _when(question: Question, verdict: Verdict) -> str:

@@ -5,7 +5,8 @@ from itertools import islice
 
 from config.playbooks import load_playbook
 from shoeleather.records import QuestionStatus
-from shoeleather.text.terms import terms
+from shoeleather.text.lexicon.stances import OUTCOMES
+from shoeleather.text.terms import terms, words
 from tasks.answer.candidates import Candidate, Candidates
 from tasks.answer.evidence import Evidence
 from tasks.answer.excerpts import without_overlaps
@@ -17,6 +18,7 @@ from tasks.answer.topics import RED_FLAG, weigh
 EVENTS_A_FINDING = 5  # times the depth's findings
 GRAVE_BOOST = 0.08  # for each grade of seriousness
 MATTER_BOOST = 3.0
+OUTCOME_BOOST = 1.5  # how a matter ended is told once, while its start is told again in every later article
 _FRAME = frozenset(terms("happen happened history timeline chronology story know knew known tell give events"))
 
 
@@ -31,6 +33,8 @@ def tell_story(library: Library, question: str, party: str, limit: int) -> Evide
             weighing = weigh(library, candidates, topic.model_copy(update={"needs_cue": True}), ask, limit)
             for match in (match for match in weighing.matches if match.answers):
                 boosts[match.candidate] = max(boosts.get(match.candidate, 1.0), 1 + GRAVE_BOOST * ask.seriousness)
+    for candidate in (one for one in candidates.all if not OUTCOMES.isdisjoint(words(one.sentence.text))):
+        boosts[candidate] = boosts.get(candidate, 1.0) * OUTCOME_BOOST
     matter = [term for term in terms(question) if term not in _FRAME and term not in terms(party)]
     for candidate, share in _on_the_matter(library, candidates.all, matter):
         boosts[candidate] = boosts.get(candidate, 1.0) * (1 + MATTER_BOOST * share)

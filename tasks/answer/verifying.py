@@ -13,6 +13,7 @@ from shoeleather.text.lexicon.stances import CONDITION, DENIALS, HEDGES
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party
+from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import mentions, name_terms, terms
 from shoeleather.text.tokens import Spelled
 from tasks.answer.asking import Question, Wanted, synonyms
@@ -63,6 +64,7 @@ _NOT_YET = re.compile(
 _MERELY_POSSIBLE = re.compile(r"\b(?:possible|potential|faces?|could|might)\b")
 _NEGATED = re.compile(r"(?:\bnot|\bnever|n['’]t) (?:been |be |yet )?(\w+)")
 _IN_THAT_ORDER = re.compile(r"\brespectively\b|\b\d{4} and \d{4}\b.*\d and (?:\w+ )?[$£€]?\d")
+_RELATIVE = re.compile(r"(?:(?:last|this|next) \w+|(?:on )?\w+day)", re.IGNORECASE)
 _BOUND = re.compile(rf"\b{any_of(BOUNDS_BEFORE)} $", re.IGNORECASE)
 
 
@@ -292,6 +294,8 @@ class Verifier:
 
     def _kind_fault(self, verdict: Verdict) -> str:
         wanted = self._question.wanted
+        if wanted == Wanted.DATE and _RELATIVE.fullmatch(verdict.words) and not day_of(verdict.candidate.sentence):
+            return f"The nearest passage says only “{verdict.words}”, and its source has no date."
         wants_one_of = self._has_reader and self._question.text.lower().startswith("which ")
         if verdict.words or wanted == Wanted.YES_OR_NO or (wanted == Wanted.WORDS and not wants_one_of):
             return ""
@@ -333,6 +337,12 @@ class Verifier:
         clauses = (clause for clause in _CLAUSE_BREAK.split(verdict.candidate.text) if verdict.words in clause)
         is_denied = any(_DENIAL.search(clause.replace(verdict.words, "")) for clause in clauses)
         return "The nearest passage denies it." if is_denied else ""
+
+
+def day_of(sentence: Sentence) -> str:
+    """Gives the day on which a sentence was written or said, as YYYY-MM-DD, if that is known."""
+    story = sentence.block.story
+    return (story.date if story else "") or sentence.block.date or sentence.card.date
 
 
 def years_of(candidate: Candidate) -> set[int]:

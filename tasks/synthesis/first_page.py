@@ -14,8 +14,8 @@ from tasks.reasoning.conclusions import MAX_CONCLUSIONS, Conclusion, answers, ba
 from tasks.synthesis.sections import Section
 from tasks.synthesis.writing import Line
 
-WORDS = 700  # quoted: three minutes' reading
-WORDS_FOR_FLAGS = 480  # before the key facts have had theirs
+WORDS = 680  # quoted: three minutes' reading
+WORDS_FOR_FLAGS = 440  # before the key facts have had theirs
 MOST_FLAGS = 14
 OF_A_KIND = {5: 4, 4: 4, 3: 2, 2: 1}  # the most flags of one kind, by its seriousness
 LEAST_WEIGHT, LEAST_FOR_A_MINOR_FLAG = 4.5, 7.0
@@ -105,9 +105,8 @@ class _Page:
                 group := self._group(part, question, excerpt)
             ):
                 continue
-            # Copies in other papers add nothing to read.
-            fresh = {p.findings[0].key: p.quote for entry in group for p in entry.line.points}
-            words = sum(len(quote.split()) for key, quote in fresh.items() if key not in self._quoted)
+            cited = (f for entry in group for point in entry.line.points for f in point.findings + point.corroborating)
+            words = sum(len(text.split()) for text in {f.quotes[0].text for f in cited if f.key not in self._quoted})
             if up_to is None or self.words + words <= up_to:
                 self._groups.append(group)
                 self._quoted |= {finding.key for entry in group for finding in _cited(entry.line)}

@@ -91,3 +91,11 @@ def test_the_gravest_comes_first(library_of):
         "Tarnwick Ferries Ltd pleaded guilty to corporate manslaughter in May 2024."
     )
     assert "manslaughter" in max(flags(library, "company", "Tarnwick Ferries Ltd"), key=lambda flag: flag.score).text
+
+
+def test_the_company_is_the_one_just_introduced(library_of):
+    library = library_of(
+        "Tarnwick Ferries Ltd in talks\n\nTarnwick Ferries Ltd is in talks. The paper recalls Orrin, a Danish shipping "
+        "company that nearly bought Tarnwick Ferries Ltd. In 2019 the company was fined £2 million for price fixing."
+    )
+    assert not [flag for flag in flags(library, "company", "Tarnwick Ferries Ltd") if not flag.about]

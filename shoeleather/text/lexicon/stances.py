@@ -144,3 +144,8 @@ NEUTRAL = words("""
     known including include source document report note state describe time period place part additionally furthermore
     moreover meanwhile overall respectively worth value
 """)
+# They tell how a matter ended.
+OUTCOMES = words("""
+    dismissed acquitted convicted sentenced jailed overturned quashed upheld ruled cleared settled collapsed dissolved
+    resigned died
+""")
