@@ -21,7 +21,7 @@ from tasks.answer.library import Library
 from tasks.answer.passages import Ranked, plain, rank_passages, year_of
 from tasks.answer.reading import candidates_in
 from tasks.answer.short_answers import short_answer
-from tasks.answer.verifying import ANSWERED, PARTIAL, Verdict, Verifier
+from tasks.answer.verifying import ANSWERED, PARTIAL, Verdict, Verifier, day_of
 
 MIN_SOURCES = 5
 MAX_STATED = 5
