@@ -13,7 +13,7 @@ _COMPARISON = re.compile(
 )
 # A bound, a deadline or the end of an accounting period is not when something happened.
 _NOT_WHEN = re.compile(
-    r"(?:\b(?:before|after|by|until|till|beyond|to|through|and|ended|ending|as\s(?:early|late)\sas|prior\sto|pre|post)"
+    r"(?:\b(?:before|after|by|until|till|beyond|to|through|and|ended|ending|as\sof|as\sat|as\s(?:early|late)\sas|prior\sto|pre|post)"
     r"|©|copyright)[\s-](?:the\s)?(?:end\sof\s)?\Z",
     re.IGNORECASE,
 )

@@ -95,7 +95,8 @@ def kind_of_line(line: str) -> Kind:
     """Judges a line, with those that it wraps onto, by its words alone. It is for formats that say no more."""
     if _MARKDOWN_HEADING.match(line):
         return Kind.HEADING
-    if is_record(line):
+    is_wrapped_prose = line.count("\n") > 2 and CELL_SEPARATOR not in line and _SENTENCE_END.search(line)
+    if is_record(line) and not is_wrapped_prose:
         return Kind.ROW if CELL_SEPARATOR in line else Kind.FIELDS
     if _DATED_ENTRY.match(line) and not _SENTENCE_END.search(line):
         return Kind.ITEM
@@ -136,7 +137,8 @@ def _unwrapped_lines(text: str) -> Iterator[Span]:
 def _continues(line: str, following: str) -> bool:
     if line.startswith("#") or LIST_MARK.match(following) or all(map(_DATED_ENTRY.match, (line, following))):
         return False
-    if following[0].islower() and not _FIELD.match(following):
-        return True
     was_wrapped = len(line) + len(following.split(maxsplit=1)[0]) >= WRAP_WIDTHS.start and len(line) < WRAP_WIDTHS.stop
+    # Wrapping may leave "added: " at the start of a line, where it looks like a field.
+    if following[0].islower() and (not _FIELD.match(following) or (was_wrapped and not is_record(line))):
+        return True
     return was_wrapped and not is_record(following) and not line.isupper()

@@ -9,7 +9,8 @@ from tasks.answer.library import Library
 from tasks.answer.topics import WHOLE_SENTENCE
 
 EXCERPTS = 4
-PLAIN = 0.5  # log-odds. A row is shown without its quote, so it needs more than an answer does.
+# A row is shown without its quote, so it needs a higher score than an answer does.
+PLAIN_IN_A_RECORD, PLAIN_IN_PROSE = 0.5, 1.5
 
 
 def with_key_facts(library: Library, evidence: Evidence, topic: Topic, subject: str) -> Evidence:
@@ -32,7 +33,7 @@ def with_key_facts(library: Library, evidence: Evidence, topic: Topic, subject: 
 
 def _is_plain(excerpt: Excerpt, topic: Topic) -> bool:
     """The reader will take any large sum for a revenue, so prose must also use one of the topic's own words."""
-    if excerpt.about or excerpt.via or excerpt.score < PLAIN:
+    if excerpt.about or excerpt.via or excerpt.score < (PLAIN_IN_A_RECORD if excerpt.is_record else PLAIN_IN_PROSE):
         return False
     text, cues = " ".join(excerpt.text.split()), [*topic.cues, *(cue for ask in topic.asks for cue in ask.cues)]
     is_cued = not cues or any(cue_pattern(cue).search(text) for cue in cues)

@@ -203,6 +203,8 @@ class Verifier:
             return speaker if FIRST_PERSONS.intersection(candidate.text.lower().split()) else ""
         if words.lower() in FIRST_PERSONS or (wanted == Wanted.NAME and words.startswith(("We ", "we ", "I "))):
             return candidate.sentence.voice if set(name_terms(candidate.sentence.voice)) - self._asked else ""
+        if wanted == Wanted.NAME and candidate.text.startswith("-based", reading.end):
+            return ""  # a place
         is_choice = " or " in self._question.text
         if not set(terms(words)) - (set() if is_choice else self._asked):
             return ""

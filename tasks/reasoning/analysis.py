@@ -7,6 +7,8 @@ from shoeleather.reasoning.allegations import Case
 from shoeleather.reasoning.conflicts import find_clashes
 from shoeleather.reasoning.records import Allegation, Disagreement, Moment, Proceeding
 from shoeleather.reasoning.timeline import event_dates
+from shoeleather.records import Source
+from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
 from tasks.casebook import Casebook
 from tasks.reasoning.disputes import disagreements_in, merged
@@ -60,14 +62,20 @@ def analyse(book: Casebook, standing: Standing, library: Library) -> Analysis:
             analysis.disagreements += disagreements_in(matter, find_clashes(said, matter.subjects), repeats, standing)
             moments |= {
                 (date, id_)
-                for id_, quote in zip(ids, said, strict=True)
-                for date in event_dates(quote.text, quote.is_record)
+                for id_, excerpt in zip(ids, matter.excerpts, strict=True)
+                for date in _events_in(excerpt, book.index.sources[excerpt.source])
             }
     analysis.disagreements = merged(analysis.disagreements)
     analysis.allegations = sorted(_without_parts(analysis.allegations), key=lambda a: a.may_be_namesake)
     if len({date for date, _ in moments}) >= MIN_MOMENTS:
         analysis.timeline = [Moment(date=date, finding_id=finding_id) for date, finding_id in sorted(moments)]
     return analysis
+
+
+def _events_in(excerpt: Excerpt, source: Source) -> list[str]:
+    """In accounts, a bare year or a row's date is the period of a figure, and no event."""
+    dates = event_dates(excerpt.text, excerpt.is_record)
+    return [date for date in dates if not source.period or (len(date) > 4 and not excerpt.is_record)]
 
 
 def _allegation(case: Case, ids: Sequence[str], via: str | None) -> Allegation:

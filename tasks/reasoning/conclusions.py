@@ -39,7 +39,7 @@ def red_flags(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
 
 def background(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
     """What else matters most about the subject itself."""
-    return [(q, e) for q, e in _surveyed(plan, evidence) if not (e.flag or e.fact or e.rebuts or e.about)]
+    return [(q, e) for q, e in _surveyed(plan, evidence) if not (e.flag or e.rebuts or e.about or _is_row(e))]
 
 
 def charges(plan: Plan, evidence: Mapping[str, Evidence], index: Index) -> list[Conclusion]:
@@ -51,6 +51,11 @@ def charges(plan: Plan, evidence: Mapping[str, Evidence], index: Index) -> list[
                 excerpt = matter.excerpts[case.steps[0].index]
                 opening.append((matter.questions[excerpt.key][0], excerpt))
     return opening[:MAX_CHARGES]
+
+
+def _is_row(excerpt: Excerpt) -> bool:
+    """Whether the table of key facts says all of it."""
+    return bool(excerpt.fact) and excerpt.is_record
 
 
 def _is_surveyed(question: Inquiry) -> bool:

@@ -89,6 +89,8 @@ class _Page:
         self._excerpts = {self._ids[e.key]: e for asked in sections for e in evidence[asked].answering}
         self._groups: list[list[Entry]] = []
         self._quoted: set[Key] = set()
+        self._printed: set[Key] = set()
+        """Those quoted, less the key facts, of which only the values are shown."""
         self.words = 0
 
     @property
@@ -100,16 +102,16 @@ class _Page:
         for question, excerpt in conclusions:
             if sum(group[0].lead.part == part for group in self._groups) >= most:
                 break
-            is_asked_for = part in (Part.ANSWER, Part.KEY_FACT)
-            if (excerpt.key in self._quoted and not is_asked_for) or not (
-                group := self._group(part, question, excerpt)
-            ):
+            is_repeat = excerpt.key in self._printed and part not in (Part.ANSWER, Part.KEY_FACT)
+            if is_repeat or not (group := self._group(part, question, excerpt)):
                 continue
             cited = (f for entry in group for point in entry.line.points for f in point.findings + point.corroborating)
             words = sum(len(text.split()) for text in {f.quotes[0].text for f in cited if f.key not in self._quoted})
             if up_to is None or self.words + words <= up_to:
                 self._groups.append(group)
-                self._quoted |= {finding.key for entry in group for finding in _cited(entry.line)}
+                keys = {finding.key for entry in group for finding in _cited(entry.line)}
+                self._quoted |= keys
+                self._printed |= set() if part == Part.KEY_FACT else keys
                 self.words += words
 
     def entries(self) -> list[Entry]:
@@ -135,7 +137,7 @@ class _Page:
         others = [*self._companions.get(own, []), *(self._rebuttals(excerpt) if part == Part.RED_FLAG else [])]
         lines = {line.text: head}
         for other in others if part != Part.KEY_FACT else []:
-            if part == Part.ANSWER or self._excerpts[other].key not in self._quoted:
+            if part == Part.ANSWER or self._excerpts[other].key not in self._printed:
                 lead = _lead(part, self._excerpts[other]).model_copy(update={"label": "", "follows": own})
                 lines.setdefault(self._lines[other][1].text, Entry(*self._lines[other], lead))
         return [entry for text, entry in lines.items() if entry is head or not any(text in o != text for o in lines)]

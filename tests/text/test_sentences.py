@@ -74,3 +74,8 @@ def test_each_dated_line_of_a_register_is_a_statement_of_its_own():
     assert sentences("\n".join(lines)) == lines
     assert not any(map(is_heading, lines))
     assert is_heading("Board minutes, 5 November 2024") and is_heading("Annual report, published 5 May 2024")
+
+
+def test_a_colon_at_the_start_of_a_wrapped_line_makes_no_field():
+    text = 'The inquiry found that the harbour police had been posted on the site. It\nadded: "Nobody was hurt."'
+    assert [sentence.text for sentence in over_text(text).sentences][-1] == 'It\nadded: "Nobody was hurt."'
