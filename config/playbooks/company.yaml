@@ -136,8 +136,7 @@ topics:
         seriousness: 2
         questions:
           - How large an impairment charge or write-down did the company record?
-          - Did the company suspend its dividend?
-        cues: write-down*, write-off*, wrote off, impairment*, charge of, charges of, dividend*
+        cues: write-down*, write-off*, wrote off, impairment*, charge of, charges of
       - name: Accounting
         seriousness: 4
         questions:

@@ -10,10 +10,11 @@ from tasks.answer.candidates import Candidate, Candidates
 from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
 from tasks.answer.salience import Salience
-from tasks.answer.topics import RED_FLAG, Match
+from tasks.answer.topics import GRAVEST, RED_FLAG, Match
 
 WORDS_A_FINDING = 220  # times the depth's findings: what a report may quote, before its key facts and the replies
 LEADS = 3
+GRAVEST_CREDIT = 1.5  # a conviction or a bankruptcy comes with no sum, and must not lose to one
 SAME_AMOUNT = 0.02
 LASTING = 4  # the seriousness from which a matter does not go out of date, and each new sum is a new matter
 
@@ -75,7 +76,8 @@ def _weight(match: Match, salience: Salience, large_sum: float) -> float:
     amount = _amount(candidate.sentence)
     size = min(max(2.5 + math.log10(amount / large_sum), 0.5), 2.5) if amount and large_sum else 0.0
     seriousness = match.ask.seriousness if match.is_flag else min(match.ask.seriousness, RED_FLAG - 1)
-    return 1.5 * seriousness + min(match.score, 8) / 2 + size + salience.of(candidate) + candidate.standing.is_own
+    gravity = 1.5 * seriousness + (GRAVEST_CREDIT if seriousness == GRAVEST else 0)
+    return gravity + min(match.score, 8) / 2 + size + salience.of(candidate) + candidate.standing.is_own
 
 
 def _varied(library: Library, entries: Sequence[Entry]) -> list[Entry]:

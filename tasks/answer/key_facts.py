@@ -6,7 +6,7 @@ from tasks.answer.answering import answer
 from tasks.answer.candidates import cue_pattern
 from tasks.answer.evidence import Evidence, Excerpt, KeyFact
 from tasks.answer.library import Library
-from tasks.answer.topics import WHOLE_SENTENCE
+from tasks.answer.topics import LONG_REPORT, WHOLE_SENTENCE
 
 EXCERPTS = 4
 # A row is shown without its quote, so it needs a higher score than an answer does.
@@ -20,6 +20,9 @@ def with_key_facts(library: Library, evidence: Evidence, topic: Topic, subject: 
         if found.status != QuestionStatus.ANSWERED or not found.answer or not cited or not _is_plain(cited[0], topic):
             continue
         if "“" in found.answer.text:  # its quote only alleges or expects it
+            continue
+        is_in_long_prose = len(library.index.documents[cited[0].source].text) > LONG_REPORT and not cited[0].is_record
+        if is_in_long_prose and question.startswith("Who "):  # it names the owners and officers of many things
             continue
         row = cited[0].model_copy(update={"fact": KeyFact(label=label, value=found.answer.text), "score": 0.0})
         holding = (e for e in evidence.answering if e.overlaps(row) and e.start <= row.start and row.end <= e.end)

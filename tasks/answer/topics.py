@@ -31,6 +31,7 @@ UNCUED_PENALTY = 4.0
 AMOUNT_CREDIT, DATE_CREDIT = 2.0, 1.0
 SUPPOSED_PENALTY = 6.0
 ANOTHERS_PENALTY = 1.5
+GRAVEST, PROSECUTION_CREDIT = 5, 4.0
 # A long filing goes through every kind of trouble as a matter of routine, with a figure and a date in each sentence.
 LONG_REPORT, ROUTINE_PENALTY = 100_000, 2.0
 
@@ -45,6 +46,10 @@ _DENIED = re.compile(
 )
 WHOLE_SENTENCE = re.compile(r"(?!\(?[a-z])(?!See\b).*[.!?。][\W\d]{0,6}")
 _WE_DID = re.compile(r"\b[Ww]e (?:\w+ly )?\w+ed\b")
+_HAPPENED = re.compile(
+    r"\b(?:was|were|had|ha(?:s|ve)(?: been)? \w+(?:ed|en)|is (?:a|the) (?:subject|defendant))\b"
+    r"|(?<!be )(?<!is )(?<!are )\b\w+ed (?:to|that|guilty|against|an?|the|into)\b"
+)
 _CONDITIONAL = re.compile(r"^\W*If\b|\bwould (?:then )?have\b")
 _SUPPOSES = re.compile(
     r"\b(?:could|may|might|can|would|[Ii]f|unless|[Aa]ny|from time to time|typically|generally|shall|will be)\b"
@@ -95,6 +100,7 @@ class Match:
             or self.is_negative
             or self.sufferer
             or _is_fragment(self.candidate.sentence)
+            or _is_policy(self.candidate)
         ):
             return False
         text = self.candidate.sentence.text
@@ -134,6 +140,8 @@ def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limi
         is_long = len(candidate.passage.document.text) > LONG_REPORT
         if ask.seriousness >= RED_FLAG and is_long and candidate.scope.is_issuer_of(candidate.passage):
             score -= ROUTINE_PENALTY
+        if ask.seriousness == GRAVEST and candidate in cued and _tells_of_a_prosecution(candidate.sentence.unwrapped):
+            score = max(score, SURELY_ANSWERS) + PROSECUTION_CREDIT
         if not candidate.standing.is_own:
             score -= ANOTHERS_PENALTY
         # Whoever lists cues for a whole topic has said what counts, and meaning only orders what they find.
@@ -186,6 +194,19 @@ def _credit(candidate: Candidate) -> float:
     )
     is_general = is_general or sentence.text.startswith("According to")
     return credit - (SUPPOSED_PENALTY if is_general else 0) - (AMOUNT_CREDIT if sentence.block.kind == Kind.ROW else 0)
+
+
+def _tells_of_a_prosecution(text: str) -> bool:
+    """The reranker underrates a guilty plea that is worded as lawyers do, and the grammar of allegations does not."""
+    is_told = any(found.status in ("charged", "convicted") for found in read_accusations(text))
+    return is_told and not _SUPPOSES.search(text)
+
+
+def _is_policy(candidate: Candidate) -> bool:
+    """A company's report says that it takes fraud seriously. What happened has a sum, a date or a past tense."""
+    text, passage = candidate.sentence.text, candidate.passage
+    is_own_report = len(passage.document.text) > LONG_REPORT and candidate.scope.is_issuer_of(passage)
+    return is_own_report and not (substance(text) or _HAPPENED.search(text) or "going concern" in text)
 
 
 def _is_fragment(sentence: Sentence) -> bool:

@@ -85,6 +85,14 @@ def test_a_breach_keeps_its_waiver(library_of):
     assert flag.text == breach
 
 
+def test_a_plea_in_legal_wording_is_a_red_flag(library_of):
+    plea = (
+        "Subject to the terms and conditions of the Plea Agreement, Tarnwick Ferries Ltd pleaded guilty to 12 counts "
+        "under section 37(b) of the Shipping Code and one count under section 52."
+    )
+    assert [flag.text for flag in flags(library_of(f"Note 14\n\n{plea}"), "company", "Tarnwick Ferries Ltd")] == [plea]
+
+
 def test_the_gravest_comes_first(library_of):
     library = library_of(
         "Tarnwick news\n\nTarnwick Ferries Ltd was sued by a passenger over a lost suitcase.\n\n"

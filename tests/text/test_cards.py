@@ -116,3 +116,9 @@ def test_a_path_through_a_site_is_cut_to_the_pages_own_name():
     page = f"<title>Enforcement | Fraud | Harbour Authority</title><h1>Enforcement</h1><p>{BODY}</p>"
     found = card(page, "index.html")
     assert (found.title, found.issuer) == ("Enforcement", "Harbour Authority")
+
+
+def test_of_joint_filers_the_first_is_the_issuer():
+    cover = COVER.format(form="10-K", when="For the fiscal year ended December 31, 2022").split("THE HALDEN")[0]
+    table = "File Number | Exact Name of Registrant\n1-12 | H&L CORPORATION\n1-23 | HALDEN GAS COMPANY\n"
+    assert card(cover + table + BODY).title == "H&L 10-K, 2022"

@@ -91,7 +91,7 @@ def as_name(name: str) -> str:
 
 def _is_initialism(word: str) -> bool:
     return (word not in ("LTD", "LTD.") and not re.search("[AEIOUY]", word)) or bool(
-        re.fullmatch(r"(?:\w\.)+|AG|SA|AB", word)
+        re.fullmatch(r"(?:\w\.)+|AG|SA|AB|\w{1,2}&\w{1,2}", word)
     )
 
 
