@@ -64,7 +64,7 @@ _NOT_YET = re.compile(
 _MERELY_POSSIBLE = re.compile(r"\b(?:possible|potential|faces?|could|might)\b")
 _NEGATED = re.compile(r"(?:\bnot|\bnever|n['’]t) (?:been |be |yet )?(\w+)")
 _IN_THAT_ORDER = re.compile(r"\brespectively\b|\b\d{4} and \d{4}\b.*\d and (?:\w+ )?[$£€]?\d")
-_RELATIVE = re.compile(r"(?:(?:last|this|next) \w+|(?:on )?\w+day)", re.IGNORECASE)
+_RELATIVE = re.compile(r"(?:(?:(?:earli|lat)er )?(?:last|this|next) \w+|(?:on )?\w+day)", re.IGNORECASE)
 _BOUND = re.compile(rf"\b{any_of(BOUNDS_BEFORE)} $", re.IGNORECASE)
 
 

@@ -249,3 +249,8 @@ def test_models_that_cannot_be_loaded_are_reported_and_done_without(library_of, 
 def test_another_script_is_answered_by_keywords(library_of):
     library = library_of("Новости\n\nПаром ходит из порта ежедневно. Директор завода — Иван Петров.")
     assert "Иван Петров" in said(library, "Кто директор завода?")
+
+
+def test_a_relative_date_in_an_undated_source_is_no_answer(library_of):
+    library = library_of("Ferry firm fails\n\nTarnwick Ferries Ltd filed for bankruptcy earlier this month.")
+    assert answer(library, "When did Tarnwick Ferries Ltd file for bankruptcy?", (), 0, 4).answer is None
