@@ -188,7 +188,7 @@ class Verifier:
                 whole, includes, _ = candidate.text[: inside[0].start].partition(" included ")
                 if includes and self._question.coverage(terms(whole)) > 0.99:
                     return ""  # it is only a part of what was asked
-                if aligned := self._of_the_year(candidate, values):
+                if aligned := self._of_the_year(candidate, inside) or self._of_the_year(candidate, values):
                     return _with_bound(candidate.text, aligned.start, aligned.end)
                 return self._amount(candidate, reading, inside)
             if inside:

@@ -254,3 +254,9 @@ def test_another_script_is_answered_by_keywords(library_of):
 def test_a_relative_date_in_an_undated_source_is_no_answer(library_of):
     library = library_of("Ferry firm fails\n\nTarnwick Ferries Ltd filed for bankruptcy earlier this month.")
     assert answer(library, "When did Tarnwick Ferries Ltd file for bankruptcy?", (), 0, 4).answer is None
+
+
+def test_of_two_years_figures_the_later_is_given_though_other_figures_follow(library_of):
+    staff = "At December 31, 2022 and 2021, the workforce was 1,560 and 1,420 with 13% and 12% located abroad."
+    assert "1,420" not in said(library_of(f"Staff\n\n{staff}"), "How large was the workforce?")
+    assert "1,560" in said(library_of(f"Staff\n\n{staff}"), "How large was the workforce?")
