@@ -148,9 +148,6 @@ class Index:
     def passages_of(self, source: str) -> list[Passage]:
         return self._by_source.get(source, [])
 
-    def passages_after(self, passage: Passage, count: int) -> list[Passage]:
-        return self._by_source[passage.source][passage.position + 1 : passage.position + 1 + count]
-
     def lead_up(self, source: str, offset: int, length: int) -> list[Sentence]:
         """Returns the sentences of the same story that begin at most so many characters before an offset."""
         passages = self.passages_of(source)

@@ -85,6 +85,10 @@ class Topic(BaseModel):
     connections: bool = Field(False, description="Its answers are what other sources say under those leads' names")
 
     @property
+    def all_cues(self) -> list[str]:
+        return [*self.cues, *(cue for ask in self.asks for cue in ask.cues)]
+
+    @property
     def is_collection(self) -> bool:
         """Filled from what the other topics found or left, so having nothing in it is no open question."""
         return self.leftovers or self.connections

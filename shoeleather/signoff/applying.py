@@ -128,12 +128,10 @@ def _settle_questions(report: Report, kept: Collection[str]) -> None:
         had, question.finding_ids = question.finding_ids, _standing(question.finding_ids, kept)
         if question.answer and not set(question.answer.finding_ids) <= set(kept):
             question.answer, question.status = None, QuestionStatus.PARTIAL
-        rested_on = question.answer.finding_ids if question.answer else had[:1]
-        if is_undermined := any(finding_id not in kept for finding_id in rested_on):
-            question.answer = None
+        lost_its_best = not question.answer and any(finding_id not in kept for finding_id in had[:1])
         if question.id not in stated:
             question.status = QuestionStatus.UNANSWERED
-        elif question.id not in disputed and (question.status == QuestionStatus.DISPUTED or is_undermined):
+        elif question.id not in disputed and (question.status == QuestionStatus.DISPUTED or lost_its_best):
             question.status = QuestionStatus.PARTIAL
     for lead in (statement.lead for statement in report.statements if statement.lead):
         lead.follows = lead.follows if lead.follows in kept else None

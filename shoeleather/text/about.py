@@ -86,9 +86,13 @@ def title_before(text: str, offset: int) -> str:
     return found[1].lower() if (found := _TITLED.search(text, max(offset - 20, 0), offset)) else ""
 
 
-def says_we(text: str) -> bool:
+def without_quotations(text: str) -> str:
     """Within quotation marks, "we" is whoever is quoted."""
-    return bool(_WE.search(_QUOTED.sub("", text)))
+    return _QUOTED.sub("", text)
+
+
+def says_we(text: str) -> bool:
+    return bool(_WE.search(without_quotations(text)))
 
 
 def says_the_company(text: str) -> bool:

@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind
 from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
-from shoeleather.text.sentences import LIST_MARK, LONG_SENTENCE, Span
+from shoeleather.text.sentences import LINE, LIST_MARK, LONG_SENTENCE, Span
 
 # Editors and mail programs wrap lines at widths in this range.
 WRAP_WIDTHS = range(50, 121)
 LONGEST_HEADING = 110
 
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _FIELD = re.compile(r"(?:[-*•] |\d{1,2}[.)] )?\**[^\W\d_][^:\n.,]{0,45}:\**(?:\s|$)|.{1,60}(?:\t| {3}| \| )|\|")
 _SENTENCE_END = re.compile(r"[.!?。！？؟۔।][\"'”’)\]*_]*$")
 _DATE = r"(?:\d{1,2} [A-Z][a-z]{2,8} \d{4}|[A-Z][a-z]{2,8} \d{1,2}, \d{4}|\d{1,2}[./]\d{1,2}[./]\d{4}|\d{4}-\d\d-\d\d)"
@@ -119,7 +118,7 @@ def is_record(text: str) -> bool:
 def _unwrapped_lines(text: str) -> Iterator[Span]:
     current: Span | None = None
     last_line = ""
-    for match in _LINE.finditer(text):
+    for match in LINE.finditer(text):
         line, span = match.group(), Span(*match.span())
         if _RULE.fullmatch(line):
             continue

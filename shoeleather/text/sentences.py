@@ -25,7 +25,7 @@ MAX_RECORD = 400
 MAX_PASSAGE = 1200
 
 LIST_MARK = re.compile(r"(?:#{1,6}|[-*+•·]|\(?\d{1,3}[.)]|\d{1,2}\.\d{1,2}|\([a-z]\))\s+")
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _CLEAN_BREAK = re.compile(r"\n(?=[A-Z\d])|(?<=;) ")
 _CYRILLIC = re.compile("[а-я]{3}")
 _SPACE = re.compile(r"\s+")
@@ -137,7 +137,7 @@ def split_prose(text: str, within: Span) -> list[Span]:
     start = mark.end() if mark else within.start
     flat = WRAPPED.sub(_as_one_word, text[start : within.end].replace("\n", " "))
     boundaries = sentencex.get_sentence_boundaries("ru" if _CYRILLIC.search(flat) else "en", flat)
-    found = (_LINE.search(flat, boundary["start_index"], boundary["end_index"]) for boundary in boundaries)
+    found = (LINE.search(flat, boundary["start_index"], boundary["end_index"]) for boundary in boundaries)
     return [piece for one in found if one for piece in _bounded(text, Span(start + one.start(), start + one.end()))]
 
 
@@ -188,7 +188,7 @@ def _spans_of(text: str, block: Block) -> list[Span]:
 def _runs_of_lines(text: str, within: Span) -> list[Span]:
     """A form's lines mean little apart."""
     runs: list[Span] = []
-    for line in _LINE.finditer(text, *within):
+    for line in LINE.finditer(text, *within):
         joins = runs and line.end() - runs[-1].start <= MAX_RECORD
         runs.append(Span(runs.pop().start if joins else line.start(), line.end()))
     return runs

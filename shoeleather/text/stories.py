@@ -15,9 +15,8 @@ from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.capitals import PARTICLES, WEEKDAYS
 from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
 from shoeleather.text.lexicon.messages import PRESS_JOBS
-from shoeleather.text.sentences import LIST_MARK
+from shoeleather.text.sentences import LINE, LIST_MARK
 
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _CLOSED = re.compile(r"[.!?:][\"'”’)\]]*$")
 _CLOCK = re.compile(
     rf"\b(?i:{any_of(WEEKDAYS)}|(?:published|posted|updated)(?: on)?:?|date:)(?!\w)|\(.*\)"
@@ -125,7 +124,7 @@ def _units(block: Block) -> list[_Unit]:
     """Plain text runs a dateline or a byline together with the lines around it, so they are cut apart."""
     if block.role != Role.BODY or block.table or block.kind in (Kind.NOTE, Kind.TURN, Kind.QUESTION):
         return [_Unit(block, _Is.OTHER)]
-    lines = list(_LINE.finditer(block.text))
+    lines = list(LINE.finditer(block.text))
     sorts = [_sort_of_line(line[0]) for line in lines]
     for at, line in enumerate(lines):
         follows_open_line = at and not sorts[at - 1] and lines[at - 1][0].rpartition(" ")[2] in FUNCTION_WORDS

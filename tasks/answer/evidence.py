@@ -47,8 +47,8 @@ class Excerpt(BaseModel):
     link: Identity | None = None
     """Whether `via` is the same party here as in the subject's own sources."""
     flag: Flag | None = None
-    rebuts: str = ""
-    """The kind of red flag that it denies, as "Nobody has been charged" does."""
+    rebuts: bool = False
+    """It denies a red flag, as "Nobody has been charged" does."""
     fact: KeyFact | None = None
     claim: str | None = None
     """A chat model's wording of it, which has passed the checks."""

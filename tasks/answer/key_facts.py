@@ -38,6 +38,6 @@ def _is_plain(excerpt: Excerpt, topic: Topic) -> bool:
     """The reader will take any large sum for a revenue, so prose must also use one of the topic's own words."""
     if excerpt.about or excerpt.via or excerpt.score < (PLAIN_IN_A_RECORD if excerpt.is_record else PLAIN_IN_PROSE):
         return False
-    text, cues = " ".join(excerpt.text.split()), [*topic.cues, *(cue for ask in topic.asks for cue in ask.cues)]
+    text, cues = " ".join(excerpt.text.split()), topic.all_cues
     is_cued = not cues or any(cue_pattern(cue).search(text) for cue in cues)
     return excerpt.is_record or (is_cued and bool(WHOLE_SENTENCE.fullmatch(text)))

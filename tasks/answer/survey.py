@@ -65,7 +65,7 @@ def _excerpts(entry: Entry, candidates: Candidates) -> list[Excerpt]:
     excerpt = match.candidate.excerpt(entry.weight, qualified=match.is_flag)
     excerpt.flag = Flag(name=match.ask.name, seriousness=match.ask.seriousness) if match.is_flag else None
     excerpt.about = excerpt.about or match.sufferer or None
-    excerpt.rebuts = match.ask.name if match.is_negative else ""
+    excerpt.rebuts = match.is_negative
     if match.candidate.scope.is_issuer_of(match.candidate.passage):
         return [excerpt]
     copies = (copy for copy in candidates.copies[match.candidate] if copy.standing.bears_on_party)

@@ -16,7 +16,6 @@ from tasks.answer.candidates import Candidate, Candidates, cue_pattern
 from tasks.answer.library import Keywords, Library
 
 RED_FLAG = 2  # the least seriousness of one
-RERANKED = 24
 # Among this few sentences, those that are close in meaning are weighed too, though they hold no cue.
 EMBEDDED = 400
 UNCUED = 3
@@ -121,7 +120,7 @@ def asks_of(topic: Topic) -> list[Ask]:
     return [Ask(name=topic.name, questions=[topic.question.replace("{subject}", "it"), *topic.like], cues=topic.cues)]
 
 
-def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limit: int = RERANKED) -> Weighing:
+def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limit: int) -> Weighing:
     cued = candidates.with_cues(ask.cues)
     keywords = [library.keywords(term for term in terms(wording) if term not in _PARTY) for wording in ask.questions]
 
@@ -137,8 +136,7 @@ def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limi
     matches = []
     for candidate, odds in zip(chosen, _odds(library, ask, keywords, texts), strict=True):
         score = odds + _credit(candidate) - (0 if candidate in cued else UNCUED_PENALTY)
-        is_long = len(candidate.passage.document.text) > LONG_REPORT
-        if ask.seriousness >= RED_FLAG and is_long and candidate.scope.is_issuer_of(candidate.passage):
+        if ask.seriousness >= RED_FLAG and _is_in_its_long_report(candidate):
             score -= ROUTINE_PENALTY
         if ask.seriousness == GRAVEST and candidate in cued and _tells_of_a_prosecution(candidate.sentence.unwrapped):
             score = max(score, SURELY_ANSWERS) + PROSECUTION_CREDIT
@@ -204,9 +202,13 @@ def _tells_of_a_prosecution(text: str) -> bool:
 
 def _is_policy(candidate: Candidate) -> bool:
     """A company's report says that it takes fraud seriously. What happened has a sum, a date or a past tense."""
-    text, passage = candidate.sentence.text, candidate.passage
-    is_own_report = len(passage.document.text) > LONG_REPORT and candidate.scope.is_issuer_of(passage)
-    return is_own_report and not (substance(text) or _HAPPENED.search(text) or "going concern" in text)
+    text = candidate.sentence.text
+    has_happened = substance(text) or _HAPPENED.search(text) or "going concern" in text
+    return not has_happened and _is_in_its_long_report(candidate)
+
+
+def _is_in_its_long_report(candidate: Candidate) -> bool:
+    return len(candidate.passage.document.text) > LONG_REPORT and candidate.scope.is_issuer_of(candidate.passage)
 
 
 def _is_fragment(sentence: Sentence) -> bool:

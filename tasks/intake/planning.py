@@ -176,8 +176,7 @@ def _repeats(text: str, planned: Inquiry) -> bool:
     if not (topic := planned.topic):
         return set(terms(text)) <= set(terms(planned.text))
     asked = set(terms(text)) - set(terms(planned.subject or ""))
-    cues = [*topic.cues, *(cue for ask in topic.asks for cue in ask.cues)]
-    covered = set(terms(" ".join([topic.name, planned.text, *cues])))
+    covered = set(terms(" ".join([topic.name, planned.text, *topic.all_cues])))
     return asked <= covered or len(asked & covered) >= max(2, len(asked) / 2)
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from shoeleather.text.about import without_quotations
 from shoeleather.text.blocks import Role
 from shoeleather.text.cards.opening import Opening
 from shoeleather.text.lexicon.documents import BODIES, LABELS, NO_AUTHOR
@@ -19,7 +20,6 @@ _ANNOUNCES = re.compile(
     r"\s*(?:\([^()]{0,120}\),? ?)*(?:, an? [^.]{0,200}?, )?(?:today|(?:has )?announce[sd] (?:today|that|its|the|a))\b"
 )
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
-_QUOTED = re.compile(r"“[^”]*(?:”|$)|\"[^\"]*(?:\"|$)")
 
 
 def issuer_of(opening: Opening, kind: str, declared_title: str) -> str:
@@ -47,7 +47,7 @@ def _speaking_in(opening: Opening) -> str:
 
 
 def _says_we(opening: Opening) -> bool:
-    return any(_WE.search(_QUOTED.sub("", paragraph)) for paragraph in opening.lede)
+    return any(_WE.search(without_quotations(paragraph)) for paragraph in opening.lede)
 
 
 def announcer_in(opening: Opening) -> str:
