@@ -41,8 +41,16 @@ class Sections(BaseModel):
     drop: list[int] = []
 
 
+PagePart = Literal["verdict", "red_flag", "story", "connection", "ruled_out", "next"]
+
+
 class PageDraft(Draft):
-    part: Literal["verdict", "red_flag", "story", "connection", "ruled_out", "next"]
+    part: PagePart
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it stands in a part that puts nothing down to the subject."""
+        return self.part in ("ruled_out", "next")
 
 
 class Decided(BaseModel):

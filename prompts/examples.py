@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 
 from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
+from prompts.analysing import PagePart
 from prompts.signatures import PlannedQuestion
 from shoeleather.brief import Line
 from shoeleather.errors import UsageError
@@ -47,6 +48,11 @@ class LabelledPick(BaseModel):
 class LabelledDraft(BaseModel):
     text: Text
     quotes: list[int]
+
+
+def _check_numbers(statements: Sequence[LabelledDraft], quotes: Sequence[str]) -> None:
+    if not all(1 <= number <= len(quotes) for draft in statements for number in draft.quotes):
+        raise ValueError(f"statements: the quotes are numbered from 1 to {len(quotes)}")
 
 
 class Example(BaseModel):
@@ -105,8 +111,25 @@ class WriteExample(Example):
 
     @model_validator(mode="after")
     def _points_at_quotes(self) -> Self:
-        if not all(1 <= number <= len(self.quotes) for draft in self.statements for number in draft.quotes):
-            raise ValueError(f"statements: the quotes are numbered from 1 to {len(self.quotes)}")
+        _check_numbers(self.statements, self.quotes)
+        return self
+
+
+class LabelledPageDraft(LabelledDraft):
+    part: PagePart = "red_flag"
+
+
+class ConcludeExample(Example):
+    question: Text
+    quotes: SomeTexts
+    statements: Annotated[list[LabelledPageDraft], Field(min_length=1)]
+    """The quotes that they cite are the key facts."""
+    others: list[int] = []
+    """The quotes that are about another party."""
+
+    @model_validator(mode="after")
+    def _points_at_quotes(self) -> Self:
+        _check_numbers(self.statements, self.quotes)
         return self
 
 
@@ -127,6 +150,7 @@ KINDS: dict[str, type[Example]] = {
     "follow up": FollowUpExample,
     "select": SelectExample,
     "write": WriteExample,
+    "conclude": ConcludeExample,
     "repair": RepairExample,
     "judge": JudgeExample,
 }

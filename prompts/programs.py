@@ -9,7 +9,7 @@ import dspy
 from pydantic import AwareDatetime, BaseModel, Field
 from slugify import slugify
 
-from prompts.analysing import Repair, Select, Write
+from prompts.analysing import Conclude, Repair, Select, Write
 from prompts.engine import prompt_tokens
 from prompts.judging import Judge
 from prompts.signatures import FollowUp, Plan
@@ -22,6 +22,7 @@ SIGNATURES: dict[str, type[dspy.Signature]] = {
     "follow up": FollowUp,
     "select": Select,
     "write": Write,
+    "conclude": Conclude,
     "repair": Repair,
     "judge": Judge,
 }

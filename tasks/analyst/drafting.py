@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from prompts.analysing import Draft
+from prompts.analysing import Draft, PageDraft
 from prompts.asking import Asker, numbered
 from prompts.modules import Attempt, Signature, WriteCheckRepair, Written
 from shoeleather.checks.claims import Cited, Claim
@@ -116,6 +116,6 @@ def _citing_fault(draft: Draft, entries: Sequence[Entry]) -> str:
         return "it cites no finding that exists"
     if len(set(draft.findings)) > MOST_CITED:
         return f"it cites more than {MOST_CITED} findings"
-    if any(point.may_be_namesake for point in points) and getattr(draft, "part", "") not in ("ruled_out", "next"):
+    if any(point.may_be_namesake for point in points) and not (isinstance(draft, PageDraft) and draft.is_aside):
         return "it cites a finding that may be about a namesake"
     return ""

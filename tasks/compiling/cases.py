@@ -6,9 +6,10 @@ from functools import partial
 from itertools import accumulate
 
 from connectors.models.embeddings import Embeddings
-from prompts.analysing import Draft, Mended, Notes, Pick, Repair, SectionDraft, Sections
+from prompts.analysing import Draft, Mended, Notes, Page, PageDraft, Pick, Repair, SectionDraft, Sections
 from prompts.asking import numbered
 from prompts.examples import (
+    ConcludeExample,
     Example,
     FollowUpExample,
     JudgeExample,
@@ -31,7 +32,7 @@ from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.library import Library
 from tasks.checking import Checker
-from tasks.compiling.marking import mark_picks, mark_prose, mark_queries, mark_verdict
+from tasks.compiling.marking import QUOTED, mark_choice, mark_page, mark_picks, mark_prose, mark_queries, mark_verdict
 from tasks.gather.leads import BEST_EXCERPTS, leads_from
 from tasks.intake.goals import choose_playbook, goal_parts
 from tasks.intake.planning import Inquiry
@@ -54,6 +55,8 @@ def case_of(example: Example, embeddings: Embeddings | None, checker: Checker) -
             return _select(example, embeddings)
         case WriteExample():
             return _write(example, checker)
+        case ConcludeExample():
+            return _conclude(example, checker)
         case RepairExample():
             return _repair(example, checker)
     assert isinstance(example, JudgeExample)
@@ -132,6 +135,24 @@ def _write(example: WriteExample, checker: Checker) -> Case:
         return Sections(statements=[attempt.draft for attempt in written.latest])
 
     label = Sections(statements=[SectionDraft(text=one.text, findings=one.quotes) for one in example.statements])
+    return Case(inputs, label, MOST_ITEMS, mark, run=run)
+
+
+def _conclude(example: ConcludeExample, checker: Checker) -> Case:
+    check, others = partial(_check, checker, example.quotes), set(example.others)
+    inputs = {"goal": example.question, "hypotheses": "none", "findings": numbered(example.quotes)}
+    label = Page(statements=[PageDraft(part=s.part, text=s.text, findings=s.quotes) for s in example.statements])
+    key = {number for draft in label.statements if not draft.is_aside for number in draft.findings}
+
+    def mark(page: Page | None) -> Mark:
+        if not page:
+            return Mark(QUOTED * mark_choice(set(range(1, len(example.quotes) + 1)) - others, key).value)
+        return mark_page(list(map(Attempt, page.statements, check(page.statements))), key, others)
+
+    def run(step: Step, other: Callable[[Signature], Step]) -> Page:
+        written = WriteCheckRepair(step, other(Repair))(check, **inputs)
+        return Page(statements=[attempt.draft for attempt in written.latest])
+
     return Case(inputs, label, MOST_ITEMS, mark, run=run)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from prompts.analysing import Pick
+from prompts.analysing import PageDraft, Pick
 from prompts.modules import Attempt
 from prompts.optimizing import Mark
 from shoeleather.checks import omitted_figures
@@ -51,7 +51,7 @@ def mark_choice(chosen: set[int], answers: set[int]) -> Mark:
 def mark_prose(attempts: Sequence[Attempt], quotes: Sequence[str]) -> Mark:
     """Coverage: the mean over the quotes, and over any statements that fail the checks."""
     failed = [attempt.draft for attempt in attempts if attempt.faults]
-    faults = [f'"{one_line(a.draft.text)}" failed: {a.faults[0]}' for a in attempts if a.faults]
+    faults = _rejections(attempts)
     values = [0.0] * len(failed)
     for number, quote in enumerate(quotes, 1):
         told = [one_line(a.draft.text) for a in attempts if not a.faults and number in a.draft.findings]
@@ -62,6 +62,23 @@ def mark_prose(attempts: Sequence[Attempt], quotes: Sequence[str]) -> Mark:
             if not any(number in draft.findings for draft in failed):
                 values.append(QUOTED)
     return Mark(sum(values) / len(values), faults)
+
+
+def mark_page(attempts: Sequence[Attempt], key: set[int], others: set[int]) -> Mark:
+    """The real cases' measures: the key facts, in a page short enough to read, with no misattribution."""
+    told = [a.draft for a in attempts if not a.faults and not (isinstance(a.draft, PageDraft) and a.draft.is_aside)]
+    charges = (draft for draft in told if isinstance(draft, PageDraft) and draft.part in ("verdict", "red_flag"))
+    if wrong := sorted({number for draft in charges for number in draft.findings} & (others - key)):
+        return Mark(0, [f"finding {wrong[0]} is about another party"])
+    cited = {number for draft in told for number in draft.findings} - (others - key)
+    faults = [f"finding {number} is a key fact, and was left out" for number in sorted(key - cited)]
+    faults += [f"finding {number} is routine" for number in sorted(cited - key)]
+    standing = sum(not attempt.faults for attempt in attempts) / max(len(attempts), 1)
+    return Mark(mark_choice(cited, key).value * standing, faults + _rejections(attempts))
+
+
+def _rejections(attempts: Sequence[Attempt]) -> list[str]:
+    return [f'"{one_line(attempt.draft.text)}" failed: {attempt.faults[0]}' for attempt in attempts if attempt.faults]
 
 
 def mark_verdict(verdict: bool, supported: bool) -> Mark:

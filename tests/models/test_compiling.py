@@ -202,3 +202,29 @@ def test_writing_is_scored_with_its_check_and_repair(compiling):
         bench.checker = Checker(None)
         result = compile_step(bench, "write")
     assert (result.embedded, result.uncompiled, result.decision) == (0.5, 1, "uncompiled")
+
+
+@pytest.mark.parametrize(
+    ("adds", "part", "score", "decision"),
+    [
+        ("nothing", "red_flag", 1, "uncompiled"),
+        ("routine", "red_flag", 0.73, "uncompiled"),
+        ("others", "ruled_out", 1, "uncompiled"),
+        ("others", "red_flag", 0.12, "embedded"),  # one example in eight has no other party
+    ],
+)
+def test_the_first_page_is_scored_on_key_facts_and_misattribution(compiling, tmp_path, adds, part, score, decision):
+    examples = {example.question: example for example in load_examples(tmp_path, [])["conclude"]}
+
+    def conclude(fields):
+        example = examples[fields["goal"]]
+        page = [{"part": one.part, "text": one.text, "findings": one.quotes} for one in example.statements]
+        known = {number for one in example.statements for number in one.quotes} | set(example.others)
+        routine = [number for number in range(1, len(example.quotes) + 1) if number not in known]
+        added = {"nothing": [], "routine": routine, "others": example.others}[adds]
+        return {"statements": page + [{"part": part, "text": example.quotes[n - 1], "findings": [n]} for n in added]}
+
+    with compiling("frontier", {"page": conclude}) as bench:
+        bench.checker = Checker(None)
+        result = compile_step(bench, "conclude")
+    assert (result.uncompiled, result.decision) == (score, decision)
