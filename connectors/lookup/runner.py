@@ -15,7 +15,7 @@ from connectors.lookup.site_search import WebSearch
 from connectors.lookup.spec import Connector
 from shoeleather.errors import UsageError
 from shoeleather.ledger import Ledger
-from shoeleather.records import Outcome
+from shoeleather.records import Outcome, Screening
 
 MAX_LIMIT = 1000
 
@@ -31,6 +31,7 @@ class Result:
     leads: list[Lead] = field(default_factory=list)
     responses: list[Original] = field(default_factory=list)  # whole, and also those that said "none"
     has_failed: bool = False  # in whole or in part; a search that only reached its limit has not
+    screenings: list[Screening] = field(default_factory=list)
 
     @property
     def urls_to_read(self) -> list[str]:
@@ -62,7 +63,7 @@ def look_up(
     except Exception as error:
         service.fail(error)
 
-    if service.failures and not found:
+    if service.failures and not found and not any(one.dated for one in service.screenings):
         outcome = service.failures[0].outcome
     elif service.failures or service.shortfalls:
         outcome = Outcome.PARTIAL
@@ -76,6 +77,7 @@ def look_up(
         leads=[one for one in found.values() if isinstance(one, Lead)],
         responses=[answer.original for answer in service.answers],
         has_failed=bool(service.failures),
+        screenings=service.screenings,
     )
 
 

@@ -15,6 +15,7 @@ from connectors.lookup.record import Record
 from connectors.refusals import describe_shape, lasting_refusal
 from shoeleather.errors import Aborted, UsageError
 from shoeleather.ledger import Ledger
+from shoeleather.records import Screening
 
 if TYPE_CHECKING:
     from connectors.lookup.site_search import WebSearch
@@ -34,6 +35,7 @@ class Service(Caller):
         self.shortfalls: list[str] = []
         """Sentences that say why there may be more. With one, the outcome is never `found` or `empty`."""
         self.failures: list[ConnectorError] = []
+        self.screenings: list[Screening] = []
         self.hits: int | None = None  # that were handed to the connector; None until a list has been read
 
     def paged(

@@ -60,6 +60,7 @@ def _entry(element: Element) -> Entry:
         },
         aliases={_name(alias): _alias_type(alias) for alias in element.iterfind("akaList/aka") if _name(alias)},
         details=[identity, *numbers, *places, {"Remarks": _text(element, "remarks")}],
+        births=[one.text.strip() for one in element.iterfind("dateOfBirthList/*/dateOfBirth") if one.text],
     )
 
 

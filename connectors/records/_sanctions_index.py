@@ -23,6 +23,7 @@ class Entry(BaseModel):
     aliases: dict[str, str]  # what the list calls each, by the alias
     details: list[dict[str, str]]
     reasons: str = ""
+    births: list[str] = []
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import takewhile
 from sys import intern
 from urllib.parse import quote
 
@@ -88,4 +89,12 @@ def _entry(rows: Sequence[Row]) -> Entry:
             *({"Address": address} for address in addresses),
         ],
         reasons=every("UK Statement of Reasons"),
+        births=[_iso(born) for born in every("D.O.B").split("; ") if born],
     )
+
+
+def _iso(day: str) -> str:
+    """Turns 23/04/1968 into 1968-04-23, and dd/mm/1968 or 00/00/1968 into 1968."""
+    if not (parts := re.fullmatch(r"(\w\w)/(\w\w)/(\d{4})", day)):
+        return day
+    return "-".join(takewhile(lambda part: part.isdigit() and int(part), parts.groups()[::-1]))

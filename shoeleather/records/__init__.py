@@ -34,6 +34,7 @@ from shoeleather.records.reports import (
     Statement,
     StatementKind,
 )
+from shoeleather.records.screening import ListMatch, Screening, ScreeningResult
 from shoeleather.records.sources import ArchiveStatus, Origin, Quote, Sha256, Source
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "Job",
     "JobStatus",
     "Lead",
+    "ListMatch",
     "LookupFacts",
     "Method",
     "ModelUse",
@@ -71,6 +73,8 @@ __all__ = [
     "ReportStatus",
     "Review",
     "ReviewStatus",
+    "Screening",
+    "ScreeningResult",
     "Section",
     "Sha256",
     "Source",

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from shoeleather.record import Record
 from shoeleather.records.jobs import now
+from shoeleather.records.screening import Screening
 
 CORPUS = "corpus"  # where a local file was read
 GONE = (404, 410)  # HTTP statuses
@@ -38,6 +39,7 @@ class LookupFacts(Record):
     near_matches: dict[str, str] = Field({}, description="The titles of records under a similar name, by URL")
     names: list[str] = Field([], description="To search for, from a service that gives only leads")
     responses: list[str] = Field([], description="In sources/responses/: what was answered, if it held no record")
+    screenings: list[Screening] = Field([], description="The result for each list that the name was checked against")
 
 
 def lookup_address(connector: str, query: str, options: Mapping[str, str]) -> str:

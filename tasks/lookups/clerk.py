@@ -17,6 +17,7 @@ from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.ledger import Ledger
 from shoeleather.records import Attempt, LookupFacts, Origin, Outcome
+from shoeleather.text.name_matching import Grade, compare_names
 from tasks.gather.searching import Searcher
 from tasks.lookups.lookup import Lookup
 from tasks.reading import Item, Reader, Reading
@@ -41,11 +42,14 @@ class Clerk:
     reader: Reader
 
     def dated(self, lookup: Lookup) -> Lookup:
-        """With the job's first date, if the service takes one."""
-        spec = discover().connectors.get(lookup.connector)
-        if not (self.brief.since and spec and "since" in spec.options.model_fields):
-            return lookup
-        return lookup.model_copy(update={"options": {"since": self.brief.since.isoformat()} | lookup.options})
+        """Adds the job's first date and the subject's date of birth, if the connector takes them."""
+        spec, brief, dates = discover().connectors.get(lookup.connector), self.brief, {}
+        if brief.since:
+            dates["since"] = brief.since.isoformat()
+        if "born" in brief.identifiers and compare_names(lookup.query, brief.subject or "") == Grade.SAME:
+            dates["born"] = brief.identifiers["born"]
+        taken = {name: value for name, value in dates.items() if spec and name in spec.options.model_fields}
+        return lookup.model_copy(update={"options": taken | lookup.options})
 
     def is_ready(self, lookup: Lookup) -> bool:
         spec = discover().connectors.get(lookup.connector)
@@ -67,6 +71,7 @@ class Clerk:
         attempt.outcome, attempt.detail = result.outcome, result.detail
         attempt.worth_retrying = result.has_failed and self.is_ready(lookup)
         facts.search_form, facts.found = result.search_form, len(result.records) + len(result.leads)
+        facts.screenings = result.screenings
         if not (spec.is_evidence and result.records):
             facts.responses = [self.reader.folder.store_response(r.content, r.extension) for r in result.responses]
         self._note_pages(attempt, result)

@@ -4,11 +4,13 @@ import os
 import re
 import time
 from dataclasses import replace
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from connectors.records._births import Fit, compare_births
 from connectors.records._names import alike, sound_of
 from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
@@ -77,8 +79,53 @@ def test_a_listed_name_is_always_found_as_itself(name):
     assert verdict(name, name) == verdict(name.upper(), name.lower()) == "same"
 
 
-def asking(query):
-    return UNLISTED.model_copy(update={"query": query})
+def asking(query, **options):
+    return UNLISTED.model_copy(update={"query": query, "options": options})
+
+
+BIRTHS = {
+    Fit.AGREES: [
+        "23 Apr 1968", "1968-04-02", "Apr 1968", "1968", "1950; 1968", "1967 to 1969", "circa 1970", "circa 1960-1966",
+        "01 Jan 1968 to 31 Dec 1968", "Mar 1968 to Jun 1968", "circa 07 Jul 1966",
+    ],
+    Fit.CONFLICTS: ["23 May 1968", "1969", "1950; 1980-04", "1969 to 1971", "circa 1975", "May 1968 to Jun 1968"],
+    Fit.UNKNOWN: ["", "01 Jan 1968", "1968-11-04", "1950; 35 years old", "1388", "Between Mar. and Sep. 1968"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("fit", BIRTHS)
+def test_dates_of_birth_conflict_only_if_each_is_ruled_out(fit):
+    found = {text: compare_births("1968-04", text.split("; ") if text else [])[0] for text in BIRTHS[fit]}
+    assert found == dict.fromkeys(BIRTHS[fit], fit)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(st.dates(date(1900, 1, 1), date(2020, 1, 1)), st.sampled_from([4, 7, 10]), st.text(max_size=12))
+def test_a_listed_person_is_never_their_own_namesake(day, length, other):
+    for form in ("%d %b %Y", "%b %Y", "%Y", "%Y-%m-%d", "circa %Y"):
+        assert compare_births(day.isoformat()[:length], [other, day.strftime(form)])[0] == Fit.AGREES
+
+
+@pytest.mark.parametrize(
+    ("name", "born", "result", "reason"),
+    [
+        ("Yevgeniy Petrovich Zharkovetsky", "1980-03", "hit", "agrees: 1980-03, and the list has 05 Mar 1980"),
+        ("Yevgeniy Petrovich Zharkovetsky", "23 April 1968", "namesake", "conflicts: 1968-04-23, but the list has 05"),
+        ("Evgeny Jarkovetski", 1980, "similar", "agrees"),
+        ("Orla Fenwray", "1968", "hit", "has no date of birth"),
+    ],
+)
+def test_a_date_of_birth_is_compared_here_and_never_sent(ask, server, name, born, result, reason):
+    found = ask(SPEC, asking(name, born=born))
+    ((match,),) = [one.matches for one in found.screenings if one.result != "none"]
+    assert match.result == result and reason in match.reason
+    assert [record.is_near_match for record in found.records] == [result != "hit"]
+    assert not any(str(born)[-4:] in f"{sent.path} {sent.query} {sent.body}" for sent in server.requests)
+
+
+def test_a_date_of_birth_that_could_be_two_is_refused(ask):
+    with pytest.raises(UsageError, match="1968-04-23"):
+        ask(SPEC, asking("Orla Fenwray", born="03/04/1968"))
 
 
 def test_every_line_of_a_similar_name_says_so(ask):
@@ -151,7 +198,7 @@ def age(home):
 def test_a_copy_serves_for_hours_but_not_in_place_of_a_failed_download(ask, server, tmp_path):
     assert [ask(SPEC, UNLISTED, home=tmp_path).outcome for _ in range(2)] == ["empty"] * 2 and server.requests == []
     age(tmp_path)
-    assert ask(SPEC, UNLISTED, with_fault(UK, lambda _: Reply("", 503)), home=tmp_path).outcome == "unavailable"
+    assert ask(SPEC, UNLISTED, with_fault(UK, lambda _: Reply("", 503)), home=tmp_path).outcome == "partial"
     assert ask(SPEC, UNLISTED, home=tmp_path).outcome == "empty"
 
 

@@ -1,0 +1,132 @@
+"""Judges the entries that a list gave for a name: hit, namesake, similar name or lead. Only a hit can be quoted."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from urllib.parse import quote
+
+from connectors.lookup import Original, Record, Service
+from connectors.records._births import Fit, compare_births
+from shoeleather.records import ListMatch, Screening, ScreeningResult
+
+_RESULTS = list(ScreeningResult)
+_WARNINGS = {
+    ScreeningResult.SIMILAR: "Similar name only, not the name asked for",
+    ScreeningResult.NAMESAKE: "Namesake with another date of birth, set aside",
+    ScreeningResult.LEAD: "A lead only, and no sign of wrongdoing",
+}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An entry with a name that is like the one asked for."""
+
+    record: Record  # as it is stored if it is a hit
+    name: str  # that matched, which may be an alias
+    is_same: bool
+    likeness: float
+    listed_as: str = ""
+    births: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Searched:
+    """What one list gave."""
+
+    title: str
+    dated: date | None
+    candidates: Sequence[Candidate] = ()
+    doubts: Sequence[str] = ()  # sentences that say why it may hold more
+    is_leak: bool = False
+
+
+def screened(service: Service, asked: str, born: str, lists: Sequence[Searched]) -> Iterator[Record]:
+    """Gives the records of all the lists, hits first, and tells the service each list's result."""
+    ranked = []
+    for one in lists:
+        judged = sorted((_judged(candidate, born, one.is_leak) for candidate in one.candidates), key=_Judged.rank)
+        ranked += judged
+        results = [own.result for own in judged]
+        results.append(ScreeningResult.COULD_NOT_CHECK if one.doubts else ScreeningResult.NONE)
+        more = [f"{len(judged) - service.limit:,} more entries are not shown."] if len(judged) > service.limit else []
+        service.shortfalls += one.doubts
+        service.screenings.append(
+            Screening(
+                name=asked,
+                born=born,
+                connector=service.spec.name,
+                list_name=one.title,
+                dated=one.dated,
+                result=min(results, key=_RESULTS.index),
+                reason=" ".join([*one.doubts, *more]),
+                matches=[own.as_match() for own in judged[: service.limit]],
+            )
+        )
+    ranked.sort(key=_Judged.rank)
+    service.notes += _notes(ranked[: service.limit])
+    return (own.as_record(asked) for own in service.listed(ranked))
+
+
+@dataclass(frozen=True)
+class _Judged:
+    candidate: Candidate
+    result: ScreeningResult
+    fit: Fit
+    reason: str
+
+    def rank(self) -> tuple[int, int, float, str]:
+        is_ruled_out = self.fit == Fit.CONFLICTS and not self.candidate.is_same
+        place = len(_RESULTS) if is_ruled_out else _RESULTS.index(self.result)
+        return place, self.fit.value, -self.candidate.likeness, self.candidate.record.url
+
+    def as_match(self) -> ListMatch:
+        candidate, title = self.candidate, self.candidate.record.title
+        alias = "" if candidate.name == title else f"It is also listed as {candidate.name}. "
+        return ListMatch(
+            result=self.result,
+            name=title,
+            url=candidate.record.url,
+            listed_as=candidate.listed_as,
+            reason=(alias + self.reason).strip(),
+        )
+
+    def as_record(self, asked: str) -> Record:
+        """Unless it is a hit, every line begins with a warning, and the prose, which would lack it, is left out."""
+        record = self.candidate.record
+        if self.result == ScreeningResult.HIT:
+            return record
+        # A source is known by its original, so this must differ from the one that a hit stores.
+        both = {"name_asked_for": asked, "compared": self.reason, "from_the_list": record.original.content.decode()}
+        label = (
+            "Name on the list" if self.candidate.is_same else "Different name on the list, which may be someone else's"
+        )
+        return replace(
+            record,
+            title=f"{_WARNINGS[self.result]}: {record.title}",
+            url=f"{record.url}{'&' if '#' in record.url else '#'}{self.result}-to={quote(asked)}",
+            original=Original(json.dumps(both, ensure_ascii=False, indent=1).encode(), "json"),
+            facts=[{"Name asked for": asked, label: self.candidate.name, "Compared": self.reason}, *record.facts],
+            text="",
+            is_near_match=True,
+        )
+
+
+def _judged(candidate: Candidate, born: str, is_leak: bool) -> _Judged:
+    fit, reason = compare_births(born, candidate.births)
+    if not candidate.is_same:
+        return _Judged(candidate, ScreeningResult.SIMILAR, fit, "" if fit == Fit.UNKNOWN else reason)
+    if fit == Fit.CONFLICTS:
+        return _Judged(candidate, ScreeningResult.NAMESAKE, fit, reason)
+    return _Judged(candidate, ScreeningResult.LEAD if is_leak else ScreeningResult.HIT, fit, reason)
+
+
+def _notes(judged: Sequence[_Judged]) -> list[str]:
+    if not judged:
+        return ["A name that is translated, or spelt very differently, would be missed."]
+    if not (same := [own for own in judged if own.candidate.is_same]):
+        return ["Only similar names were found, not the name that was asked for."]
+    return [
+        f"A namesake was set aside. {own.reason}" if own.result == ScreeningResult.NAMESAKE else own.reason
+        for own in same
+    ]
