@@ -140,6 +140,12 @@ class Settings(BaseModel):
     archive_wait_seconds: float = Field(
         10, ge=0, allow_inf_nan=False, description="How long a job waits for the archive at its end"
     )
+    timestamp_url: Endpoint = Field(
+        "http://timestamp.identrust.com", description="The RFC 3161 authority that `export --timestamp` asks"
+    )
+    timestamp_roots: Folder | None = Field(
+        None, description="A PEM file of the roots that you trust to sign time stamps. By default Mozilla's"
+    )
 
     ollama_base_url: Endpoint | None = Field(None, description="Ollama, if not at http://127.0.0.1:11434")
     lmstudio_base_url: Endpoint | None = Field(None, description="LM Studio, if not at http://127.0.0.1:1234")

@@ -43,13 +43,21 @@ class Export:
 
 
 def export_job(
-    folder: JobFolder, settings: Settings, kind: ExportKind, *, table: str | None = None, include_history: bool = False
+    folder: JobFolder,
+    settings: Settings,
+    kind: ExportKind,
+    *,
+    table: str | None = None,
+    include_history: bool = False,
+    timestamp: bool = False,
 ) -> Export:
     """A wrong request raises `UsageError`. Whatever else can be foreseen fails here too, before a byte is written."""
     if table is not None and kind != "csv":
         raise UsageError("A table is named only in an export as csv.")
     if include_history and kind not in ("zip", "md-bundle", "json"):
         raise UsageError("The history goes only into an export as zip, md-bundle or json.")
+    if timestamp and kind != "zip":
+        raise UsageError("A time stamp goes only into an evidence pack (zip).")
     filename = export_filename(folder, kind, table)
     folder.report()  # says why, if there is none
     if problems := verify(folder).problems:
@@ -57,20 +65,22 @@ def export_job(
             raise JobIsBusy(folder)
         raise ShoeleatherError(f"The job does not verify, so it was not exported. {problems[0]}")
     job = SharedJob(folder, [settings.home, Path.home()], include_history)
-    return Export(filename, _FILE_TYPES[kind][1], _writer(job, settings, kind, table or ""))
+    return Export(filename, _FILE_TYPES[kind][1], _writer(job, settings, kind, table or "", timestamp))
 
 
 def export_filename(folder: JobFolder, kind: ExportKind, table: str | None = None) -> str:
     return slugify(f"{folder.job().id[:100]} {table_name(table or '')[:100]}") + f".{_FILE_TYPES[kind][0]}"
 
 
-def _writer(job: SharedJob, settings: Settings, kind: ExportKind, table: str) -> _Writer:
+def _writer(job: SharedJob, settings: Settings, kind: ExportKind, table: str, timestamp: bool) -> _Writer:
     """Each kind imports what only it needs, which is slow to load."""
     match kind:
         case "zip":
+            from connectors.timestamping import request_timestamp
             from tasks.publishing import web_report
 
-            return partial(write_pack, job, web_report(job, settings).render(), _trimmed_message)
+            stamp = partial(request_timestamp, settings) if timestamp else None
+            return partial(write_pack, job, web_report(job, settings).render(), _trimmed_message, stamp)
         case "md-bundle":
             return lambda stream: stream.writelines(part.encode() for part in bundle_parts(job))
         case "json":

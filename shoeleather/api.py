@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shoeleather.changes.records import Changes
@@ -60,15 +61,18 @@ def tail_events(job_dir: str | PathLike[str], *, follow: bool = False) -> Iterat
     return _events(_folder(job_dir), follow)
 
 
-def verify(path: str | PathLike[str]) -> "Verification":
-    """Checks a job's folder or an evidence pack, offline. What fails is listed in `problems`, not raised."""
+def verify(path: str | PathLike[str], *, timestamp_roots: Path | None = None) -> "Verification":
+    """Checks a job's folder or an evidence pack, offline. What fails is listed in `problems`, not raised.
+
+    `timestamp_roots` is a PEM file of the roots that may sign a pack's time stamp. By default they are Mozilla's.
+    """
     from shoeleather import verification
 
     if (pack := typed_path(path)).is_file():
-        return verification.verify_pack(pack)
+        return verification.verify_pack(pack, timestamp_roots)
     if not pack.exists():
         raise UsageError(f"There is no file or folder {pack}.")
-    return verification.verify(_folder(path))
+    return verification.verify(_folder(path), timestamp_roots)
 
 
 def compare(earlier: str | PathLike[str], later: str | PathLike[str]) -> Changes:

@@ -15,7 +15,8 @@ from shoeleather.checks.claims import Cited, Claim
 from shoeleather.checks.statement import Comparison
 from shoeleather.checksums import hash_file, packed_files, read_checksums, sealed_files
 from shoeleather.documents import open_document
-from shoeleather.exports.unpacking import IS_PACK, ORIGINAL_WITHHELD, unpack
+from shoeleather.exports.timestamps import BadTimestamp, Timestamp, check_timestamp
+from shoeleather.exports.unpacking import IS_PACK, ORIGINAL_WITHHELD, TIMESTAMP_FILE, unpack
 from shoeleather.files import DamagedFile, read_bytes, read_record
 from shoeleather.folder import JobFolder
 from shoeleather.markdown import plain
@@ -34,6 +35,7 @@ class Verification(BaseModel):
     calculations: int = 0
     files: int = 0
     withheld: list[str] = Field([], description="In a pack: the messages whose original is not there to check")
+    timestamp: Timestamp | None = Field(None, description="In a pack: by when its files existed, and who says so")
     problems: list[str] = []
 
     @computed_field  # type: ignore[prop-decorator]
@@ -42,18 +44,18 @@ class Verification(BaseModel):
         return not self.problems
 
 
-def verify(folder: JobFolder) -> Verification:
-    return _Verifier(recovered(folder)).run()
+def verify(folder: JobFolder, timestamp_roots: Path | None = None) -> Verification:
+    return _Verifier(recovered(folder), timestamp_roots).run()
 
 
-def verify_pack(pack: Path) -> Verification:
+def verify_pack(pack: Path, timestamp_roots: Path | None = None) -> Verification:
     with TemporaryDirectory() as scratch:
         try:
             folder = JobFolder(unpack(pack, Path(scratch)))
         except DamagedFile as error:
             return Verification(job_id=pack.name, problems=[str(error)])
         try:
-            result = _Verifier(folder, is_pack=True).run()
+            result = _Verifier(folder, timestamp_roots, is_pack=True).run()
         except DamagedFile as error:  # its job.json
             result = Verification(job_id=pack.name, problems=[str(error)])
     result.problems = [problem.replace(f"{folder.path}{os.sep}", "") for problem in result.problems]
@@ -61,8 +63,9 @@ def verify_pack(pack: Path) -> Verification:
 
 
 class _Verifier:
-    def __init__(self, folder: JobFolder, is_pack: bool = False) -> None:
+    def __init__(self, folder: JobFolder, timestamp_roots: Path | None, is_pack: bool = False) -> None:
         self._folder = folder
+        self._timestamp_roots = timestamp_roots
         self._job = folder.job()
         self._is_pack = is_pack or bool(getattr(self._job, IS_PACK, False))
         self._result = Verification(job_id=self._job.id)
@@ -89,6 +92,8 @@ class _Verifier:
         if self._is_pack or self._job.status == JobStatus.COMPLETED or self._folder.checksums_file.exists():
             with self._noting_damage(self._folder.checksums_file):
                 self._check_seal()
+        if self._result.problems:  # it vouches for the files that were packed, and these may not be they
+            self._result.timestamp = None
         return self._result
 
     def _check_source(self, record: Path, source: Source) -> None:
@@ -191,6 +196,12 @@ class _Verifier:
             (packed_files if self._is_pack else sealed_files)(self._folder),
         )
         self._result.files = len(expected)
+        if self._is_pack and (stamp := present.pop(TIMESTAMP_FILE, None)):
+            try:
+                checksums = read_bytes(self._folder.checksums_file)
+                self._result.timestamp = check_timestamp(read_bytes(stamp), checksums, self._timestamp_roots)
+            except BadTimestamp as error:
+                self._problem(f"The time stamp {error}.")
         for name in sorted(expected.keys() | present.keys()):
             if self._folder.path / name in self._named_files:
                 continue

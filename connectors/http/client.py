@@ -119,6 +119,7 @@ class HttpClient:
         params: Params | None = None,
         data: Mapping[str, str] | None = None,
         json: Any = None,
+        content: bytes | None = None,
         headers: Mapping[str, str] | None = None,
         timeout: float | None = None,
         retries: int = RETRIES,
@@ -135,7 +136,7 @@ class HttpClient:
         policy = _Policy(limits, seconds_between_requests, False, retries, repeatable, before_each=before_each)
         target = parse_url(url)
         for _ in range(MAX_REDIRECTS + 1):
-            request = self._request(method, target, params, headers, data=data, json=json)
+            request = self._request(method, target, params, headers, data=data, json=json, content=content)
             response = self._send(request, policy)
             if response.is_success:
                 return response

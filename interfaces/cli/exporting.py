@@ -36,6 +36,9 @@ def export(
         str | None, typer.Option("--out", metavar="PATH", help="A file, a folder, or - for standard output.")
     ] = None,
     include_history: Annotated[bool, typer.Option("--include-history", help="With earlier versions.")] = False,
+    timestamp: Annotated[
+        bool, typer.Option("--timestamp", help="Add a time stamp to the pack. Only a hash is sent.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace a file that is there.")] = False,
 ) -> None:
     """Write a report in a form to hand to others, without the files that it does not cite."""
@@ -43,6 +46,7 @@ def export(
 
     flags: dict[ExportKind, bool] = {"zip": pack, "md-bundle": bundle, "json": as_json, "pdf": pdf, "docx": docx}
     flags["csv"] = table is not None
+    flags["zip"] |= timestamp and not any(flags.values())
     if len(kinds := [kind for kind, is_given in flags.items() if is_given]) != 1:
         raise UsageError("Give one of --zip, --md-bundle, --json, --pdf, --docx and --csv NAME.")
     settings = load_settings()
@@ -51,7 +55,7 @@ def export(
     if is_printed and (pack or pdf or docx) and sys.stdout.isatty():
         raise UsageError("That is not text, so it was not written to a terminal. Redirect it, or give --out FILE.")
     path = None if is_printed else _target(out or "", export_filename(folder, kinds[0], table), folder, force)
-    exported = export_job(folder, settings, kinds[0], table=table, include_history=include_history)
+    exported = export_job(folder, settings, kinds[0], table=table, include_history=include_history, timestamp=timestamp)
     if not path:
         exported.write(sys.stdout.buffer)
         sys.stdout.buffer.flush()

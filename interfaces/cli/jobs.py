@@ -201,7 +201,8 @@ def verify(
 ) -> None:
     """Check the hashes, quotes and citations of a job or an evidence pack, offline."""
     path = typed_path(reference)
-    result = shoeleather.verify(path if path.is_file() or path.suffix.lower() == ".zip" else _find(reference).path)
+    path = path if path.is_file() or path.suffix.lower() == ".zip" else _find(reference).path
+    result = shoeleather.verify(path, timestamp_roots=load_settings().timestamp_roots)
     checked = f"{result.sources} sources, {result.quotes} quotes, {result.statements} statements, {result.files} files"
     checked += f", {counted(result.calculations, 'calculation')}" if result.calculations else ""
     if as_json:
@@ -211,6 +212,8 @@ def verify(
             print(plain(problem))
         for message in result.withheld:
             print(plain(f"{message}: its original holds attachments, and was left out. Only its text was checked."))
+        if stamp := result.timestamp:
+            print(plain(f"Its files existed by {stamp.time:%Y-%m-%d %H:%M} UTC, as signed by {stamp.authority}."))
         print(f"{'Verified' if result.ok else 'NOT verified'}: {plain(result.job_id)} (checked {checked}).")
     if not result.ok:
         raise typer.Exit(1)

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from shoeleather.changes.rendering import render_changes
 from shoeleather.checksums import checksum_lines
 from shoeleather.exports.sharing import SharedJob
-from shoeleather.exports.unpacking import IS_PACK, ORIGINAL_WITHHELD
+from shoeleather.exports.unpacking import IS_PACK, ORIGINAL_WITHHELD, TIMESTAMP_FILE
 from shoeleather.files import read_bytes, sha256
 from shoeleather.records import Record
 from shoeleather.render import render
@@ -21,11 +21,14 @@ FASTEST = 1
 Trimmer = Callable[[bytes, Collection[str]], bytes | None]
 """From a message and the hashes of the pack's sources, to what may be shown of it; None if that is all of it."""
 
+Stamper = Callable[[bytes], bytes]
+"""From the checksums to a time stamp over them."""
+
 _Entry = tuple[str, str | bytes | tuple[Path, str]]
 """A name, with its content or with a stored file and the hash that this must have."""
 
 
-def write_pack(job: SharedJob, html: str, trim: Trimmer, stream: IO[bytes]) -> None:
+def write_pack(job: SharedJob, html: str, trim: Trimmer, stamp: Stamper | None, stream: IO[bytes]) -> None:
     digests, written = {}, job.report().created_at.timetuple()[:6]
     with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=FASTEST, strict_timestamps=False) as archive:
 
@@ -34,18 +37,22 @@ def write_pack(job: SharedJob, html: str, trim: Trimmer, stream: IO[bytes]) -> N
             entry.external_attr = (stat.S_IFREG | 0o644) << 16
             archive.writestr(entry, content, ZIP_DEFLATED, FASTEST)
 
-        for name, content in chain(_report_entries(job, html), _source_entries(job, trim)):
+        for name, content in chain(_report_entries(job, html, bool(stamp)), _source_entries(job, trim)):
             if isinstance(content, tuple):
                 archive.write(content[0], name)
             else:
                 add(name, content)
             digests[name] = content[1] if isinstance(content, tuple) else sha256(content)
-        add("SHA256SUMS", checksum_lines(digests))
+        checksums = checksum_lines(digests).encode()
+        if stamp:  # first, so that a stream which was cut short here does not verify
+            add(TIMESTAMP_FILE, stamp(checksums))
+        add("SHA256SUMS", checksums)
 
 
-def _report_entries(job: SharedJob, html: str) -> Iterator[_Entry]:
+def _report_entries(job: SharedJob, html: str, is_stamped: bool) -> Iterator[_Entry]:
     report = job.report()
-    yield "README.md", render("pack.md", report=report, is_watch=bool(job.changes()), has_history=bool(job.history))
+    holds = {"is_watch": bool(job.changes()), "has_history": bool(job.history), "is_stamped": is_stamped}
+    yield "README.md", render("pack.md", report=report, **holds)
     yield "job.json", _json(job.job().model_copy(update={IS_PACK: True}))
     yield "report.html", html
     yield "report.md", job.markdown()

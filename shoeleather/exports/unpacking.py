@@ -14,6 +14,7 @@ from shoeleather.files import DamagedFile
 # Keys that only a pack's job.json and source records have.
 IS_PACK = "is_pack"
 ORIGINAL_WITHHELD = "original_withheld"
+TIMESTAMP_FILE = "SHA256SUMS.tsr"
 
 MAX_FILES = 200_000
 MAX_DEPTH = 8
