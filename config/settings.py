@@ -106,7 +106,7 @@ class Settings(BaseModel):
     search: Names = Field([], description="The default of --search: providers in order, with commas")
     sources: Names = Field([], description="The default of --source")
     contact: str = Field(
-        "", description="Your email address, sent to every site in the User-Agent. Some services need it"
+        "", description="Your name and e-mail address, sent to every site. Wikimedia and the SEC require it"
     )
     allow_hosts: Names = Field(
         [], description="Private or loopback hosts from which sources may be fetched, with commas"
@@ -114,6 +114,8 @@ class Settings(BaseModel):
     searxng_url: Endpoint | None = Field(None, description="Your SearXNG instance")
     duckduckgo_url: Endpoint | None = Field(None, description="Another address for DuckDuckGo's HTML search")
     wikipedia_url: Endpoint | None = Field(None, description="The api.php of another Wikipedia")
+    keenable_url: Endpoint | None = Field(None, description="Another address for Keenable's public search")
+    exa_url: Endpoint | None = Field(None, description="Another address for Exa's MCP server")
     brave_url: Endpoint | None = Field(None, description="A gateway of your own to Brave")
     brave_api_key: SecretStr | None = Field(None, description="Switches on paid search through Brave")
     tavily_url: Endpoint | None = Field(None, description="A gateway of your own to Tavily")

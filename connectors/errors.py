@@ -30,6 +30,10 @@ class Blocked(ConnectorError):
     outcome = Outcome.BLOCKED
 
 
+class QuotaSpent(Blocked):
+    """By our own count or the service's, so asking again soon is of no use."""
+
+
 class Unavailable(ConnectorError):
     outcome = Outcome.UNAVAILABLE
 

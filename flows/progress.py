@@ -24,9 +24,11 @@ def report_searches(folder: JobFolder, searches: Sequence[Search]) -> None:
     if searches:
         _warn(folder, "gather", [attempt for search in searches for attempt in search.attempts])
         answered = sum(search.was_answered for search in searches)
-        folder.log(
-            "gather", "searched", f"Got an answer to {answered} of {counted(len(searches), 'search', 'searches')}."
-        )
+        said = f"Got an answer to {answered} of {counted(len(searches), 'search', 'searches')}."
+        if answered:
+            folder.log("gather", "searched", said)
+        else:
+            folder.log("gather", "searched", f"{said} `research setup` chooses and tries a way to search.", "warning")
 
 
 def report_lookups(folder: JobFolder, lookups: Sequence[Attempt]) -> None:

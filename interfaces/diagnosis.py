@@ -18,8 +18,10 @@ from config.settings import Settings
 from connectors.browser import find_browser
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient, without_credentials
+from connectors.http.identity import SET_CONTACT
 from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover
+from connectors.lookup.runner import look_up
 from connectors.models.choosing import choose_models
 from connectors.models.cross_encoders import Entailment, Reader, Reranker
 from connectors.models.gate import Gate, ModelFailed
@@ -29,14 +31,13 @@ from connectors.models.wire import ChatRequest
 from connectors.notifier import Notifier
 from connectors.prefect_server import LocalServer, check_configured
 from connectors.prefect_worker import LocalWorker
-from connectors.search import search_web
 from prompts.probing import ABILITIES, Probes
 from shoeleather.errors import ShoeleatherError
 from shoeleather.index import Index
 from shoeleather.ledger import Ledger
 from shoeleather.plurals import counted
 from shoeleather.vectors import VectorStore
-from tasks.gather.providers import search_providers
+from tasks.gather.providers import LAST_RESORTS, NO_SEARCH, search_providers
 from tasks.intake.preflight import bucket_for
 
 LOW_DISK_BYTES = 1_000_000_000
@@ -168,11 +169,14 @@ def _browser(settings: Settings) -> str:
 def _search(client: HttpClient, settings: Settings) -> str:
     providers = search_providers(settings)
     if "searxng" in providers:  # the user's own instance; outside services are left alone until a job needs them
-        result = search_web(client, "searxng", "test", limit=1, endpoint=providers["searxng"].endpoint)
-        if not result.hits and result.outcome != "empty":
+        result = look_up(client, settings, providers["searxng"], "test", limit=1)
+        if result.has_failed:
             raise ShoeleatherError(f"SearXNG: {result.detail} Start it, or correct or unset SEARXNG_URL.")
-    advice = "" if settings.contact else " Set RESEARCH_CONTACT to an email address for Wikipedia's higher rate."
-    return f"In this order: {', '.join(providers)}.{advice}"
+    order = f"In this order: {', '.join(providers)}."
+    advice = "" if settings.contact else f" Wikipedia and the SEC require a contact. {SET_CONTACT}"
+    if set(providers) <= set(LAST_RESORTS):
+        raise _Concern(f"{order} {NO_SEARCH}{advice}")
+    return order + advice
 
 
 def _connectors(settings: Settings) -> str:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from shoeleather.calculations import shown
 from shoeleather.markdown import Markdown, cell, escape, link, linked, quotation
 from shoeleather.plurals import counted
-from shoeleather.records import CORPUS, Attempt, Report, last_lookups
+from shoeleather.records import CORPUS, Attempt, Report, last_lookups, unanswered_searches
 from shoeleather.report_view import ReportView
 from shoeleather.text.terms import has_legal_form
 
@@ -25,12 +25,18 @@ def render_hypotheses(report: Report) -> str:
 
 def render_report(report: Report, attempts: Sequence[Attempt], links_citations: bool = False) -> str:
     reads = [attempt for attempt in attempts if attempt.action == "read" and not attempt.is_record]
-    lookups = last_lookups(attempts)
+    searches = [attempt for attempt in attempts if attempt.action == "search"]
+    lookups, unsearched = last_lookups(attempts), unanswered_searches(attempts)
     return render(
         "report.md",
         report=report,
         view=ReportView(report, links_citations),
-        searches=[attempt for attempt in attempts if attempt.action == "search"],
+        searches=searches,
+        queries=len({search.what for search in searches}),
+        unsearched=len(unsearched),
+        refusals={
+            search.where: search.detail for search in searches if search.what in unsearched and search.fell_short
+        },
         lookups=lookups,
         near_matches=sum(len(row.lookup.near_matches) for row in lookups if row.lookup),
         files=Counter(attempt.was_read for attempt in reads if attempt.where == CORPUS),

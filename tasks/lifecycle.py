@@ -24,6 +24,7 @@ from tasks import notices, outbox
 from tasks.backups import back_up
 from tasks.ending import end
 from tasks.flow_runs import close_run, is_cancelled, is_server_lost
+from tasks.gather.providers import NO_SEARCH, lacks_search
 from tasks.intake.preflight import preflight_again
 from tasks.intake.record import Intake
 from tasks.outbound import Outbound
@@ -45,6 +46,8 @@ def running_job(folder: JobFolder, settings: Settings, run: FlowRun) -> Iterator
             intake = preflight_again(intake, settings, bool(folder.job().watch), Outbound(folder, settings))
             write_record(folder.intake_file, intake)
             folder.log("research", "models", _describe_models(intake))
+            if lacks_search(intake.brief, settings):
+                folder.log("research", "no_search", NO_SEARCH, "warning")
             with open_workspace(folder, intake, settings) as work, _keeping_count(work):
                 yield work
         except BaseException as error:

@@ -190,7 +190,8 @@ def open_workspace(folder: JobFolder, intake: Intake, settings: Settings) -> Ite
             # To a watch, an old copy would hide the news that the page has gone.
             Archive(client, settings) if brief.archive and not previous else None,
         )
-        searcher = Searcher(client, search_providers(settings, brief.search) if brief.web else {}, ledger, brief)
+        providers = search_providers(settings, brief.search) if brief.web else {}
+        searcher = Searcher(client, settings, providers, ledger, brief)
         work = Workspace(
             brief=brief,
             depth=depth,

@@ -1,4 +1,4 @@
-"""The MediaWiki Action API, whose one allowance Wikidata, Wikisource and Commons share."""
+"""The MediaWiki Action API, whose one allowance Wikipedia, Wikidata, Wikisource and Commons share."""
 
 from typing import Any, TypeVar
 
@@ -29,8 +29,10 @@ class _Envelope(Shape):
     warnings: dict[str, dict[str, str]] = {}
 
 
-def ask(service: Service, params: dict[str, Any], shape: type[ShapeT], host: str = "") -> ShapeT:
-    answer = service.get("/w/api.php", {**params, "format": "json"}, host=host)
+def ask(
+    service: Service, params: dict[str, Any], shape: type[ShapeT], host: str = "", path: str = "/w/api.php"
+) -> ShapeT:
+    answer = service.get(path, {**params, "format": "json"}, host=host)
     envelope = answer.json(_Envelope)
     if envelope.error:  # errors come with status 200
         kind = Blocked if envelope.error.code == "ratelimited" else Unavailable

@@ -3,20 +3,18 @@
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from itertools import count
 from typing import Any, Self
-from urllib.parse import quote
 
 import httpx
 
 from connectors.errors import ConnectorError, Unavailable
-from connectors.http import failures
+from connectors.http import failures, identity
 from connectors.http.guard import AddressGuard, Resolver, system_resolver
 from connectors.http.pacing import Pacer
 from connectors.http.page import Page, conditions, is_confirmation, page_of
 from connectors.http.redirects import MAX_REDIRECTS, Hop, same_service, too_many_redirects
-from connectors.http.robots import MAX_ROBOTS_BYTES, PRODUCT_TOKEN, Robots
+from connectors.http.robots import MAX_ROBOTS_BYTES, Robots
 from connectors.http.urls import parse_url, site
 from connectors.http.wire import DEADLINE_IN_TIMEOUTS, Limits, Wire
 
@@ -27,6 +25,7 @@ OnRequest = Callable[[str, str, bytes], None]
 RETRIES = 2
 PAGE_PATIENCE_SECONDS = 20
 _FIRST_BACKOFF_SECONDS = 0.5
+_ACCEPTED = {"Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,6 @@ class HttpClient:
     ) -> None:
         self.on_request = on_request or (lambda method, url, body: None)
         self.contact = contact.strip()
-        self._headers = {"User-Agent": _user_agent(self.contact), "Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
         self.max_bytes = max_bytes
         self._timeout = timeout
         patience = min(PAGE_PATIENCE_SECONDS, timeout * DEADLINE_IN_TIMEOUTS)
@@ -179,7 +177,7 @@ class HttpClient:
         **body: Any,
     ) -> httpx.Request:
         try:
-            all_headers = httpx.Headers(self._headers)
+            all_headers = httpx.Headers({"User-Agent": identity.user_agent(self.contact, url.host), **_ACCEPTED})
             all_headers.update(headers)
             request = httpx.Request(
                 method, url.copy_merge_params(params) if params else url, headers=all_headers, **body
@@ -218,9 +216,6 @@ class HttpClient:
             if not transient or attempt >= policy.retries or (error.maybe_processed and not policy.repeatable):
                 break
             self._pacer.hold(site(url), max(asked_wait, _FIRST_BACKOFF_SECONDS * 2**attempt))
+        if identity.wants_contact(error) and not identity.plain_contact(self.contact):
+            raise identity.missing_contact(site(url))
         raise error
-
-
-def _user_agent(contact: str) -> str:
-    about = quote(contact, safe=" @:/+,;=?&%<>") or "unattended research tool"
-    return f"{PRODUCT_TOKEN}/{version('shoeleather')} ({about}) httpx/{httpx.__version__}"

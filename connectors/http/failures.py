@@ -1,6 +1,7 @@
 """Says what a failed exchange means, and whether and when to try it again."""
 
 import re
+import ssl
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -57,8 +58,10 @@ def transport_error(error: httpx.RequestError, url: httpx.URL) -> Unavailable:
     return Unavailable(f"{site(url)} {reason}.", maybe_processed=not isinstance(error, _NOT_SENT))
 
 
-def _is_bad_certificate(error: httpx.RequestError) -> bool:
-    return "CERTIFICATE_VERIFY_FAILED" in str(error)
+def _is_bad_certificate(error: BaseException) -> bool:
+    """By its cause, since macOS and Windows word it in their own ways."""
+    cause = error.__cause__ or error.__context__
+    return isinstance(error, ssl.SSLCertVerificationError) or bool(cause and _is_bad_certificate(cause))
 
 
 def may_pass(error: httpx.RequestError) -> bool:

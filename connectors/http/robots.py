@@ -9,9 +9,9 @@ import httpx
 from protego import Protego
 
 from connectors.errors import Blocked, ConnectorError, Unavailable
+from connectors.http.identity import PRODUCT_TOKEN
 from connectors.http.urls import site
 
-PRODUCT_TOKEN = "Shoeleather"
 MAX_ROBOTS_BYTES = 512_000
 _CACHE_SECONDS = 24 * 60 * 60
 

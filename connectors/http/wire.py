@@ -3,7 +3,9 @@
 It drives httpx's transports, not its `Client`, which would keep cookies between sites and log every URL in full.
 """
 
+import os
 import re
+import ssl
 import threading
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,6 +13,7 @@ from dataclasses import dataclass, replace
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
+import truststore
 
 from connectors.errors import Unavailable, Unreadable
 from connectors.http.deadline import Deadline
@@ -100,12 +103,19 @@ class Wire:
         with self._lock:
             if proxy not in self._transports:
                 try:
-                    self._transports[proxy] = httpx.HTTPTransport(proxy=proxy, limits=_NO_REUSE)
+                    self._transports[proxy] = httpx.HTTPTransport(verify=_trusted(), proxy=proxy, limits=_NO_REUSE)
                 except (ImportError, ValueError, httpx.InvalidURL):
                     raise Unavailable("The proxy's URL is malformed, or it is SOCKS and needs httpx[socks].") from None
                 except OSError:
                     raise Unavailable("The certificates named by SSL_CERT_FILE could not be loaded.") from None
             return self._transports[proxy]
+
+
+def _trusted() -> ssl.SSLContext:
+    """The system's store, which holds an employer's own authority, unless the user has named other certificates."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return httpx.create_ssl_context()
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _exchange(

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from config.settings import Settings
+from connectors.http.identity import SET_CONTACT
 from connectors.lookup.rates import Rate
-from connectors.lookup.spec import Connector
+from connectors.lookup.spec import Connector, Family
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,7 +25,10 @@ class Access:
         if missing := [key for key in self.spec.keys if key.required and key.variable not in self.keys]:
             return f"Set {' and '.join(key.variable for key in missing)}; see {missing[0].signup}"
         if self.spec.needs_contact and "@" not in self.settings.contact:
-            return f"Set RESEARCH_CONTACT to your name and e-mail address, which {self.spec.publisher} requires."
+            return f"{self.spec.publisher} requires a contact. {SET_CONTACT}"
+        address = self.spec.url_variable()
+        if self.spec.family == Family.WEB and not (self.spec.endpoint or self.settings.variable(address)):
+            return f"Set {address} to your instance."
         return ""
 
     @property

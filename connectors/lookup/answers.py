@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, ParseError, tostring
 from defusedxml import DefusedXmlException, ElementTree
 from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, PrivateAttr, model_validator
 
-from connectors.errors import ChangedShape
+from connectors.errors import ChangedShape, Unreadable
 from connectors.readers.decoding import decode
 
 if TYPE_CHECKING:
@@ -84,7 +84,10 @@ class Answer:
 
     @property
     def text(self) -> str:
-        return decode(self.content, self.content_type or None) if self.content else ""
+        try:
+            return decode(self.content, self.content_type or None) if self.content else ""
+        except Unreadable:
+            raise ChangedShape(f"{self.site} did not answer with text.", status=self.status) from None
 
     @property
     def original(self) -> Original:

@@ -32,7 +32,7 @@ class Caller:
         self.keys = access.keys
         self.contact = access.settings.contact.strip()
         self.answers: list[Answer] = []
-        self.client, self._access, self._ledger = client, access, ledger
+        self.client, self.access, self._ledger = client, access, ledger
         self._secrets = list(self.keys.values())
         self._folder = access.settings.data_dir / "connectors"
 
@@ -89,7 +89,7 @@ class Caller:
 
     def cached(self, name: str, hours: float, build: Callable[[Path], object]) -> Path:
         """A file that all jobs share, which `build` writes when it is older. If that fails, so does the search."""
-        origin = sha256(" ".join(map(self._access.endpoint, self.spec.endpoints)))[:12]  # a replay is not the real list
+        origin = sha256(" ".join(map(self.access.endpoint, self.spec.endpoints)))[:12]  # a replay is not the real list
         file = self._folder / self.spec.name / origin / name
         with locked(file, self.client.aborted):
             if not file.exists() or not -60 < time.time() - file.stat().st_mtime < hours * 3600:
@@ -113,7 +113,8 @@ class Caller:
     def _url(self, path: str, host: str) -> str:
         if path and not path.startswith("/"):  # or it could lengthen the host's name
             raise ValueError("A path begins with a slash.")
-        return self._access.endpoint(host) + path
+        base, mark, query = self.access.endpoint(host).partition("?")
+        return (base.rstrip("/") + path if path or query else base) + mark + query
 
     def _kept(self, url: str, status: int, content: bytes, content_type: str) -> Answer:
         self.answers.append(Answer(site(parse_url(url)), status, self.scrub(content), content_type))
@@ -124,7 +125,7 @@ class Caller:
             # Requests with a key and without one draw on different allowances.
             name = (self.spec.rate_group or self.spec.name) + ("-keyed" if self.keys else "")
             file = self._folder / "rates" / f"{name}.json"
-            take_turn(file, self._access.rates, self.spec.publisher, self.client.aborted)
+            take_turn(file, self.access.rates, self.spec.publisher, self.client.aborted)
 
     def _paid_for(self, send: Callable[[], httpx.Response]) -> httpx.Response:
         if not (self._ledger and self.spec.price_usd):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 from pydantic import RootModel
 
-from connectors.errors import Blocked
+from connectors.errors import QuotaSpent
 from connectors.http import pacing
 from shoeleather.errors import Aborted
 from shoeleather.files import DamagedFile, read_record, write_atomically
@@ -45,10 +45,6 @@ def per_hour(requests: int) -> Rate:
 
 def per_day(requests: int) -> Rate:
     return Rate(requests, 86400)
-
-
-class QuotaSpent(Blocked):
-    """By our own count, so no request was sent."""
 
 
 class _Times(RootModel[list[float]]):

@@ -1,17 +1,17 @@
 """Runs any connector, and turns whatever happens into an outcome."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from config.settings import Settings
-from connectors.errors import ChangedShape
+from connectors.errors import ChangedShape, NeedsKey, QuotaSpent
 from connectors.http import HttpClient
 from connectors.lookup.access import Access
 from connectors.lookup.answers import Original
+from connectors.lookup.breaker import Breaker
 from connectors.lookup.record import Lead, Record
 from connectors.lookup.service import Service
-from connectors.lookup.site_search import WebSearch
 from connectors.lookup.spec import Connector
 from shoeleather.errors import UsageError
 from shoeleather.ledger import Ledger
@@ -39,6 +39,10 @@ class Result:
         return list(dict.fromkeys(filter(None, urls)))
 
 
+WebSearch = Callable[[str, Sequence[str], int], Result]
+"""Is given the query, the sites to keep to, and a limit."""
+
+
 def look_up(
     client: HttpClient,
     settings: Settings,
@@ -49,6 +53,7 @@ def look_up(
     limit: int,
     ledger: Ledger | None = None,
     search_web: WebSearch | None = None,
+    breaker: Breaker | None = None,
 ) -> Result:
     """A service's failure is an outcome. Only an abort raises, and the caller's mistakes, as `UsageError`."""
     if not (query := query.strip()) or not 1 <= limit <= MAX_LIMIT:
@@ -56,12 +61,16 @@ def look_up(
     checked, access, form = spec.checked(options or {}), Access(spec, settings), spec.form_for(query)
     if access.lack:
         return Result(Outcome.NEEDS_KEY, access.lack, form, has_failed=True)
+    if breaker and (refusal := breaker.refusal(spec.name)):
+        return Result(refusal.outcome, str(refusal), form, has_failed=True)
     service = Service(client, access, limit, ledger, search_web)
     found: dict[str | bytes, Record | Lead] = {}
     try:
         _collect(spec.search(service, query, checked), service, found)
     except Exception as error:
         service.fail(error)
+    if breaker:
+        _tell(breaker, service, has_answered=bool(found) or service.hits is not None)
 
     if service.failures and not found and not any(one.dated for one in service.screenings):
         outcome = service.failures[0].outcome
@@ -79,6 +88,16 @@ def look_up(
         has_failed=bool(service.failures),
         screenings=service.screenings,
     )
+
+
+def _tell(breaker: Breaker, service: Service, has_answered: bool) -> None:
+    """A service that failed only in part, such as in one list of several, is still worth asking."""
+    if has_answered or not service.failures:
+        breaker.note_answer(service.spec.name)
+        return
+    failure = service.failures[0]
+    is_lasting = isinstance(failure, QuotaSpent) or (isinstance(failure, NeedsKey) and bool(service.keys))
+    breaker.note_failure(service.spec.name, failure, is_lasting)
 
 
 def _collect(results: Iterable[Record | Lead], service: Service, found: dict[str | bytes, Record | Lead]) -> None:

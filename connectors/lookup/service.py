@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from connectors.errors import Blocked, ChangedShape, ConnectorError, NeedsKey, Unavailable
+from connectors.errors import Blocked, ChangedShape, ConnectorError, NeedsKey, QuotaSpent, Unavailable
 from connectors.http import HttpClient
+from connectors.http.identity import missing_contact
 from connectors.lookup.access import Access
 from connectors.lookup.calling import Caller
 from connectors.lookup.listing import HitT, Listing
 from connectors.lookup.record import Record
-from connectors.refusals import describe_shape, lasting_refusal
 from shoeleather.errors import Aborted, UsageError
 from shoeleather.ledger import Ledger
 from shoeleather.records import Screening
 
 if TYPE_CHECKING:
-    from connectors.lookup.site_search import WebSearch
+    from connectors.lookup.runner import WebSearch
 
 FAILURES_BEFORE_GIVING_UP = 2
 
@@ -92,15 +92,26 @@ class Service(Caller):
         return was_refused or len(self.failures) >= FAILURES_BEFORE_GIVING_UP
 
     def _explained(self, error: Exception) -> ConnectorError:
+        """In our own words, because the service's may echo the key, and Pydantic's quote the answer."""
         spec = self.spec
         if isinstance(error, ValidationError):
-            return ChangedShape(f"{spec.publisher} {describe_shape(error)}.")
+            first = error.errors()[0]
+            if first["type"] == "json_invalid":
+                return ChangedShape(f"{spec.publisher} did not answer with JSON.")
+            place = ".".join(map(str, first["loc"])) or "the top level"
+            return ChangedShape(f"{spec.publisher} answered in an unknown form, at {place}: {first['msg']}.")
         if isinstance(error, OSError):
             return Unavailable(f"{spec.name} could not use its files in the data folder: {error.strerror}.")
-        if not isinstance(error, ConnectorError):  # its message may quote the answer
+        if not isinstance(error, ConnectorError):
             return ChangedShape(f"The {spec.name} connector could not read the answer ({type(error).__name__}).")
-        refusal = lasting_refusal(spec, " and ".join(self.keys), error)
-        if not refusal and not self.keys and error.status and spec.refuses_key(error):
-            wanted = " and ".join(key.variable for key in spec.keys)
-            refusal = NeedsKey(f"{error} Set {wanted}.") if wanted else Blocked(str(error))
-        return refusal or error
+        if spec.is_out_of_quota(error):
+            whose = f"{spec.publisher} account" if self.keys else f"free allowance of {spec.publisher}"
+            return QuotaSpent(f"The {whose} has no searches left.")
+        if error.status == 403 and spec.identified_rates and not (spec.keys or self.contact):
+            return missing_contact(spec.publisher)
+        if not ((self.keys or error.status) and spec.refuses_key(error)):
+            return error
+        if self.keys:
+            return NeedsKey(f"{spec.publisher} refused the key in {' and '.join(self.keys)}.")
+        wanted = " and ".join(key.variable for key in spec.keys)
+        return NeedsKey(f"{error} Set {wanted}.") if wanted else Blocked(str(error))

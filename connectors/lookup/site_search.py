@@ -1,16 +1,13 @@
 """For a service with no usable API: finds its pages by web search. That can show a record, but never its absence."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from connectors.errors import Blocked, ChangedShape, NeedsKey, Unavailable
+from connectors.http.domains import is_within
 from connectors.lookup.record import Lead
 from connectors.lookup.service import Service
 from connectors.lookup.spec import Options
-from connectors.search import SearchResult, is_within
 from shoeleather.records import Outcome
-
-WebSearch = Callable[[str, Sequence[str], int], SearchResult]
-"""Is given the query, the sites to keep to, and a limit."""
 
 _FAILURES = {str(kind.outcome): kind for kind in (Blocked, ChangedShape, NeedsKey, Unavailable)}
 
@@ -26,11 +23,11 @@ def site_search(*sites: str) -> Callable[[Service, str, Options], Iterator[Lead]
         result = service.search_web(query, sites, service.limit)
         if result.outcome not in (Outcome.FOUND, Outcome.EMPTY, Outcome.PARTIAL):
             raise _FAILURES.get(result.outcome, Unavailable)(f"The web search of {named} failed. {result.detail}")
-        hits = [hit for hit in result.hits if is_within(hit.url, sites)]
+        hits = [hit for hit in result.leads if is_within(hit.url, sites)]
         if not hits:
             service.shortfalls.append(f"A web search found no page of {named}, which does not show that it has none.")
         elif result.outcome == Outcome.PARTIAL:
             service.shortfalls.append(result.detail)
-        yield from (Lead(url=hit.url, title=hit.title) for hit in hits)
+        yield from hits
 
     return search

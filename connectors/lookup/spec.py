@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
+from config.settings import Settings, variable_name
 from connectors.errors import ConnectorError
 from connectors.lookup.rates import Rate, every
 from shoeleather.errors import UsageError
@@ -36,6 +37,7 @@ class Family(StrEnum):
     NEWS = "News and community"
     ARCHIVES = "Reference and archives"
     OWN = "Your MCP servers"
+    WEB = "Web search"
 
 
 class Options(BaseModel):
@@ -113,7 +115,8 @@ class Connector:
         }
 
     def url_variable(self, host: str = "") -> str:
-        return "_".join(filter(None, ["research", self.name, host, "url"])).upper()
+        name = "_".join(filter(None, [self.name, host, "url"]))
+        return variable_name(name) if name in Settings.model_fields else f"RESEARCH_{name.upper()}"
 
     def form_for(self, query: str) -> str:
         return self.search_form.replace("{query}", quote(query, safe="", errors="replace"))

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from pydantic import Field
 
 from connectors.errors import Unavailable
+from connectors.http.identity import plain_contact
 from connectors.lookup import Connector, Family, Listing, Options, Rate, Record, Service, Shape, Words
 from connectors.records._searching import name_phrase
 
@@ -64,7 +65,7 @@ def search(service: Service, query: str, options: _Options) -> Iterator[Record]:
         "startdt": first_day.isoformat(),
         "enddt": datetime.now(UTC).date().isoformat(),
     }
-    headers = {"User-Agent": quote(service.contact, safe=" @+")}  # the plain form that the SEC asks for
+    headers = {"User-Agent": plain_contact(service.contact)}  # also through a gateway, which is no host of the SEC
     service.notes.append(f"Filings since {first_day} were searched for {params['q']}.")
 
     def page(offset: int) -> Listing[_Hit]:

@@ -1,7 +1,12 @@
-"""Web search. Its hits are leads to read, never evidence."""
+"""The connectors that search the web. Their hits are leads to read, never evidence."""
 
-from connectors.search.domains import is_excluded, is_within
-from connectors.search.provider import Hit, Provider
-from connectors.search.runner import PROVIDERS, SearchResult, search_web
+from connectors.http.domains import is_excluded, is_within
+from connectors.search import brave, duckduckgo, exa, jina, keenable, searxng, serpapi, serper, tavily, wikipedia
 
-__all__ = ["PROVIDERS", "Hit", "Provider", "SearchResult", "is_excluded", "is_within", "search_web"]
+# In the order in which they are tried when the user names none.
+PROVIDERS = {
+    module.SPEC.name: module.SPEC
+    for module in (searxng, brave, tavily, serper, serpapi, jina, keenable, exa, duckduckgo, wikipedia)
+}
+
+__all__ = ["PROVIDERS", "is_excluded", "is_within"]

@@ -2,48 +2,45 @@
 
 import re
 
-from pydantic import BaseModel
-
-from connectors.errors import ChangedShape, ConnectorError
-from connectors.search.provider import Answer, Call, Hit, Provider, Query
+from connectors.errors import ChangedShape, Unavailable
+from connectors.lookup import Key, Lead, Service, Shape, per_minute
+from connectors.search._web import WebOptions, leads, provider
 
 _RESULTS = 10  # it charges for each block of ten
 _NO_RESULTS = re.compile(r'"message"\s*:\s*"No search results available')
 
 
-class _Result(BaseModel):
+class _Result(Shape):
     url: str
     title: str | None = None
-    description: str | None = None
 
 
-class _Response(BaseModel):
+class _Response(Shape):
     data: list[_Result]
 
 
-def search(call: Call, endpoint: str, query: Query) -> Answer:
+def search(service: Service, query: str, options: WebOptions) -> list[Lead]:
     # Without no-content it would fetch every hit in full, and charge for the text.
-    headers = {"Authorization": f"Bearer {query.key}", "Accept": "application/json", "X-Respond-With": "no-content"}
-    try:
-        response = call("POST", endpoint, json={"q": query.with_sites, "num": _RESULTS}, headers=headers)
-    except ConnectorError as error:
-        if error.status == 422 and _NO_RESULTS.search(error.body):  # other failures share its status and code
-            return Answer([])
-        raise
-    found = _Response.model_validate_json(response.content)
-    if not found.data:
+    headers = {"Accept": "application/json", "X-Respond-With": "no-content"}
+    body = {"q": options.with_sites(query), "num": _RESULTS}
+    answer = service.call("POST", json=body, headers=headers, also_accept=[422])
+    if answer.status == 422:
+        if not _NO_RESULTS.search(answer.text):  # other failures share its status and code
+            raise Unavailable("Jina could not do the search.")
+        return leads(service, options, [], "none")
+    if not (results := answer.json(_Response).data):
         raise ChangedShape("Jina's answer held no results, and did not say that there were none.")
-    return Answer([Hit(url=hit.url, title=hit.title or "", snippet=hit.description or "") for hit in found.data])
+    return leads(service, options, [(hit.url, hit.title) for hit in results], "none")
 
 
-SPEC = Provider(
+SPEC = provider(
     name="jina",
     publisher="Jina",
     endpoint="https://s.jina.ai/",
     description="Web search by Jina AI",
     tested="documented",
     search=search,
-    seconds_between_requests=1.5,  # 40 a minute
-    key_variable="JINA_API_KEY",
+    rates=[per_minute(40)],
+    keys=[Key("JINA_API_KEY", "https://jina.ai/api-dashboard", header="Authorization", prefix="Bearer ")],
     price_usd=0.0005,  # 10,000 tokens
 )

@@ -2,54 +2,47 @@
 
 import re
 
-from pydantic import BaseModel
-
 from connectors.errors import Blocked, ChangedShape
-from connectors.search.dates import period_covering
-from connectors.search.provider import Answer, Call, Hit, Provider, Query
+from connectors.lookup import Lead, Service, Shape
+from connectors.search._web import WebOptions, leads, provider
 
 # At the start of a word, these choose an engine, a language or a time limit, or redirect to another site.
 _OPERATORS = re.compile(r"(?<!\S)[!:<]+")
 
 
-class _Result(BaseModel):
+class _Result(Shape):
     url: str | None = None
     title: str | None = None
-    content: str | None = None
 
 
-class _Response(BaseModel):
+class _Response(Shape):
     results: list[_Result]
     unresponsive_engines: list[tuple[str, str]] | None = None
 
 
-def search(call: Call, endpoint: str, query: Query) -> Answer:
-    base, separator, options = endpoint.strip().partition("?")
-    url = f"{base.rstrip('/').removesuffix('/search')}/search{separator}{options}"
-    params = {"q": _OPERATORS.sub("", query.with_sites), "format": "json"}
-    if period := period_covering(query.since):
-        params["time_range"] = period
+def search(service: Service, query: str, options: WebOptions) -> list[Lead]:
+    path = "" if service.access.endpoint().partition("?")[0].rstrip("/").endswith("/search") else "/search"
+    params = {"q": _OPERATORS.sub("", options.with_sites(query)), "format": "json", "time_range": options.period}
     try:
-        response = call("GET", url, params=params)
+        found = service.get(path, params).json(_Response)
     except Blocked as error:
         if error.status != 403:
             raise
         raise Blocked(f"{error} To switch on SearXNG's JSON, add json under search.formats in settings.yml.") from error
-    found = _Response.model_validate_json(response.content)
     if not found.results and found.unresponsive_engines is None:
         raise ChangedShape("SearXNG gave no results, and did not say whether its engines had answered.")
-    hits = [Hit(url=hit.url or "", title=hit.title or "", snippet=hit.content or "") for hit in found.results]
-    failed = ", ".join(f"{engine} ({reason})" for engine, reason in found.unresponsive_engines or [])
-    return Answer(hits, incomplete=failed and f"These SearXNG engines did not answer: {failed}.")
+    if failed := ", ".join(f"{engine} ({reason})" for engine, reason in found.unresponsive_engines or []):
+        shortfall = f"These SearXNG engines did not answer: {failed}."
+        if not found.results:
+            raise Blocked(shortfall)
+        service.shortfalls.append(shortfall)
+    return leads(service, options, [(hit.url, hit.title) for hit in found.results], "periods")
 
 
-SPEC = Provider(
+SPEC = provider(
     name="searxng",
     publisher="SearXNG",
-    endpoint="http://127.0.0.1:8888",
     description="Many search engines at once, through your own instance",
     tested="recorded",
     search=search,
-    seconds_between_requests=1.0,  # the engines behind it have limits of their own
-    date_filter="periods",
 )

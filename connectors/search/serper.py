@@ -1,40 +1,44 @@
 """Google's results, through Serper."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from connectors.search.dates import google_range
-from connectors.search.provider import Answer, Call, Hit, Provider, Query
+from connectors.errors import Unavailable
+from connectors.lookup import Key, Lead, Service, Shape, every
+from connectors.search._web import WebOptions, leads, provider
 
-_RESULTS = 10  # one page, so that a search has one price
 
-
-class _Result(BaseModel):
+class _Result(Shape):
     link: str
     title: str = ""
-    snippet: str = ""
 
 
-class _Response(BaseModel):
+class _Response(Shape):
     echo: dict[str, object] = Field(alias="searchParameters")
     organic: list[_Result]
 
 
-def search(call: Call, endpoint: str, query: Query) -> Answer:
-    body = {"q": query.with_sites, "num": _RESULTS} | ({"tbs": google_range(query.since)} if query.since else {})
-    found = _Response.model_validate_json(call("POST", endpoint, json=body, headers={"X-API-KEY": query.key}).content)
-    return Answer([Hit(url=hit.link, title=hit.title, snippet=hit.snippet) for hit in found.organic])
+def search(service: Service, query: str, options: WebOptions) -> list[Lead]:
+    # It gives ten results for one credit. With autocorrect, it searches for a commoner name in place of the subject's.
+    body = {"q": options.with_sites(query), "autocorrect": False}
+    try:
+        answer = service.call("POST", json=body | ({"tbs": options.google_range} if options.since else {}))
+    except Unavailable as error:
+        if "not allowed for free accounts" in error.body:
+            raise Unavailable("Serper does not allow a query of this form on a free account.") from None
+        raise
+    return leads(service, options, [(hit.link, hit.title) for hit in answer.json(_Response).organic], "exact")
 
 
-SPEC = Provider(
+SPEC = provider(
     name="serper",
     publisher="Serper",
     endpoint="https://google.serper.dev/search",
     description="Google's results",
     tested="documented",
     search=search,
-    seconds_between_requests=0.25,  # it publishes no limit
-    date_filter="exact",
-    key_variable="SERPER_API_KEY",
+    rates=[every(0.25)],  # it publishes no limit
+    keys=[Key("SERPER_API_KEY", "https://serper.dev", header="X-API-KEY")],
     price_usd=0.001,
+    refuses_key=lambda error: error.status in (401, 403),
     is_out_of_quota=lambda error: "not enough credits" in error.body.lower(),  # comes with status 400
 )

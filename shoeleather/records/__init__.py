@@ -8,12 +8,15 @@ from shoeleather.record import Record
 from shoeleather.records.coverage import (
     CORPUS,
     GONE,
+    ONE_SITE,
     Attempt,
     LookupFacts,
     Outcome,
     last_lookups,
+    last_searches,
     lookup_address,
     unanswered_queries,
+    unanswered_searches,
 )
 from shoeleather.records.findings import Check, Finding, Review, ReviewStatus, Translation
 from shoeleather.records.jobs import FORMAT, CompletionReason, Event, Job, JobStatus, now
@@ -40,7 +43,7 @@ from shoeleather.records.sources import ArchiveStatus, Origin, Quote, Sha256, So
 __all__ = [
     "CORPUS",
     "FORMAT",
-    "GONE",
+    "GONE", "ONE_SITE",
     "Answer",
     "ArchiveStatus",
     "Attempt",
@@ -81,8 +84,8 @@ __all__ = [
     "Statement",
     "StatementKind",
     "Translation",
-    "last_lookups",
+    "last_lookups", "last_searches",
     "lookup_address",
     "now",
-    "unanswered_queries",
+    "unanswered_queries", "unanswered_searches",
 ]  # fmt: skip

@@ -14,6 +14,7 @@ from shoeleather.records.screening import Screening
 
 CORPUS = "corpus"  # where a local file was read
 GONE = (404, 410)  # HTTP statuses
+ONE_SITE = "wikipedia"  # the search provider that gives leads, but never answers for the web
 
 _LOOKUP = "lookup:"
 
@@ -79,16 +80,30 @@ class Attempt(Record):
         return bool(self.source) or self.outcome in (Outcome.FOUND, Outcome.PARTIAL)
 
     @property
+    def searched_the_web(self) -> bool:
+        has_answered = not self.fell_short or self.outcome == Outcome.PARTIAL
+        return self.action == "search" and self.where != ONE_SITE and has_answered
+
+    @property
     def fell_short(self) -> bool:
         return self.outcome not in (Outcome.FOUND, Outcome.EMPTY)
 
 
+def unanswered_searches(attempts: Sequence[Attempt]) -> set[str]:
+    """The queries for which no provider searched the web, at any try."""
+    asked = {attempt.what for attempt in attempts if attempt.action == "search"}
+    return asked - {attempt.what for attempt in attempts if attempt.searched_the_web}
+
+
 def unanswered_queries(attempts: Sequence[Attempt]) -> set[str]:
-    """The searches that no provider answered at any try, and the lookups that still fail."""
+    """The unanswered searches, and the lookups that still fail."""
+    return unanswered_searches(attempts) | {one.address for one in last_lookups(attempts) if one.worth_retrying}
+
+
+def last_searches(attempts: Sequence[Attempt]) -> dict[str, Attempt]:
+    """The attempt that has the last word on each query. That is the one site's only if no other was asked."""
     searches = [attempt for attempt in attempts if attempt.action == "search"]
-    answered = {search.what for search in searches if not search.fell_short or search.outcome == Outcome.PARTIAL}
-    failed = {lookup.address for lookup in last_lookups(attempts) if lookup.worth_retrying}
-    return ({search.what for search in searches} - answered) | failed
+    return {search.what: search for search in sorted(searches, key=lambda search: search.where != ONE_SITE)}
 
 
 def last_lookups(attempts: Sequence[Attempt]) -> list[Attempt]:

@@ -11,7 +11,7 @@ from shoeleather.folder import JobFolder
 from shoeleather.index import Passage
 from shoeleather.plurals import counted
 from shoeleather.reasoning.records import Looked
-from shoeleather.records import Attempt, Outcome
+from shoeleather.records import Attempt, Outcome, last_searches
 from shoeleather.text.terms import terms
 from tasks.agent_led.casework import CYCLE, read_on, reopened
 from tasks.agent_led.passages import index_of
@@ -92,11 +92,12 @@ def _search(work: Workspace, query: str, gathered: Gathered, files_left: int) ->
         problems.append("The web was not searched, as the job now holds the user's files and may not share leads.")
     elif work.brief.web:
         search = _search_the_web(work, query)
-        readings = read_urls(work, search.urls) if search.attempts else []
+        readings = read_urls(work, search.urls)
         gathered.attempts = search.attempts + [reading.attempt for reading in readings]
-        gathered.step.looked = [Looked(where=a.where, query=query, outcome=a.outcome) for a in search.attempts[-1:]]
-        if not (search.attempts and search.was_answered):
-            problems.append("No search provider answered. Send the query again later.")
+        last = last_searches(search.attempts).values()
+        gathered.step.looked = [Looked(where=a.where, query=query, outcome=a.outcome) for a in last]
+        if not search.was_answered:
+            problems.append("No search provider answered. Send the query again later, or run `research setup`.")
         elif readings and not any(reading.source for reading in readings):
             problems.append("The search had results, and none could be read. Try again, or try another query.")
             gathered.step.looked[0].outcome = Outcome.UNREADABLE

@@ -14,7 +14,7 @@ from tasks.tables.pointing import point_at_values
 from tasks.workspace import Workspace, workspace
 
 
-@cached_task("search: {query}", version=1)
+@cached_task("search: {query}", version=2)
 def search(job_id: str, query: str, cycle: int) -> Search:
     """`cycle` lets a later one ask again what no provider could answer."""
     work = workspace(job_id)

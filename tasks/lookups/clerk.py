@@ -59,12 +59,13 @@ class Clerk:
         facts = LookupFacts(options=lookup.options, question_id=lookup.question_id)
         attempt = Attempt(action="lookup", where=lookup.connector, what=lookup.query, outcome="", cycle=cycle)
         attempt.lookup = facts
+        self.searcher.breaker.begin(cycle)
         try:
             spec = find_connector(lookup.connector)
             ask = partial(
                 look_up, self.client, self.settings, spec, ledger=self.ledger, search_web=self.searcher.within
             )
-            result = ask(lookup.query, lookup.options, limit=self.depth.records)
+            result = ask(lookup.query, lookup.options, limit=self.depth.records, breaker=self.searcher.breaker)
         except UsageError as error:  # a stored plan may name a connector that is no longer installed
             attempt.outcome, attempt.detail = Outcome.UNAVAILABLE, str(error)
             return Looked(attempt=attempt)

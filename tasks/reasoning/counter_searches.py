@@ -1,7 +1,7 @@
 """The record of where a job looked for evidence against its conclusions."""
 
 from shoeleather.reasoning.records import CounterSearch, Looked
-from shoeleather.records import Outcome
+from shoeleather.records import Outcome, last_searches
 from shoeleather.text.terms import words
 from tasks.casebook import Casebook
 
@@ -12,8 +12,7 @@ def counter_searches(book: Casebook) -> list[CounterSearch]:
     """A conclusion that a model has since dropped is left out."""
     points = (point for section in book.sections.values() for point in section.points)
     ids = {finding.key: finding.id for point in points for finding in point.findings}
-    # The last provider that was tried has the last word on a query.
-    latest = {frozenset(words(attempt.what)): attempt for attempt in book.attempts if attempt.action == "search"}
+    latest = {frozenset(words(query)): attempt for query, attempt in last_searches(book.attempts).items()}
     records = []
     for countered in (countered for countered in book.countered if countered.conclusion in ids):
         found = list(dict.fromkeys(ids[excerpt.key] for excerpt in countered.found if excerpt.key in ids))

@@ -7,7 +7,15 @@ from urllib.parse import unquote
 
 from slugify import slugify
 
-from shoeleather.records import CORPUS, Attempt, Outcome, QuestionStatus, last_lookups, unanswered_queries
+from shoeleather.records import (
+    CORPUS,
+    Attempt,
+    Outcome,
+    QuestionStatus,
+    last_lookups,
+    last_searches,
+    unanswered_queries,
+)
 from shoeleather.tables.records import Cell, Part, PartStatus, Table, TableKind
 from shoeleather.text.name_matching import find_mentions
 from shoeleather.text.terms import words
@@ -73,7 +81,7 @@ class _Shortfalls:
     def __init__(self, work: Workspace, questions: Sequence[Inquiry]) -> None:
         self._work, attempts = work, work.book.attempts
         self._labels = {label for question in questions for label in question.about}
-        self._searches = {attempt.what: attempt for attempt in attempts if attempt.action == "search"}
+        self._searches = last_searches(attempts)
         self._unanswered, self._lookups = unanswered_queries(attempts), last_lookups(attempts)
         self._reads = {a.address: a for a in attempts if a.action == "read" and not a.is_record}
         results = {url.partition("#")[0] for attempt in attempts for url in attempt.results} - set(work.brief.urls)
@@ -93,7 +101,7 @@ class _Shortfalls:
         searches = [self._searches[query] for query in work.book.frontier.asked[question.id] if query in self._searches]
         lookups = [lookup for lookup in self._lookups if lookup.lookup and lookup.lookup.question_id == question.id]
         for attempt in (*(s for s in searches if s.what in self._unanswered), *(a for a in lookups if a.fell_short)):
-            yield f"{attempt.where}, asked about “{attempt.what}”: {attempt.detail}"
+            yield f"{attempt.where}, asked about “{attempt.what}”: {attempt.detail or 'It is only one site.'}"
         for url in dict.fromkeys(url.partition("#")[0] for attempt in (*searches, *lookups) for url in attempt.results):
             read = self._reads.get(url)
             if (read.fell_short if read else work.book.frontier.is_unread(url)) and _bears_on(

@@ -4,7 +4,13 @@ from pathlib import Path
 import pytest
 
 from connectors.http import HttpClient, pacing
+from connectors.lookup import rates
+from connectors.lookup.runner import look_up
+from connectors.search import PROVIDERS
+from shoeleather.ledger import Ledger
+from tests.loopback import HangUp, serve
 
+KEY = "s3cr3t-k3y"
 SHARED = Path(__file__).parents[3] / "shared"
 
 
@@ -24,6 +30,7 @@ class Clock:
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(pacing, "monotonic", lambda: clock.now)
+    monkeypatch.setattr(rates, "time", lambda: clock.now)
     monkeypatch.setattr(pacing, "sleep", clock.sleep)
     return clock
 
@@ -38,6 +45,26 @@ def no_proxy(monkeypatch):
 def client():
     with HttpClient(allow_hosts=["127.0.0.1"]) as client:
         yield client
+
+
+@pytest.fixture
+def ask(client, configure, tmp_path):
+    """Searches with one provider, whose server gives `reply`. Returns the result, and the requests that were sent."""
+
+    def ask(provider, reply, query="acme", *, path="", limit=5, key=KEY, contact="", client=client, **options):
+        def answer(request):
+            if reply is HangUp:
+                raise HangUp
+            return reply
+
+        spec = PROVIDERS[provider]
+        with serve(answer) as server:
+            variables = {spec.url_variable(): server.url + path} | {one.variable: key for one in spec.keys}
+            settings = configure(**variables, RESEARCH_CONTACT=contact)
+            ledger = Ledger(tmp_path / "ledger.jsonl", 10, print)
+            return look_up(client, settings, spec, query, options, limit=limit, ledger=ledger), server.requests
+
+    return ask
 
 
 @pytest.fixture

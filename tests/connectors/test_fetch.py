@@ -1,6 +1,7 @@
 import gzip
 import itertools
 import ssl
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,7 +9,7 @@ import httpx
 import pytest
 import trustme
 
-from connectors.errors import Blocked, Unavailable, Unreadable
+from connectors.errors import Blocked, NeedsKey, Unavailable, Unreadable
 from connectors.http import HttpClient, Page
 from connectors.http import client as client_module
 from connectors.http.redirects import Hop
@@ -220,6 +221,57 @@ def test_tls_verifies_the_name_while_connecting_to_the_address(tmp_path, monkeyp
         assert client.fetch(f"https://right.test:{server.port}/").content == b"secure"
         with pytest.raises(Unavailable, match="certificate"):
             client.fetch(f"https://wrong.test:{server.port}/")
+
+
+def test_the_systems_certificates_are_trusted_and_no_others(tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
+    with serve(lambda request: Reply("secure"), tls=context) as server, HttpClient() as client:
+        with pytest.raises(Unavailable, match="certificate"):
+            client.call("GET", server.url)
+        if sys.platform == "linux":  # where the system's store is what OpenSSL loads by default
+            monkeypatch.setattr(ssl.SSLContext, "set_default_verify_paths", lambda own: authority.configure_trust(own))
+            assert client.call("GET", server.url).text == "secure"
+
+
+@pytest.mark.parametrize(
+    ("contact", "plain"),
+    [
+        ("Ann Lee ann@paper.test", "Ann Lee ann@paper.test"),
+        ("Ann Lee <ann@paper.test> (https://paper.test)", "Ann Lee ann@paper.test"),
+        ("mailto:ann@paper.test", "Shoeleather ann@paper.test"),
+    ],
+)
+def test_every_host_of_the_sec_gets_the_plain_form_of_contact(contact, plain):
+    agents = {}
+
+    def answer(request):
+        agents[request.headers["Host"]] = request.headers["User-Agent"]
+        return httpx.Response(200)
+
+    with HttpClient(
+        contact=contact,
+        transport=httpx.MockTransport(answer),
+        resolver=lambda host: ["127.0.0.1"],
+        allow_hosts=["www.sec.gov", "nosec.gov"],
+    ) as client:
+        client.fetch("https://www.sec.gov/Archives/filing.htm")
+        client.call("GET", "https://data.sec.gov/submissions")
+        client.fetch("https://nosec.gov/")
+    assert agents["www.sec.gov"] == agents["data.sec.gov"] == plain and agents["nosec.gov"].startswith("Shoeleather/")
+
+
+@pytest.mark.parametrize(
+    "refusal", ["Please set a user-agent and respect our robot policy.", "<title>An Undeclared Automated Tool</title>"]
+)
+def test_a_page_that_is_refused_for_want_of_a_contact_says_so(refusal):
+    with serve(lambda request: Reply(refusal, 403)) as server:
+        with HttpClient(allow_hosts=["127.0.0.1"]) as client, pytest.raises(NeedsKey, match="research setup"):
+            client.fetch(server.url)
+        with HttpClient(allow_hosts=["127.0.0.1"], contact="ann@paper.test") as client, pytest.raises(Blocked):
+            client.fetch(server.url)
 
 
 def test_a_proxy_is_used_for_public_names_only(monkeypatch):

@@ -4,10 +4,11 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from connectors.search import is_excluded, search_web
-from tests.loopback import HangUp, Reply, serve
+from connectors.search import PROVIDERS, is_excluded
+from shoeleather.ledger import read_entries
+from tests.connectors.conftest import KEY
+from tests.loopback import HangUp, Reply
 
-KEY = "s3cr3t-k3y"
 PAID = ["brave", "tavily", "serper", "serpapi", "jina"]
 URL = "https://a.test/"
 SUCCESS = {"search_metadata": {"status": "Success"}}
@@ -24,15 +25,8 @@ FOUND = {
 TODAY = datetime.now(UTC).date()
 
 
-def ask(client, provider, reply, query="acme", **options):
-    def answer(request):
-        if reply is HangUp:
-            raise HangUp
-        return reply
-
-    with serve(answer) as server:
-        result = search_web(client, provider, query, limit=3, endpoint=server.url, **{"key": KEY} | options)
-    return result, server.requests
+def is_lasting(result):
+    return "no searches left" in result.detail or "refused the key" in result.detail
 
 
 def sent(request):
@@ -51,11 +45,19 @@ def sent(request):
         ("jina", "POST", "Authorization", f"Bearer {KEY}"),
     ],
 )
-def test_each_gets_its_key_and_gives_hits(client, provider, method, header, value):
-    result, (request,) = ask(client, provider, Reply(FOUND[provider]))
+def test_each_gets_its_key_and_gives_hits(ask, provider, method, header, value):
+    result, (request,) = ask(provider, Reply(FOUND[provider]))
     assert (request.method, request.headers[header] if header else request.query["api_key"]) == (method, value)
     assert sent(request)["query" if provider == "tavily" else "q"] == "acme"
-    assert (result.outcome, [tuple(dict(hit).values()) for hit in result.hits]) == ("found", [(URL, "A", "B & C")])
+    assert (result.outcome, [(hit.url, hit.title) for hit in result.leads]) == ("found", [(URL, "A")])
+
+
+@pytest.mark.parametrize(
+    ("provider", "name", "value"),
+    [("brave", "spellcheck", "false"), ("serper", "autocorrect", False), ("serpapi", "nfpr", "1")],
+)
+def test_a_name_is_searched_as_it_is_spelt(ask, provider, name, value):
+    assert sent(ask(provider, Reply(FOUND[provider]))[1][0])[name] == value
 
 
 def jina_error(message):
@@ -77,6 +79,8 @@ def brave_429(used):
         ("brave", brave_429(2000), "blocked", True),
         ("tavily", Reply({"query": "acme", "results": []}), "empty", False),
         ("tavily", Reply({"detail": {"error": "Over the plan's limit"}}, 432), "blocked", True),
+        ("tavily", Reply({"detail": {"error": "Forbidden"}}, 403), "blocked", False),
+        ("tavily", Reply({"detail": {"error": "Unauthorized"}}, 401), "needs_key", True),
         ("serper", Reply({"searchParameters": {}, "organic": []}), "empty", False),
         ("serper", Reply({"searchParameters": {}}), "changed_shape", False),
         ("serper", Reply({"message": "Not enough credits"}, 400), "blocked", True),
@@ -84,6 +88,12 @@ def brave_429(used):
         (
             "serpapi",
             Reply(SUCCESS | {"error": "None", "search_information": {"organic_results_state": "Fully Empty"}}),
+            "empty",
+            False,
+        ),
+        (
+            "serpapi",
+            Reply(SUCCESS | {"search_information": {"organic_results_state": "Empty showing fixed spelling results"}}),
             "empty",
             False,
         ),
@@ -97,31 +107,32 @@ def brave_429(used):
         ("jina", Reply({"code": 402}, 402), "blocked", True),
     ],
 )
-def test_each_ones_own_signals(client, provider, reply, outcome, will_recur):
-    result, _ = ask(client, provider, reply)
-    assert (result.outcome, result.will_recur) == (outcome, will_recur)
+def test_each_ones_own_signals(ask, provider, reply, outcome, will_recur):
+    result, _ = ask(provider, reply)
+    assert (result.outcome, is_lasting(result)) == (outcome, will_recur)
 
 
 @pytest.mark.parametrize("provider", PAID)
 @pytest.mark.parametrize("reply", [HangUp, Reply(status=504)])
-def test_what_may_have_been_charged_is_not_sent_again(client, provider, reply):
-    result, requests = ask(client, provider, reply)
-    assert (result.outcome, result.maybe_charged, len(requests)) == ("unavailable", True, 1)
+def test_what_may_have_been_charged_is_not_sent_again(ask, tmp_path, provider, reply):
+    result, requests = ask(provider, reply)
+    (entry,) = read_entries(tmp_path / "ledger.jsonl").values()
+    assert (result.outcome, entry.cost_usd, len(requests)) == ("unavailable", PROVIDERS[provider].price_usd, 1)
 
 
 @pytest.mark.parametrize("provider", PAID)
-def test_an_echoed_key_goes_no_further(client, caplog, provider):
+def test_an_echoed_key_goes_no_further(ask, caplog, provider):
     caplog.set_level(logging.DEBUG)
     echo = {"error": KEY, "message": KEY, "type": KEY, "data": KEY, "search_metadata": {"status": KEY}}
     for status in (200, 400, 401, 429):
-        assert KEY not in ask(client, provider, Reply(echo, status))[0].model_dump_json()
+        assert KEY not in repr(ask(provider, Reply(echo, status))[0])
     assert KEY not in caplog.text
 
 
-def test_nothing_is_sent_without_a_key_or_past_braves_limits(client):
+def test_nothing_is_sent_without_a_key_or_past_braves_limits(ask):
     for options, outcome in (({"key": ""}, "needs_key"), ({"query": "a " * 51}, "unavailable")):
-        result, requests = ask(client, "brave", Reply(FOUND["brave"]), **options)
-        assert (result.outcome, result.maybe_charged, requests) == (outcome, False, [])
+        result, requests = ask("brave", Reply(FOUND["brave"]), **options)
+        assert (result.outcome, requests) == (outcome, [])
 
 
 @pytest.mark.parametrize(
@@ -133,33 +144,33 @@ def test_nothing_is_sent_without_a_key_or_past_braves_limits(client):
         ("serpapi", "tbs", "cdr:1,cd_min:3/4/2020,cd_max:"),
     ],
 )
-def test_an_exact_date_filter(client, provider, name, start):
-    result, (request,) = ask(client, provider, Reply(FOUND[provider]), since=date(2020, 3, 4))
+def test_an_exact_date_filter(ask, provider, name, start):
+    result, (request,) = ask(provider, Reply(FOUND[provider]), since=date(2020, 3, 4))
     assert sent(request)[name].startswith(start) and result.detail == ""
 
 
 @pytest.mark.parametrize(
     ("days", "period"), [(0, "day"), (1, "week"), (6, "week"), (7, "month"), (28, "year"), (364, "year"), (365, None)]
 )
-def test_a_coarse_date_filter_rounds_outward(client, monkeypatch, days, period):
-    monkeypatch.setattr("connectors.search.dates._today", lambda: TODAY)
+def test_a_coarse_date_filter_rounds_outward(ask, monkeypatch, days, period):
+    monkeypatch.setattr("connectors.search._web._today", lambda: TODAY)
     since = TODAY - timedelta(days=days)
-    result, (request,) = ask(client, "searxng", Reply({"results": [{"url": URL}]}), since=since)
+    result, (request,) = ask("searxng", Reply({"results": [{"url": URL}]}), since=since)
     assert sent(request).get("time_range") == period
     assert (f"past {period}" if period else "only a year") in result.detail
-    _, (request,) = ask(client, "duckduckgo", Reply('<div class="no-results">None</div>'), since=since)
+    _, (request,) = ask("duckduckgo", Reply('<div class="no-results">None</div>'), since=since)
     assert sent(request).get("df") == (period and period[0])
 
 
-def test_a_provider_without_a_date_filter_says_so(client):
-    result, _ = ask(client, "jina", Reply(FOUND["jina"]), since=date(2020, 3, 4))
+def test_a_provider_without_a_date_filter_says_so(ask):
+    result, _ = ask("jina", Reply(FOUND["jina"]), since=date(2020, 3, 4))
     assert result.outcome == "found" and "no date filter" in result.detail
 
 
 @pytest.mark.parametrize("provider", PAID)
-def test_domains_are_asked_for_and_excluded_hits_are_not_no_results(client, provider):
-    result, (request,) = ask(client, provider, Reply(FOUND[provider]), sites=["b.test", "c.test"], excluded=["a.test"])
-    assert (result.outcome, result.hits) == ("partial", []) and "excluded" in result.detail
+def test_domains_are_asked_for_and_excluded_hits_are_not_no_results(ask, provider):
+    result, (request,) = ask(provider, Reply(FOUND[provider]), sites=["b.test", "c.test"], excluded=["a.test"])
+    assert (result.outcome, result.leads) == ("partial", []) and "excluded" in result.detail
     if provider == "tavily":
         assert (sent(request)["include_domains"], sent(request)["exclude_domains"]) == (
             ["b.test", "c.test"],
@@ -196,7 +207,7 @@ def test_a_domain_covers_its_subdomains_and_spellings(url, expected):
         ("serpapi", "error_429.json", 429, "blocked", True),
     ],
 )
-def test_real_responses(client, shared, provider, name, status, outcome, will_recur):
-    result, _ = ask(client, provider, Reply((shared / "services" / provider / name).read_bytes(), status))
-    assert (result.outcome, result.will_recur) == (outcome, will_recur)
-    assert all(hit.title and hit.snippet and "<strong>" not in hit.snippet for hit in result.hits)
+def test_real_responses(ask, shared, provider, name, status, outcome, will_recur):
+    result, _ = ask(provider, Reply((shared / "services" / provider / name).read_bytes(), status))
+    assert (result.outcome, is_lasting(result)) == (outcome, will_recur)
+    assert all(hit.title for hit in result.leads)

@@ -6,8 +6,10 @@ from config.environment import load_settings
 from config.loading import ConfigError
 from shoeleather.brief import Brief
 from shoeleather.ledger import Ledger, read_entries
-from tasks.gather.providers import Access, search_providers
+from shoeleather.records import last_searches, unanswered_queries
+from tasks.gather.providers import lacks_search, search_providers
 from tasks.gather.searching import Searcher
+from tasks.synthesis.gaps import could_not_look
 from tests.loopback import Reply, serve
 
 
@@ -27,9 +29,15 @@ def test_auto_goes_by_the_keys_present(settings):
     given = settings(JINA_API_KEY="s3cr3t\n", TAVILY_API_KEY="t", SEARXNG_URL="sx.test", RESEARCH_SEARCH="auto")
     providers = search_providers(given)
     assert list(providers) == ["searxng", "tavily", "jina", "duckduckgo", "wikipedia"]
-    assert providers["jina"].key == "s3cr3t" and "s3cr3t" not in repr(providers)
+    assert "s3cr3t" not in repr(providers)
     assert list(search_providers(given, ["jina"])) == ["jina"]
     assert list(search_providers(given, ["jina", "auto"]))[:3] == ["jina", "searxng", "tavily"]
+
+
+def test_a_keyless_service_is_used_only_when_it_is_chosen(settings):
+    assert lacks_search(Brief(goal="Acme"), settings())
+    assert not lacks_search(Brief(goal="Acme", search=["exa"]), settings())
+    assert list(search_providers(settings(RESEARCH_SEARCH="keenable,auto"))) == ["keenable", "duckduckgo", "wikipedia"]
 
 
 def test_the_users_price_replaces_the_list_price(settings, tmp_path):
@@ -61,14 +69,17 @@ def serper(*urls):
 
 
 @pytest.fixture
-def run(client, tmp_path):
+def run(client, configure, tmp_path):
     """Searches with Serper, at a cent a search, and then SearXNG, which is free and always answers."""
 
     def run(paid, times=1, limit=4, **brief):
         ledger = Ledger(tmp_path / "ledger.jsonl", brief.pop("budget", 1), lambda warning: None)
         with serve(paid) as first, serve(lambda request: Reply({"results": [{"url": "https://free.test/"}]})) as second:
-            providers = {"serper": Access(first.url, "k3y", 0.01), "searxng": Access(second.url)}
-            searcher = Searcher(client, providers, ledger, Brief(goal="Acme", **brief))
+            given = configure(RESEARCH_SERPER_URL=first.url, SERPER_API_KEY="k3y", SEARXNG_URL=second.url)
+            providers = search_providers(
+                given.model_copy(update={"search_prices": {"serper": 0.01}}), ["serper", "searxng"]
+            )
+            searcher = Searcher(client, given, providers, ledger, Brief(goal="Acme", **brief))
             searches = [searcher.search("acme", limit, 1) for _ in range(times)]
         return searches, [request.json() for request in first.requests], ledger
 
@@ -152,9 +163,43 @@ def test_it_says_when_not_every_preferred_domain_was_sought(run):
     assert sent[1]["q"].count("site:") == 8 and "first 8" in search.attempts[0].detail
 
 
-def test_wikipedia_is_not_asked_when_it_is_excluded(client, tmp_path):
-    with serve(lambda request: Reply(status=500)) as server:
-        providers = {"searxng": Access(server.url), "wikipedia": Access(server.url)}
-        brief = Brief(goal="Acme", exclude_domains=["127.0.0.1"])
-        search = Searcher(client, providers, Ledger(tmp_path / "ledger", 0, print), brief).search("acme", 1, 1)
-    assert outcomes(search) == [("searxng", "unavailable")]
+@pytest.fixture
+def keyless(client, configure, tmp_path):
+    """A searcher with no settings, whose DuckDuckGo gives the server's `duck`, and whose Wikipedia its `titles`."""
+
+    def answer(request):
+        pages = [{"title": title} for title in server.titles]
+        found = {"query": {"searchinfo": {"totalhits": len(pages)}, "search": pages}}
+        return server.duck if request.method == "POST" else Reply(found)
+
+    def searcher(*wanted, **brief):
+        given = configure(RESEARCH_DUCKDUCKGO_URL=server.url, RESEARCH_WIKIPEDIA_URL=server.url)
+        ledger = Ledger(tmp_path / "ledger", 0, print)
+        return Searcher(client, given, search_providers(given, wanted), ledger, Brief(goal="Acme", **brief))
+
+    with serve(answer) as server:
+        server.duck, server.titles, server.searcher = Reply("", 202), [], searcher
+        yield server
+
+
+def test_wikipedia_is_not_asked_when_it_is_excluded(keyless):
+    assert outcomes(keyless.searcher(exclude_domains=["127.0.0.1"]).search("acme", 1, 1)) == [("duckduckgo", "blocked")]
+
+
+@pytest.mark.parametrize("titles", [[], ["Acme"]])
+@pytest.mark.parametrize("order", [("duckduckgo", "wikipedia"), ("wikipedia", "duckduckgo")])
+def test_one_site_never_answers_for_the_web(keyless, titles, order):
+    keyless.titles = titles
+    search = keyless.searcher(*order).search("acme", 1, 1)
+    assert search.urls == [f"{keyless.url}/wiki/{title}" for title in titles] and not search.was_answered
+    assert unanswered_queries(search.attempts) == {"acme"} and could_not_look(search.attempts)
+    assert last_searches(search.attempts)["acme"].outcome == "blocked"
+
+
+def test_a_provider_that_keeps_refusing_rests_until_the_next_cycle(keyless):
+    searcher = keyless.searcher("duckduckgo")
+    first = [searcher.search("acme", 1, 1) for _ in range(5)]
+    assert len(keyless.requests) == 3 and len({search.attempts[0].detail for search in first}) == 1
+    keyless.duck = Reply('<div class="no-results">None</div>')
+    again = searcher.search("acme", 1, 2)
+    assert again.was_answered and not unanswered_queries(first[0].attempts + again.attempts)

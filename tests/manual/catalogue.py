@@ -38,7 +38,9 @@ def catalogue():
             ]
     lines += ["", "## Web search", "", "[Search](search.md) has the details.", ""]
     lines += ["| Name | Holds | Tested | Key |", "|---|---|---|---|"]
-    lines += [f"| `{p.name}` | {p.description} | `{p.tested}` | {p.key_variable} |" for p in PROVIDERS.values()]
+    for spec in PROVIDERS.values():
+        holds, keys = f"{spec.description}. {spec.opt_in}".rstrip(". "), "".join(key.variable for key in spec.keys)
+        lines.append(f"| `{spec.name}` | {holds} | `{spec.tested}` | {keys} |")
     return "\n".join(lines) + "\n"
 
 

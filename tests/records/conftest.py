@@ -3,7 +3,7 @@ import pytest
 from config.environment import _given
 from connectors.http import HttpClient, pacing
 from connectors.lookup.runner import look_up
-from connectors.search import search_web
+from connectors.search import PROVIDERS
 from tests.loopback import serve
 from tests.records.replay import variables_for
 
@@ -42,7 +42,8 @@ def ask(configure, server, client, tmp_path):
         server.requests.clear()
 
         def web(query, sites, limit):
-            return search_web(client, "searxng", query, limit=limit, endpoint=f"{url}/web", sites=sites)
+            searxng = own.model_copy(update={"searxng_url": f"{url}/web"})
+            return look_up(client, searxng, PROVIDERS["searxng"], query, {"sites": sites}, limit=limit)
 
         options = {"limit": search.limit, "search_web": web, "ledger": ledger}
         result = look_up(client, own, spec, search.query, search.options, **options)

@@ -22,7 +22,8 @@ from tests.records.replay import cases_of
 
 SPEND_ALL = """
 import sys, threading, pathlib
-from connectors.lookup.rates import QuotaSpent, per_day, take_turn
+from connectors.errors import QuotaSpent
+from connectors.lookup.rates import per_day, take_turn
 try:
     while True:
         take_turn(pathlib.Path(sys.argv[1]), [per_day(40)], "It", threading.Event())
