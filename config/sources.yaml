@@ -39,7 +39,7 @@ classes:
 
   - name: copy of a register
     weight: 2
-    sites: opencorporates.com, projects.propublica.org/nonprofits
+    sites: opencorporates.com, gleif.org, projects.propublica.org/nonprofits
 
   - name: archive
     weight: 2

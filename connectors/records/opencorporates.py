@@ -139,6 +139,6 @@ SPEC = Connector(
     tested="documented",
     search_form="https://opencorporates.com/companies?q={query}",
     probe="Barclays Bank",
-    cues=("opencorporates", "company register", "companies house", "incorporated in", "directors", "shell company"),
+    cues=("opencorporates", "company register", "incorporated in", "directors", "shell company"),
     caveat="Its copy of a register may be old, and it lacks some countries. Credit OpenCorporates when you publish.",
 )
