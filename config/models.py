@@ -32,6 +32,8 @@ class Model(Strict):
     provider: Annotated[str, AnyCase]
     model: str = ""
     context: int | None = Field(None, ge=64)
+    max_output: int | None = Field(None, ge=1)
+    reasoning_effort: Annotated[str | None, AnyCase] = None
     price: Price | None = None
     concurrency: int | None = Field(None, ge=1)
     probe: bool = True

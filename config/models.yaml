@@ -1,10 +1,12 @@
 # Presets for --models-config. A file of your own has the shape of one preset: `tiers:` and what is under it.
 #
-#   provider   one of providers.yaml; for embeddings also onnx, sentence-transformers or none
-#   model      `loaded` is whichever chat model the local server has in memory
-#   context    tokens; asked of the server when left out
-#   price      US dollars for a million tokens; local models are free, and providers.yaml and OpenRouter list some
-#   fallback   a model to try when this one fails; there is none unless you write it
+#   provider          one of providers.yaml; for embeddings also onnx, sentence-transformers or none
+#   model             `loaded` is whichever chat model the local server has in memory
+#   context           tokens; looked up when left out, like the next two
+#   max_output        the most tokens that the model can give in one reply
+#   price             US dollars for a million tokens; local models are free
+#   reasoning_effort  how much a thinking model thinks: none, low, medium or high
+#   fallback          a model to try when this one fails; there is none unless you write it
 #
 # A chat tier that is left out takes `general`'s model. Embeddings default to those of `embedded`.
 
@@ -29,16 +31,10 @@ presets:
 
   openrouter:
     tiers:
-      fast: &small
-        {provider: openrouter, model: openai/gpt-4.1-mini, context: 1047576, price: {input: 0.4, output: 1.6}}
-      general: *small
-      vision: *small
-      frontier_speed: *small
-      reasoner: &large
-        {provider: openrouter, model: anthropic/claude-sonnet-4, context: 200000, price: {input: 3, output: 15}}
+      general: &small {provider: openrouter, model: openai/gpt-6-luna}
+      reasoner: &large {provider: openrouter, model: anthropic/claude-sonnet-5.5}
       frontier: *large
-      frontier_alt: &other
-        {provider: openrouter, model: openai/gpt-4o, context: 128000, price: {input: 2.5, output: 10}}
+      frontier_alt: &other {provider: openrouter, model: openai/gpt-6.1-terra}
 
   # Local workers, and a cloud writer and judge. Quotes from your files go to the cloud with this one too.
   hybrid:

@@ -12,12 +12,19 @@ class ConnectorError(ShoeleatherError):
     outcome: ClassVar[Outcome]
 
     def __init__(
-        self, message: str, *, status: int | None = None, body: str = "", maybe_processed: bool = False
+        self,
+        message: str,
+        *,
+        status: int | None = None,
+        body: str = "",
+        maybe_processed: bool = False,
+        retry_after: float = 0.0,
     ) -> None:
         super().__init__(message)
         self.status = status  # of the HTTP answer, if there was one
         self.body = body  # how that answer began; it may echo a key, so it is for code to read, not to show
         self.maybe_processed = maybe_processed  # the service may have done the work, and charged for it
+        self.retry_after = retry_after  # the seconds that it asked us to wait
 
 
 class NeedsKey(ConnectorError):

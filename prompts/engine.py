@@ -7,13 +7,10 @@ import dspy
 from dspy.lm15 import Message, Request, Response, Usage
 
 from config.models import Tier
-from connectors.models.gate import Gate, ModelFailed, ReplyCutOff, estimate_tokens
+from connectors.models.gate import SECOND_TEMPERATURE, Gate, ModelFailed, estimate_tokens
 from connectors.models.wire import ChatRequest
 from prompts.adapter import BriefAdapter
 from shoeleather.errors import ShoeleatherError
-
-# The second try is warmer, since the same request would get the same reply.
-TEMPERATURES = (0.0, 0.5)
 
 
 class ReplyMalformed(ModelFailed):
@@ -48,20 +45,20 @@ class _GateEngine:
 
 
 def predict(gate: Gate, tier: Tier, module: dspy.Module, max_items: int, **inputs: str) -> dspy.Prediction:
-    """Raises `ModelFailed` or `BudgetSpent`. A malformed or cut-off reply is asked for once more."""
-    for temperature in TEMPERATURES:
+    """Raises `ModelFailed` or `BudgetSpent`. A malformed reply is asked for once more."""
+    for temperature in (0.0, SECOND_TEMPERATURE):
         engine = _GateEngine(gate, tier, temperature, max_items)
         model = dspy.LM(str(tier), engine=engine, cache=False, num_retries=0)
         try:
             with dspy.context(lm=model, adapter=BriefAdapter(), disable_history=True, max_trace_size=0):
                 return module(**inputs)
         except Exception:  # whatever the parser makes of a hostile reply
-            if engine.error and not isinstance(engine.error, ReplyCutOff):
+            if engine.error:
                 raise engine.error from None
             if not engine.asked:
                 raise
             gate.forget(tier, engine.asked)
-    raise engine.error or ReplyMalformed(f"{gate.tiers[tier].label}: the reply was malformed twice")
+    raise ReplyMalformed(f"{gate.tiers[tier].label}: the reply was malformed twice")
 
 
 def prompt_tokens(predictor: dspy.Predict, inputs: Mapping[str, str]) -> int:

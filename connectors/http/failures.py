@@ -30,7 +30,8 @@ def status_error(response: httpx.Response) -> ConnectorError:
         kind = Blocked
         message += f" and asked for a wait of {wait:,.0f} s, more than the {MAX_RETRY_AFTER} s that we wait"
     body = response.content[:ERROR_BODY_BYTES].decode(errors="replace")
-    return kind(f"{message}.", status=status, body=body, maybe_processed=status in _ANSWER_LOST)
+    lost = status in _ANSWER_LOST
+    return kind(f"{message}.", status=status, body=body, maybe_processed=lost, retry_after=retry_after(response))
 
 
 def refuse_announced_challenge(response: httpx.Response) -> None:

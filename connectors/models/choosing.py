@@ -1,15 +1,19 @@
 """From what the user configured to the model, context and price of each tier, checked before any work starts."""
 
 from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
 from functools import cache
 
 from config.models import WHICHEVER_IS_LOADED, Model, Tier, load_tiers
-from config.providers import Price
+from config.providers import ASSUMED_CONTEXT, VENDORS_ASSUMED_CONTEXT, Price
 from config.settings import Settings
 from connectors.errors import ConnectorError, NeedsKey
 from connectors.http import HttpClient
-from connectors.models.servers import Listed, ModelUnusable, Server, list_models, loaded_chat_model, server_for
+from connectors.models.catalogue import Facts, catalogued, price_now
+from connectors.models.servers import ModelUnusable, Server, list_models, loaded_chat_model, server_for
 from shoeleather.errors import UsageError
+from shoeleather.records import now
 
 DETECTION_TIMEOUT = 2
 FREE = Price(input=0, output=0)
@@ -33,10 +37,10 @@ def choose_models(
 
 
 def confirm_models(client: HttpClient, settings: Settings, tiers: dict[Tier, Model]) -> dict[Tier, Model]:
-    """Asks each model's server for it, and fills in its context and price."""
+    """Asks each model's server for it, and fills in its limits and price."""
 
     @cache
-    def listing(provider: str) -> list[Listed] | None:
+    def listing(provider: str) -> list[Facts] | None:
         return list_models(client, server_for(provider, settings))
 
     @cache
@@ -45,7 +49,8 @@ def confirm_models(client: HttpClient, settings: Settings, tiers: dict[Tier, Mod
             return model
         fallback = complete(model.fallback) if model.fallback else None
         server = server_for(model.provider, settings)
-        _require_key(server)
+        if server.is_vendors and not server.key:
+            raise ModelUnusable(f"{server.provider} needs a key. Set {server.row.key_variable}.")
         try:
             listed = _find(client, server, model.model, listing(model.provider))
         except NeedsKey as error:
@@ -58,9 +63,15 @@ def confirm_models(client: HttpClient, settings: Settings, tiers: dict[Tier, Mod
                 f"The model server at {server.address} is not answering: {str(error).rstrip('.')}. "
                 f"{remedy}, or run with --models-config embedded."
             ) from error
-        contexts = [size for size in (model.context, listed.context) if size]
-        context, price = min(contexts, default=server.row.context), _price(server, model, listed)
-        return model.model_copy(update={"model": listed.name, "context": context, "price": price, "fallback": fallback})
+        known = catalogued(server.row, listed.name)
+        assumed = VENDORS_ASSUMED_CONTEXT if server.is_vendors else ASSUMED_CONTEXT
+        found = {
+            "model": listed.name,
+            "context": min(filter(None, (model.context, listed.context, known.context)), default=assumed),
+            "max_output": model.max_output or listed.max_output or known.max_output,
+            "price": _price(server, model, listed, known),
+        }
+        return model.model_copy(update=found | {"fallback": fallback})
 
     return {tier: complete(model) for tier, model in tiers.items()}
 
@@ -84,39 +95,63 @@ def _detect_loaded_model(client: HttpClient, settings: Settings) -> str | None:
     return None
 
 
-def _require_key(server: Server) -> None:
-    is_vendors = server.row.charges == "always" or (server.api_url == server.row.url and not server.is_local)
-    if is_vendors and not server.key:
-        raise ModelUnusable(f"{server.provider} needs a key. Set {server.row.key_variable}.")
-
-
-def _find(client: HttpClient, server: Server, name: str, listing: list[Listed] | None) -> Listed:
-    spellings = (name, f"{name}:latest")
+def _find(client: HttpClient, server: Server, name: str, listing: list[Facts] | None) -> Facts:
     if (name == WHICHEVER_IS_LOADED and server.is_local) or server.provider == "ollama":
         with suppress(ConnectorError):
             loaded = loaded_chat_model(client, server)
-            if loaded and (name == WHICHEVER_IS_LOADED or loaded.name in spellings):
-                return Listed(loaded.name if name == WHICHEVER_IS_LOADED else name, context=loaded.context)
-    names = ", ".join(model.name for model in (listing or [])[:8]) or "none"
+            if loaded and (name == WHICHEVER_IS_LOADED or loaded.name in (name, f"{name}:latest")):
+                return loaded if name == WHICHEVER_IS_LOADED else replace(loaded, name=name)
     if name == WHICHEVER_IS_LOADED:
         raise ModelUnusable(
             f"No chat model is loaded at {server.address}. Load one, or give --model {server.provider}/NAME "
-            f"(it has: {names})."
+            f"(it has: {_nearest(name, listing)})."
         )
-    if match := next((model for model in listing or [] if model.name in spellings), None):
-        return Listed(name, context=match.context, price=match.price)
-    # Other servers take aliases that they do not list.
-    if listing is not None and server.provider == "ollama":
-        raise ModelUnusable(f"Ollama has no model '{name}' (it has: {names}). Run `ollama pull {name}`.")
-    return Listed(name)
+    if listed := _listed_as(server, name, listing or []):
+        _refuse_retired(server, listed)
+        return replace(listed, name=name)
+    # A provider that still lists a model knows better than a catalogue, so this comes second.
+    if server.is_vendors:
+        _refuse_retired(server, catalogued(server.row, name))
+    # Any other compatible server may take names that it does not list.
+    if (
+        listing is not None
+        and server.row.lists_models == "all"
+        and (server.is_vendors or server.row.charges == "never")
+    ):
+        remedy = f"Run `ollama pull {name}`" if server.provider == "ollama" else "Name one that it has"
+        raise ModelUnusable(f"{server.provider} has no model '{name}' (it has: {_nearest(name, listing)}). {remedy}.")
+    return Facts(name)
 
 
-def _price(server: Server, model: Model, listed: Listed) -> Price:
-    known = [price for price in (model.price, listed.price) if price]
-    if known:
-        return Price(input=max(price.input for price in known), output=max(price.output for price in known))
-    if shipped := server.row.prices.get(model.model):
-        return shipped
+def _listed_as(server: Server, name: str, listing: list[Facts]) -> Facts | None:
+    """A name outranks an alias, which OpenRouter's free and paid entries share."""
+    for suffix in server.row.unlisted_suffixes:
+        name = name.replace(suffix, "")
+    named = [model for model in listing if model.name.lower() == name.lower()]
+    aliased = sorted((model for model in listing if name in model.aliases), key=lambda model: ":" in model.name)
+    return next(iter(named + aliased), None)
+
+
+def _nearest(name: str, listing: list[Facts] | None) -> str:
+    return ", ".join(get_close_matches(name, [model.name for model in listing or []], n=8, cutoff=0)) or "none"
+
+
+def _refuse_retired(server: Server, model: Facts) -> None:
+    if model.retires and model.retires < now().date():
+        successor = model.successor or catalogued(server.row, model.name).successor
+        remedy = f"Its successor is {server.provider}/{successor}" if successor else "Name another with --model"
+        raise ModelUnusable(f"{server.provider}/{model.name} was retired on {model.retires}. {remedy}.")
+
+
+def _price(server: Server, model: Model, listed: Facts, known: Facts) -> Price:
+    """The user's or the server's; failing those, the catalogues'. Of two, the higher, so that the budget holds."""
+    prices = [price for price in (model.price, listed.price) if price]
+    if not prices:
+        # genai-prices goes by parts of a name, which a local model may share.
+        current = None if server.is_local else price_now(server.row, listed.name)
+        prices = [price for price in (known.price, current) if price]
+    if prices:
+        return Price(input=max(price.input for price in prices), output=max(price.output for price in prices))
     if server.is_local:
         return FREE
     raise ModelUnusable(

@@ -4,10 +4,10 @@ import json
 import re
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ from config.providers import ASSUMED_CONTEXT
 from config.settings import Settings
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient
+from connectors.models.catalogue import catalogued
+from connectors.models.refusals import BUSY, wait_after
 from connectors.models.replies import Replies, Reply
 from connectors.models.servers import server_for
 from connectors.models.wire import ChatRequest, Completion, Dialect, ReplyT, Vectors, post
@@ -25,7 +27,10 @@ from shoeleather.errors import Aborted, ShoeleatherError
 from shoeleather.files import sha256
 from shoeleather.ledger import Entry, Ledger
 
-MAX_REPLY_TOKENS = 8192
+USUAL_REPLY_TOKENS = 8192
+MAX_REPLY_TOKENS = 32_768
+# A second try is warmer, since the same request would get the same reply, or run in the same circle.
+SECOND_TEMPERATURE = 0.5
 MAX_PICTURE_TOKENS = 50_000  # the dearest known: GPT-4o mini counts up to 48,169 for one
 CLOUD_CALLS_AT_ONCE = 4
 FAILURES_BEFORE_REST = 3
@@ -54,11 +59,19 @@ def estimate_tokens(text: str) -> int:
 
 @dataclass
 class _Health:
-    """Keeps a job from waiting out a time-out for every call to a server that is down."""
+    """What a job has learnt of one model. The rest keeps it from waiting out every call to a server that is down."""
 
-    dialect: Dialect = field(default_factory=Dialect)
+    dialect: Dialect
+    needs_room: bool = False
     failures: int = 0
+    last_failure: str = ""
     resting_until: float = 0.0
+
+    def note(self, error: ConnectorError) -> None:
+        """A refusal of one request says nothing of the next. A rate limit that outlasted the wait does."""
+        self.failures += error.status not in (400, 422)
+        if self.failures >= FAILURES_BEFORE_REST or error.status in BUSY:
+            self.last_failure, self.resting_until = str(error), time.monotonic() + REST_SECONDS
 
 
 class Gate:
@@ -70,10 +83,13 @@ class Gate:
         self._ledger = ledger
         self._replies = replies
         self.may_ask: Callable[[Tier], bool] = lambda tier: True
-        self._health: dict[str, _Health] = defaultdict(_Health)
         self.tiers = tiers
         models = [model for first in tiers.values() for model in first.with_fallbacks() if model.on_a_server]
         self._servers = {model.provider: server_for(model.provider, settings) for model in models}
+        self._health = {
+            model.label: _Health(Dialect(catalogued(self._servers[model.provider].row, model.model).refused))
+            for model in models
+        }
         self._turns = {queue: threading.Semaphore(queue[1]) for queue in map(self._queue, models)}
 
     def only_to(self, tier: Tier, model: Model) -> "Gate":
@@ -90,7 +106,7 @@ class Gate:
         return min(_context(model) - _reply_tokens(model) for model in self.tiers[tier].with_fallbacks())
 
     def chat(self, tier: Tier, request: ChatRequest) -> str:
-        if sum(estimate_tokens(message["content"]) for message in request.messages) > self.prompt_room(tier):
+        if _prompt_tokens(request) > self.prompt_room(tier):
             raise ModelFailed(f"the prompt does not fit the context of {self.tiers[tier].label}")
         model, key = self.tiers[tier], self._key(tier, request)
         if not (reply := self._replies.own(key)):
@@ -101,7 +117,9 @@ class Gate:
                 reply = Reply(key=key, text=completion.text, is_whole=completion.is_whole)
             self._replies.keep(reply)
         if not reply.is_whole:
-            raise ReplyCutOff(f"{model.label}: the reply was cut off")
+            raise ReplyCutOff(
+                f"{model.label}: the reply was cut off. A larger context or a lower reasoning_effort may help"
+            )
         return reply.text
 
     def forget(self, tier: Tier, request: ChatRequest) -> None:
@@ -120,16 +138,41 @@ class Gate:
         return np.array([row.embedding for row in sorted(rows, key=lambda row: row.index)], dtype=np.float32)
 
     def _complete(self, model: Model, tier: Tier, request: ChatRequest) -> Completion:
-        dialect = self._health[model.label].dialect
-        body = dialect.chat_body(self._servers[model.provider].row, model.model, request, _reply_tokens(model))
         try:
-            return self._call(model, tier, "chat/completions", body, Completion, _reply_tokens(model))
+            return self._with_room_to_finish(model, tier, request)
         except (ConnectorError, ModelFailed) as error:
-            if isinstance(error, ConnectorError) and dialect.learn(body, error):
-                return self._complete(model, tier, request)
             if model.fallback:
                 return self._complete(model.fallback, tier, request)
             raise ModelFailed(f"{model.label}: {error}") from error
+
+    def _with_room_to_finish(self, model: Model, tier: Tier, request: ChatRequest) -> Completion:
+        """Thought counts against the limit on a reply. One that is cut off is asked for again only with more room."""
+        health, usual = self._health[model.label], _reply_tokens(model)
+        left = _context(model) - _prompt_tokens(request)
+        most = min(left, 4 * usual, model.max_output or MAX_REPLY_TOKENS, MAX_REPLY_TOKENS)
+        limit = most if health.needs_room else usual
+        completion = self._ask(model, tier, request, limit)
+        if completion.is_whole or most < 1.25 * limit:
+            return completion
+        completion = self._ask(model, tier, replace(request, temperature=SECOND_TEMPERATURE), most)
+        health.needs_room = completion.is_whole
+        return completion
+
+    def _ask(self, model: Model, tier: Tier, request: ChatRequest, reply_tokens: int) -> Completion:
+        """A parameter is given up for good only if the call works without it."""
+        health = self._health[model.label]
+        dialect = health.dialect
+        while True:
+            body = dialect.chat_body(self._servers[model.provider].row, model, request, reply_tokens)
+            try:
+                completion = self._call(model, tier, "chat/completions", body, Completion, reply_tokens)
+            except ConnectorError as error:
+                if not (simpler := dialect.after(body, error)):
+                    raise
+                dialect = simpler
+            else:
+                health.dialect = Dialect(health.dialect.refused | dialect.refused)
+                return completion
 
     def _call(
         self, model: Model, tier: Tier, route: str, body: dict[str, Any], kind: type[ReplyT], reply_tokens: int
@@ -141,21 +184,14 @@ class Gate:
         text, pictures = _PICTURE.subn("", json.dumps(body, ensure_ascii=False))
         most_usd = model.price.of(len(text.encode()) + pictures * MAX_PICTURE_TOKENS, reply_tokens)
         with self._turns[self._queue(model)]:
-            if self._client.aborted.is_set():
-                raise Aborted
-            if tier != Tier.EMBEDDINGS and not self.may_ask(tier):
-                raise NotAsked
+            self._pause(tier, 0)
             if time.monotonic() < health.resting_until:
-                raise ModelFailed(f"it was left alone after {FAILURES_BEFORE_REST} failures in a row")
+                raise ModelFailed(f"it was left alone for a while, since {health.last_failure}")
             with self._ledger.reserve(model.label, tier, most_usd) as entry:
                 try:
-                    server, timeout = self._servers[model.provider], self._settings.model_timeout_seconds
-                    reply = post(self._client, server, route, body, kind, timeout)
+                    reply = self._post_patiently(model, tier, route, body, kind, entry)
                 except ConnectorError as error:
-                    entry.state, entry.cost_usd = "failed", most_usd if error.maybe_processed else 0.0
-                    health.failures += error.status not in (400, 422)
-                    if health.failures >= FAILURES_BEFORE_REST:
-                        health.resting_until = time.monotonic() + REST_SECONDS
+                    health.note(error)
                     raise
                 entry.state, health.failures = "done", 0
                 if usage := reply.usage:
@@ -163,6 +199,35 @@ class Gate:
                     listed_cost = model.price.of(usage.prompt_tokens, usage.output_tokens)
                     entry.cost_usd = listed_cost if usage.cost is None else usage.cost
         return reply
+
+    def _post_patiently(
+        self, model: Model, tier: Tier, route: str, body: dict[str, Any], kind: type[ReplyT], entry: Entry
+    ) -> ReplyT:
+        """Waits out a rate limit, for as long in all as one call may take. A refused call costs nothing."""
+        timeout, most_usd = self._settings.model_timeout_seconds, entry.cost_usd
+        tries, waited = count(), 0.0
+        while True:
+            entry.state, entry.cost_usd = "reserved", most_usd
+            try:
+                return post(self._client, self._servers[model.provider], route, body, kind, timeout)
+            except ConnectorError as error:
+                entry.state, entry.cost_usd = "failed", most_usd if error.maybe_processed else 0.0
+                wait = wait_after(error, next(tries))
+                if wait is None or (waited := waited + wait) > timeout:
+                    raise
+            self._pause(tier, wait)
+
+    def _pause(self, tier: Tier, seconds: float) -> None:
+        """Raises as soon as the job is aborted, stopped or out of time."""
+        while True:
+            if self._client.aborted.is_set():
+                raise Aborted
+            if tier != Tier.EMBEDDINGS and not self.may_ask(tier):
+                raise NotAsked
+            if seconds <= 0:
+                return
+            self._client.aborted.wait(min(seconds, 1))
+            seconds -= 1
 
     def _queue(self, model: Model) -> tuple[str, int]:
         """The provider and its calls at once. Tiers that agree on both wait in one queue."""
@@ -172,12 +237,19 @@ class Gate:
 
     def _key(self, tier: Tier, request: ChatRequest) -> str:
         model = self.tiers[tier]
-        return sha256(json.dumps([self.address_of(model), model.model, asdict(request)], sort_keys=True))
+        effort = [model.reasoning_effort] if model.reasoning_effort else []
+        return sha256(json.dumps([self.address_of(model), model.model, asdict(request), *effort], sort_keys=True))
 
 
 def _context(model: Model) -> int:
     return model.context or ASSUMED_CONTEXT
 
 
+def _prompt_tokens(request: ChatRequest) -> int:
+    return sum(estimate_tokens(message["content"]) for message in request.messages)
+
+
 def _reply_tokens(model: Model) -> int:
-    return min(_context(model) // 4, MAX_REPLY_TOKENS)
+    """What is kept free for a reply. It is more for a model that was told to think."""
+    share = 4 if model.reasoning_effort in (None, "none") else 2
+    return min(_context(model) // share, model.max_output or USUAL_REPLY_TOKENS, USUAL_REPLY_TOKENS)

@@ -3,15 +3,18 @@
 import ipaddress
 import re
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, SecretStr, ValidationError
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, OnErrorOmit, SecretStr, ValidationError
 
 from config.providers import Price, Provider, model_providers
 from config.settings import Settings, endpoint
 from connectors.errors import ChangedShape, ConnectorError, NeedsKey, Unavailable
 from connectors.http import HttpClient, without_credentials
+from connectors.models.catalogue import Facts
+from connectors.models.refusals import own_words
 from shoeleather.errors import ShoeleatherError
 
 LISTING_TIMEOUT = 10
@@ -36,7 +39,7 @@ class Server:
     key: SecretStr = field(repr=False)
 
     def call(self, client: HttpClient, url: str, body: dict[str, Any] | None, **options: Any) -> bytes:
-        """A POST if it has a body."""
+        """A POST if it has a body. A failure's message ends with the provider's own."""
         key = self.key.get_secret_value()
         templates = (not body and self.row.listing_headers) or self.row.headers
         headers = {name: value.replace("{key}", key) for name, value in templates.items()} if key else {}
@@ -46,6 +49,8 @@ class Server:
             if error.status == 401 or (error.status == 400 and _WRONG_KEY.search(error.body)):
                 remedy = f" Set {self.row.key_variable}." if self.row.key_variable else ""
                 raise NeedsKey(f"The model server at {self.address} wants a valid key.{remedy}", status=401) from error
+            if said := own_words(error.body, key):
+                error.args = (f"{error} It said: {said}",)
             raise
 
     @property
@@ -64,20 +69,17 @@ class Server:
         return self.has_private_address
 
     @property
+    def is_vendors(self) -> bool:
+        """Not some other server that speaks the vendor's protocol."""
+        return self.row.charges == "always" or (self.api_url == self.row.url and not self.is_local)
+
+    @property
     def has_private_address(self) -> bool:
         host = urlsplit(self.api_url).hostname or ""
         try:
             return ipaddress.ip_address(host).is_private
         except ValueError:
             return host == "localhost"
-
-
-@dataclass(frozen=True)
-class Listed:
-    name: str
-    loaded: bool = False
-    context: int | None = None
-    price: Price | None = None
 
 
 def server_for(provider: str, settings: Settings) -> Server:
@@ -121,56 +123,66 @@ class _Prices(BaseModel):
         steps = [self, *self.overrides]
         if any(min(step.prompt, step.completion) < 0 for step in steps):
             return None
-        return Price(input=max(s.prompt for s in steps) * 1e6, output=max(s.completion for s in steps) * 1e6)
+        return Price.per_token(max(step.prompt for step in steps), max(step.completion for step in steps))
 
 
 class _Model(BaseModel):
     id: str
     type: str = "llm"
     state: str = ""
+    aliases: list[str] | None = None  # xAI
+    canonical_slug: str | None = None  # OpenRouter
     loaded_context_length: int | None = None  # LM Studio
     context_length: int | None = None  # OpenRouter
     max_model_len: int | None = None  # vLLM
+    max_input_tokens: int | None = None  # Anthropic
+    max_output: int | None = Field(None, validation_alias=AliasPath("top_provider", "max_completion_tokens"))
+    retires: date | None = Field(None, validation_alias=AliasChoices("shutdown_date", "expiration_date"))
     pricing: Any = None
 
 
 class _Models(BaseModel):
-    data: list[_Model]
+    data: list[OnErrorOmit[_Model]] | None  # null from an Ollama with no models
 
 
-def loaded_chat_model(client: HttpClient, server: Server, timeout: float = LISTING_TIMEOUT) -> Listed | None:
+def loaded_chat_model(client: HttpClient, server: Server, timeout: float = LISTING_TIMEOUT) -> Facts | None:
     """The first chat model that a local server has in memory."""
     if server.provider == "lmstudio":
-        models = _ask(client, server, f"{server.native_url}/api/v0/models", _Models, timeout).data
+        models = _ask(client, server, f"{server.native_url}/api/v0/models", _Models, timeout).data or []
         return next((_listed(server, m) for m in models if m.state == "loaded" and m.type in ("llm", "vlm")), None)
     for model in _ask(client, server, f"{server.native_url}/api/ps", _OllamaModels, timeout).models:
         details = _ask(client, server, f"{server.native_url}/api/show", _OllamaDetails, timeout, {"model": model.name})
         if "completion" in details.capabilities:
-            return Listed(model.name, loaded=True, context=model.context_length)
+            return Facts(model.name, context=model.context_length)
     return None
 
 
-def list_models(client: HttpClient, server: Server) -> list[Listed] | None:
+def list_models(client: HttpClient, server: Server) -> list[Facts] | None:
     """None when the server is up but publishes no list, or is known to have none."""
-    if not server.row.lists_models:
+    if server.row.lists_models == "none":
         return None
     routes = [f"{server.native_url}/api/v0/models"] if server.provider == "lmstudio" else []
-    for route in [*routes, f"{server.api_url}/models"]:
+    for route in [*routes, f"{server.api_url}/models{server.row.listing_query}"]:
         try:
             models = _ask(client, server, route, _Models, LISTING_TIMEOUT, retries=LISTING_RETRIES).data
-            return [_listed(server, model) for model in models]
+            return [_listed(server, model) for model in models or []]
         except ChangedShape:
             continue
     return None
 
 
-def _listed(server: Server, model: _Model) -> Listed:
+def _listed(server: Server, model: _Model) -> Facts:
+    name = model.id.removeprefix("models/") if server.provider == "gemini" else model.id
+    # Ollama takes a name without its usual tag, and Anthropic one without its date.
+    aliases = [re.sub(r"(:latest|-\d{8})$", "", name), model.canonical_slug, *(model.aliases or [])]
     priced = server.provider == "openrouter" and model.pricing
-    return Listed(
-        name=model.id,
-        loaded=model.state == "loaded",
-        context=model.loaded_context_length or model.context_length or model.max_model_len,
+    return Facts(
+        name,
+        context=model.loaded_context_length or model.context_length or model.max_model_len or model.max_input_tokens,
+        max_output=model.max_output,
         price=_Prices.model_validate(model.pricing).highest() if priced else None,
+        retires=model.retires,
+        aliases=tuple(filter(None, aliases)),
     )
 
 

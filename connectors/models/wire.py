@@ -4,18 +4,21 @@ import re
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError, field_validator
 
+from config.models import Model
 from config.providers import Provider
 from connectors.errors import ChangedShape, ConnectorError, Unavailable
 from connectors.http import HttpClient
+from connectors.models.refusals import own_words
 from connectors.models.servers import Server
 
 # Some chat templates open the block in the prompt, so only its end is in the reply.
-# Bedrock's block is named otherwise.
+# Bedrock's and Gemma's blocks are named otherwise.
 _THINKING = re.compile(
-    r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z|\A\s*<reasoning>.*?(?:</reasoning>|\Z)", re.DOTALL | re.IGNORECASE
+    r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z|\A\s*<(reasoning|thought)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE
 )
+_JSON_OBJECT = TypeAdapter(dict[str, Any])
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Metered(BaseModel):
 
 class _Message(BaseModel):
     content: str | None = None
+    reasoning_content: str | None = None
+    reasoning: str | None = None  # the same, from Ollama and OpenRouter
 
 
 class _Choice(BaseModel):
@@ -71,7 +76,16 @@ class Completion(Metered):
 
     @property
     def text(self) -> str:
-        return _THINKING.sub("", self.choices[0].message.content or "").strip()
+        """Given a schema, LM Studio can hold a model's thought to it, and then the answer is where thought goes."""
+        message = self.choices[0].message
+        if answer := _THINKING.sub("", message.content or "").strip():
+            return answer
+        thought = (message.reasoning_content or message.reasoning or "").strip()
+        try:
+            _JSON_OBJECT.validate_json(thought)
+        except ValidationError:
+            return ""
+        return thought
 
     @property
     def is_whole(self) -> bool:
@@ -90,38 +104,42 @@ class Vectors(Metered):
 ReplyT = TypeVar("ReplyT", bound=Metered)
 
 
+@dataclass(frozen=True)
 class Dialect:
-    """The optional parameters that one model's server has refused, so that it is not sent them again."""
+    """The optional parameters that one model refuses, so that it is not sent them."""
 
-    def __init__(self) -> None:
-        self._refused: set[str] = set()
+    refused: frozenset[str]
 
-    def chat_body(self, provider: Provider, model: str, request: ChatRequest, max_tokens: int) -> dict[str, Any]:
-        limit = "max_completion_tokens" if "max_tokens" in self._refused else provider.limit_field
+    def chat_body(self, provider: Provider, model: Model, request: ChatRequest, max_tokens: int) -> dict[str, Any]:
+        limit = "max_completion_tokens" if "max_tokens" in self.refused else provider.limit_field
         body = {
-            "model": model,
+            "model": model.model,
             "messages": request.wire_messages,
             "temperature": request.temperature,
             limit: max_tokens,
         }
+        if effort := model.reasoning_effort or provider.reasoning_effort:
+            body["reasoning_effort"] = effort
         if request.schema and provider.response_format != "none":
             body["response_format"] = _response_format(provider, request.schema)
         for word, fields in provider.extra_fields.items():
-            body |= fields if word in model.lower() else {}
-        return {name: value for name, value in body.items() if name not in self._refused}
+            body |= fields if word in model.model.lower() else {}
+        return {name: value for name, value in body.items() if name not in self.refused}
 
-    def learn(self, body: dict[str, Any], error: ConnectorError) -> bool:
-        """Whether the refusal is worth another try without one of the parameters."""
+    def after(self, body: dict[str, Any], error: ConnectorError) -> "Dialect | None":
+        """What to try after a refusal, if it is worth another try without one of the parameters."""
         signs = {
             "max_tokens": "max_completion_tokens",
             "temperature": "temperature",
+            "reasoning_effort": "reasoning|think",
             "response_format": "response_format|schema|grammar|structured",
         }
         if error.status not in (400, 422):
-            return False
+            return None
         blamed = [name for name, sign in signs.items() if name in body and re.search(sign, error.body, re.IGNORECASE)]
-        self._refused.update(blamed[:1] or {"response_format"})
-        return bool(blamed) or "response_format" in body
+        if not blamed and "response_format" in body:
+            blamed = ["response_format"]  # some servers do not say what they refuse
+        return Dialect(self.refused | {blamed[0]}) if blamed else None
 
 
 def _response_format(provider: Provider, schema: dict[str, Any]) -> dict[str, Any]:
@@ -147,12 +165,15 @@ def _without(keywords: frozenset[str], schema: Any, are_names: bool = False) -> 
 def post(
     client: HttpClient, server: Server, route: str, body: dict[str, Any], kind: type[ReplyT], timeout: float
 ) -> ReplyT:
-    content = server.call(client, f"{server.api_url}/{route}", body, timeout=timeout, repeatable=False)
+    """Sends the call once. The gate decides about another try."""
+    content = server.call(client, f"{server.api_url}/{route}", body, timeout=timeout, retries=0)
     try:
         return kind.model_validate_json(content)
     except ValidationError as cause:
         # Once generation has begun, OpenRouter reports an error with status 200.
         failed = b'"error"' in content
-        error = Unavailable("the server reported an error") if failed else ChangedShape("the reply has an unknown form")
+        said = own_words(content.decode(errors="replace"), server.key.get_secret_value()) if failed else ""
+        reported = f"the server reported an error: {said}".removesuffix(": ")
+        error = Unavailable(reported) if failed else ChangedShape("the reply has an unknown form")
         error.maybe_processed = True
         raise error from cause

@@ -3,12 +3,16 @@
 import json
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
+import httpx
 import pytest
 
-from config.models import Tier
+from config.models import Tier, load_tiers
 from config.providers import model_providers
 from connectors.http import HttpClient
+from connectors.models import choosing
+from connectors.models.catalogue import catalogued, price_now
 from connectors.models.choosing import ModelUnusable, choose_models
 from connectors.models.gate import Gate, ModelFailed
 from connectors.models.replies import Replies
@@ -38,7 +42,7 @@ class Wanted:
 
 
 WANTED = {
-    "ollama": Wanted("OLLAMA_BASE_URL", path="/v1", header=("Authorization", None)),
+    "ollama": Wanted("OLLAMA_BASE_URL", path="/v1", header=("Authorization", None), more={"reasoning_effort": "none"}),
     "lmstudio": Wanted("LMSTUDIO_BASE_URL", "LMSTUDIO_API_KEY", "/v1"),
     "openrouter": Wanted("OPENROUTER_BASE_URL", "OPENROUTER_API_KEY"),
     "openai": Wanted("OPENAI_BASE_URL", "OPENAI_API_KEY"),
@@ -110,7 +114,7 @@ def test_each_provider_is_asked_in_its_own_way(gate_to, tmp_path, provider):
     assert stored and KEY not in " ".join([*stored, repr(gate.tiers), repr(vars(gate))])
 
 
-def test_a_shipped_price_lets_the_model_option_work(gate_to):
+def test_a_catalogued_price_lets_the_model_option_work(gate_to):
     with gate_to("anthropic/claude-haiku-4-5", completion("Hi"), price=None) as (gate, ledger, server):
         assert gate.chat(Tier.FAST, HELLO) == "Hi"
     headers = server.requests[0].headers
@@ -118,7 +122,7 @@ def test_a_shipped_price_lets_the_model_option_work(gate_to):
     assert ledger.spent_usd == pytest.approx(200e-6)
 
 
-def test_your_own_price_replaces_the_shipped_one(gate_to):
+def test_your_own_price_replaces_the_catalogued_one(gate_to):
     with gate_to("anthropic/claude-opus-5", None) as (gate, _, _):
         assert gate.tiers[Tier.FAST].price.output == 2
 
@@ -137,6 +141,132 @@ def test_what_is_missing_is_named_before_the_job(gate_to, label, options, messag
     with pytest.raises(ModelUnusable, match=message) as caught, gate_to(label, None, **options):
         pass
     assert KEY not in str(caught.value)
+
+
+def listing(*models):
+    return Reply({"data": [{"id": model} if isinstance(model, str) else model for model in models]})
+
+
+@pytest.mark.parametrize(
+    ("label", "listed"),
+    [
+        ("anthropic/claude-haiku-4-5", "claude-haiku-4-5-20251001"),
+        ("gemini/gemini-3.5-flash", "models/gemini-3.5-flash"),
+        ("xai/grok-4.3-latest", {"id": "grok-4.3", "aliases": ["grok-4.3-latest"]}),
+        ("openrouter/maker/large:floor", {"id": "maker/large", "expiration_date": "2999-01-01"}),
+        ("ollama/tiny", "tiny:latest"),
+        ("azure/my-deployment", "gpt-6-sol"),
+        ("openai/any-name", "model.gguf"),
+    ],
+)
+def test_a_name_that_the_provider_takes_is_not_refused(gate_to, label, listed):
+    with gate_to(label, None, listing({"id": None}, listed)) as (gate, _, _):
+        assert gate.tiers[Tier.FAST].label == label
+
+
+@pytest.mark.parametrize(
+    ("label", "listed", "message"),
+    [
+        ("openrouter/maker/lage", "maker/large", r"no model 'maker/lage' \(it has: maker/large\)"),
+        ("openrouter/maker/large:online", "maker/large", "no model"),
+        ("openrouter/maker/old", {"id": "maker/old", "expiration_date": "2026-01-31"}, "retired on 2026-01-31"),
+        ("lmstudio/other", "loaded-one", "no model 'other'"),
+        ("ollama/other", "tiny:latest", "ollama pull other"),
+        ("gemini/gemini-2.5-pro", "models/gemini-3.5-flash", "retired on 2026-12-01. Its successor is gemini/gemini-3"),
+        ("vertex/google/gemini-2.5-pro", "", "retired on 2026-10-20"),
+    ],
+)
+def test_an_unlisted_or_retired_model_is_refused_though_it_has_a_price(gate_to, monkeypatch, label, listed, message):
+    monkeypatch.setattr(choosing, "now", lambda: datetime(2026, 12, 30, tzinfo=UTC))
+    with pytest.raises(ModelUnusable, match=message), gate_to(label, None, listing(listed)):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("provider", "query"), [("anthropic", {"limit": "1000"}), ("openrouter", {"output_modalities": "all"})]
+)
+def test_the_whole_list_is_asked_for(gate_to, provider, query):
+    with gate_to(f"{provider}/m", None) as (_, _, server):
+        assert server.requests[0].query == query
+
+
+def test_openai_itself_prices_its_reasoning_models_and_refuses_other_names(configure, tmp_path):
+    sent = []
+
+    def openai(request):
+        if request.method == "GET":
+            return httpx.Response(200, stream=httpx.ByteStream(json.dumps(listing("gpt-5-mini").body).encode()))
+        sent.append(json.loads(request.content))
+        return httpx.Response(200, stream=httpx.ByteStream(json.dumps(completion("Hi").body).encode()))
+
+    settings, ledger = configure(OPENAI_API_KEY=KEY), Ledger(tmp_path / "ledger.jsonl", 1.0, warn=print)
+    with HttpClient(transport=httpx.MockTransport(openai)) as client:
+        tiers = choose_models(client, settings, chat_model="openai/gpt-5-mini")
+        Gate(client, settings, tiers, ledger, Replies(tmp_path / "replies")).chat(Tier.FAST, HELLO)
+        with pytest.raises(ModelUnusable, match="it has: gpt-5-mini"):
+            choose_models(client, settings, chat_model="openai/gpt5-mini")
+    [body] = sent
+    assert body.keys() == {"model", "messages", "max_completion_tokens", "response_format"}
+    assert (tiers[Tier.FAST].context, body["max_completion_tokens"]) == (272_000, 8192)
+    assert ledger.spent_usd == pytest.approx(65e-6)
+
+
+def test_the_context_ends_where_the_price_rises_and_a_refused_temperature_is_not_sent(gate_to):
+    with gate_to("anthropic/claude-haiku-5-5", completion("Hi"), price=None) as (gate, _, server):
+        gate.chat(Tier.FAST, HELLO)
+    assert gate.tiers[Tier.FAST].context == 100_000 and "temperature" not in posts(server)[0].json()
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "openai/gpt-6-luna",
+        "anthropic/claude-sonnet-5-5",
+        "gemini/gemini-3.8-flash",
+        "xai/grok-4.7",
+        "deepseek/deepseek-flash",
+        "perplexity/perplexity/kimi-k3",
+        "bedrock/openai.gpt-oss-120b-1:0",
+        "vertex/google/gemini-3.8-flash",
+    ],
+)
+def test_both_catalogues_know_the_provider_by_the_name_in_its_row(label):
+    provider, _, name = label.partition("/")
+    row = model_providers()[provider]
+    assert catalogued(row, name).price.output > 0 and price_now(row, name).output > 0
+
+
+@pytest.mark.parametrize("preset", ["openrouter", "hybrid"])
+def test_no_preset_names_a_model_that_its_maker_is_retiring(preset):
+    names = {model.model for model in load_tiers(preset).values() if model.provider == "openrouter"}
+    assert len(names) == 3
+    for maker, name in (name.split("/") for name in names):
+        known = catalogued(model_providers()[maker], name.replace(".", "-") if maker == "anthropic" else name)
+        assert known.price and not known.retires
+
+
+@pytest.mark.parametrize(
+    ("refusal", "words"),
+    [
+        (Reply({"error": {"message": "Your credit balance is too low."}}, 400), "Your credit balance is too low"),
+        (Reply([{"error": {"message": f"Consumer 'api_key:{KEY}' is suspended."}}], 403), r"\[key\] is suspended"),
+        (Reply({"error": f"The key {KEY[:5]}****{KEY[-4:]} has no credits"}, 403), r"key \[key\] has no credits"),
+        (Reply({"error": {"message": "Provider error", "metadata": {"raw": "No\x1b\nroom"}}}, 402), "error No room"),
+        (Reply({"error": {"message": "Too long", "param": "x" * 9000}}, 413), "Too long$"),
+        (Reply("<html>Nothing to show</html>", 400), r"400 Bad Request\.$"),
+    ],
+)
+def test_the_providers_own_words_are_shown_without_the_key(gate_to, refusal, words):
+    with gate_to("anthropic/m", refusal) as (gate, _, _), pytest.raises(ModelFailed, match=words) as caught:
+        gate.chat(Tier.FAST, HELLO)
+    assert KEY[-4:] not in str(caught.value).partition("answered")[2]
+
+
+def test_an_ollama_that_does_not_know_the_effort_is_asked_without_it(gate_to):
+    refusal = Reply({"error": {"message": 'invalid think value: "none"'}}, 400)
+    with gate_to("ollama/m", refusal) as (gate, _, server), pytest.raises(ModelFailed):
+        gate.chat(Tier.FAST, ChatRequest(HELLO.messages))
+    assert ["reasoning_effort" in post.json() for post in posts(server)] == [True, False]
 
 
 def test_an_expired_token_is_named(gate_to):
