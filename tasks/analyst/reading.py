@@ -1,5 +1,6 @@
 """What a model made of the passages that it read. It points, and code cuts the quotes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -121,6 +122,9 @@ def _party(said: str, subject: str | None, passage: Passage) -> str | None:
         return card.issuer if is_anothers and not has_name(passage.text, subject or "") else None
     if subject and compare_names(said, subject) >= Grade.FULL and find_names(f"of {said}") == [said]:
         return None
+    opener, *rest = said.split()
+    if any(word.islower() for word in rest) and re.search(rf"\b{re.escape(opener.lower())}\b", passage.document.text):
+        said = " ".join(rest)  # a description, such as "Former director", whose capital makes no name
     names = (name for name in find_names(f"of {said}") if not subject or compare_names(name, subject) < Grade.SHORT)
     spellings = (spelling for name in names for spelling in (name, name.split()[-1]))  # a judgment says "Mr Lin"
     return next((name for name in spellings if has_name(passage.document.text, name)), SOMEONE_ELSE)

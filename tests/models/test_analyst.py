@@ -123,7 +123,12 @@ def test_code_cuts_what_the_model_points_at(reading_of):
 
 @pytest.mark.parametrize(
     ("said", "about"),
-    [("Birch Foods Ltd", "Birch Foods Ltd"), ("Crooked Holdings, a fraud", "another party"), ("Acme Ltd", None)],
+    [
+        ("Birch Foods Ltd", "Birch Foods Ltd"),
+        ("Crooked Holdings, a fraud", "another party"),
+        ("Former staff of Acme Ltd", "another party"),
+        ("Acme Ltd", None),
+    ],
 )
 def test_whom_it_is_about_is_a_name_that_the_document_gives(reading_of, said, about):
     assert reading_of({"picks": [{"sentence": 4, "about": said}]}, []).answering[0].about == about
