@@ -141,9 +141,10 @@ class HttpClient:
             target, params = same_service(response), None
         raise too_many_redirects(response)
 
-    def download(self, url: str, *, max_bytes: int) -> httpx.Response:
+    def download(self, url: str, *, max_bytes: int, timeout: float | None = None) -> httpx.Response:
         """A large file at an endpoint that we trust. It may redirect to another host, which is guarded."""
-        limits = Limits(self._timeout, max_bytes, patience=self._timeout * DEADLINE_IN_TIMEOUTS)
+        timeout = timeout or self._timeout
+        limits = Limits(timeout, max_bytes, patience=timeout * DEADLINE_IN_TIMEOUTS)
         policy, hop = _Policy(limits, 0.0, guarded=False), Hop(parse_url(url))
         response = self._send(self._request("GET", hop.url), policy)
         return response if response.is_success else self._follow(hop.after(response), replace(policy, guarded=True))

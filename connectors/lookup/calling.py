@@ -84,7 +84,7 @@ class Caller:
         """A whole list, to search locally. It gets no key, and the job keeps only the records that are cut from it."""
         url = self._url(path, host)
         self._take_turn(url)
-        response = self.client.download(url, max_bytes=MAX_DOWNLOAD_BYTES)
+        response = self.client.download(url, max_bytes=MAX_DOWNLOAD_BYTES, timeout=self.spec.timeout)
         return Answer(site(response.url), 200, response.content, response.headers.get("Content-Type", ""))
 
     def cached(self, name: str, hours: float, build: Callable[[Path], object]) -> Path:

@@ -97,6 +97,8 @@ class Connector:
     price_usd: float = 0.0  # of one request
     is_evidence: bool = True  # or else its records are only leads
     is_private: bool = False  # its records are kept out of web queries, as the user's files are
+    lists: Sequence[str] = ()  # that it screens a name against, for the report's table
+    is_local: bool = False  # it searches copies that are held here, so no query leaves, and takes the option `offline`
     opt_in: str = ""  # why it is used only when it is named
     caveat: str = ""  # what it does not cover, or whom to credit
     refuses_key: Callable[[ConnectorError], bool] = _refuses_key

@@ -62,6 +62,15 @@ def alike(asked: str, sounds: Mapping[int, str]) -> dict[int, float]:
     return {key: fuzz.token_sort_ratio(sound, sounds[key]) for key in filter(is_alike, candidates)}
 
 
+def parts_of(sound: str) -> set[str]:
+    return {part for part, _ in _parts(sound)}
+
+
+def parts_near(asked: str, vocabulary: list[str]) -> set[str]:
+    """A sound can be like the name only if it has one of these parts, so an index of parts spares reading the rest."""
+    return set[str]().union(*(_near(part, vocabulary) for part in parts_of(sound_of(asked))))
+
+
 def _parts(sound: str) -> list[tuple[str, tuple[int, ...]]]:
     """Each word, each two neighbours as one, and the whole as one, with the places of the words that they hold."""
     each = sound.split()

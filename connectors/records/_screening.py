@@ -6,15 +6,19 @@ from dataclasses import dataclass, replace
 from datetime import date
 from urllib.parse import quote
 
-from connectors.lookup import Original, Record, Service
+from rapidfuzz import fuzz
+
+from connectors.lookup import Original, Record, Service, joined
 from connectors.records._births import Fit, compare_births
+from connectors.records._names import alike, sound_of
 from shoeleather.records import ListMatch, Screening, ScreeningResult
+from shoeleather.text.name_matching import Grade, compare_names
 
 _RESULTS = list(ScreeningResult)
 _WARNINGS = {
     ScreeningResult.SIMILAR: "Similar name only, not the name asked for",
     ScreeningResult.NAMESAKE: "Namesake with another date of birth, set aside",
-    ScreeningResult.LEAD: "A lead only, and no sign of wrongdoing",
+    ScreeningResult.LEAD: "A lead only, not a finding",
 }
 
 
@@ -28,6 +32,8 @@ class Candidate:
     likeness: float
     listed_as: str = ""
     births: Sequence[str] = ()
+    alias_kind: str = ""  # what the list calls the name that matched, unless it is the main one
+    is_lead: bool = False  # being there is no finding, even under the very name
 
 
 @dataclass(frozen=True)
@@ -38,19 +44,33 @@ class Searched:
     dated: date | None
     candidates: Sequence[Candidate] = ()
     doubts: Sequence[str] = ()  # sentences that say why it may hold more
-    is_leak: bool = False
+    note: str = ""  # a sentence that does not weaken the result
+
+
+def best_name(asked: str, names: Sequence[str]) -> tuple[str, bool, float]:
+    """Of an entry's names, the one most like that asked for, whether it is the same, and its likeness from 0 to 100."""
+    sound = sound_of(asked)
+    graded = [
+        (name, compare_names(asked, name) == Grade.SAME, fuzz.token_sort_ratio(sound, sound_of(name))) for name in names
+    ]
+    return max(graded, key=lambda one: one[1:])
+
+
+def is_alike(asked: str, name: str) -> bool:
+    return bool(alike(asked, {0: sound_of(name)}))
 
 
 def screened(service: Service, asked: str, born: str, lists: Sequence[Searched]) -> Iterator[Record]:
     """Gives the records of all the lists, hits first, and tells the service each list's result."""
     ranked = []
     for one in lists:
-        judged = sorted((_judged(candidate, born, one.is_leak) for candidate in one.candidates), key=_Judged.rank)
+        judged = sorted((_judged(candidate, born) for candidate in one.candidates), key=_Judged.rank)
         ranked += judged
         results = [own.result for own in judged]
         results.append(ScreeningResult.COULD_NOT_CHECK if one.doubts else ScreeningResult.NONE)
-        more = [f"{len(judged) - service.limit:,} more entries are not shown."] if len(judged) > service.limit else []
+        more = f"Only {service.limit:,} of {len(judged):,} entries are shown." if len(judged) > service.limit else ""
         service.shortfalls += one.doubts
+        service.notes += [one.note] if one.note else []
         service.screenings.append(
             Screening(
                 name=asked,
@@ -59,7 +79,7 @@ def screened(service: Service, asked: str, born: str, lists: Sequence[Searched])
                 list_name=one.title,
                 dated=one.dated,
                 result=min(results, key=_RESULTS.index),
-                reason=" ".join([*one.doubts, *more]),
+                reason=joined(*one.doubts, one.note, more, by=" "),
                 matches=[own.as_match() for own in judged[: service.limit]],
             )
         )
@@ -82,7 +102,7 @@ class _Judged:
 
     def as_match(self) -> ListMatch:
         candidate, title = self.candidate, self.candidate.record.title
-        alias = "" if candidate.name == title else f"It is also listed as {candidate.name}. "
+        alias = "" if candidate.name == title else f"{candidate.alias_kind or 'Also known as'}: {candidate.name}. "
         return ListMatch(
             result=self.result,
             name=title,
@@ -112,13 +132,13 @@ class _Judged:
         )
 
 
-def _judged(candidate: Candidate, born: str, is_leak: bool) -> _Judged:
+def _judged(candidate: Candidate, born: str) -> _Judged:
     fit, reason = compare_births(born, candidate.births)
     if not candidate.is_same:
         return _Judged(candidate, ScreeningResult.SIMILAR, fit, "" if fit == Fit.UNKNOWN else reason)
     if fit == Fit.CONFLICTS:
         return _Judged(candidate, ScreeningResult.NAMESAKE, fit, reason)
-    return _Judged(candidate, ScreeningResult.LEAD if is_leak else ScreeningResult.HIT, fit, reason)
+    return _Judged(candidate, ScreeningResult.LEAD if candidate.is_lead else ScreeningResult.HIT, fit, reason)
 
 
 def _notes(judged: Sequence[_Judged]) -> list[str]:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from connectors.records import sanctions
 from connectors.records._births import Fit, compare_births
 from connectors.records._names import alike, sound_of
 from connectors.records.sanctions import SPEC
@@ -20,7 +21,7 @@ from tests.loopback import Reply
 from tests.records.replay import cases_of
 
 UNLISTED = cases_of("sanctions").empty
-OFAC, UK = "SDN.XML", "UK-Sanctions-List.csv"
+OFAC, UK, UN, EU, US = "SDN.XML", "UK-Sanctions-List.csv", "consolidated.xml", "/eu", "consolidated.csv"
 
 
 def verdict(asked, listed):
@@ -174,6 +175,12 @@ FAULTS = [
     (UK, lambda body: body[: body.index(b"FIC0001")], "no entries"),
     (UK, lambda body: body.replace(b"Name 6", b"Surname"), "UK Sanctions List was not checked"),
     (UK, lambda body: re.sub(rb"\d\d-\w+-\d{4}", b"02-Jan-2020", body), "out of date"),
+    (UN, lambda body: body[: body.index(b"<ENTITIES>")], "cut short"),
+    (UN, lambda body: body.replace(b"dateGenerated", b"made"), "Council list was not checked"),
+    (EU, lambda body: Reply({"status": 500, "error": "Internal Server Error"}), "sanctions list was not checked"),
+    (EU, lambda body: body.replace(b"wholeName", b"name"), "no name"),
+    (US, lambda body: body[:-9], "cut short"),
+    (US, lambda body: body[: body.index(b"990001")], "no entries"),
 ]
 
 
@@ -181,7 +188,49 @@ FAULTS = [
 def test_a_bad_download_is_never_not_listed_nor_is_what_it_leaves(ask, tmp_path, file, fault, reason):
     for _ in range(2):
         result = ask(SPEC, UNLISTED, with_fault(file, fault), home=tmp_path)
-        assert result.outcome not in ("empty", "found") and reason in result.detail
+        assert result.outcome == "partial" and reason in result.detail
+        assert sorted(one.result for one in result.screenings) == ["could_not_check", *["none"] * 4]
+
+
+ODD_ROWS = [
+    (UK, b"FIC0002", b"FIC0003,DRAVEN,Piet,too few cells\nFIC0002"),
+    (UK, b"FIC0002", b'FIC0003,"Piet "the Fox" DRAVEN",,,,,,Primary name,,,,,\nFIC0002'),
+    (UK, b"FIC0002", b",DRAVEN,Piet,,,,,Primary name,,,,\xff,\nFIC0002"),
+    (US, b"a1,", b"a0,Entity List (EL),,,,Draven, Piet,,,,,\na1,"),
+    (OFAC, b"</sdnList>", b"<sdnEntry><uid>9</uid><firstName>Piet Draven</firstName></sdnEntry></sdnList>"),
+    (UN, b"</ENTITIES>", b"<ENTITY><FIRST_NAME>PIET DRAVEN</FIRST_NAME></ENTITY></ENTITIES>"),
+    (EU, b"</export>", b'<sanctionEntity><nameAlias wholeName="Piet Draven"/></sanctionEntity></export>'),
+]
+
+
+@pytest.mark.parametrize(("file", "old", "new"), ODD_ROWS)
+def test_an_odd_row_fails_no_list_and_clears_no_name_in_it(ask, tmp_path, file, old, new):
+    answer = with_fault(file, lambda body: body.replace(old, new))
+    other, within = (ask(SPEC, asking(name), answer, home=tmp_path) for name in ("Orla Fenwray", "Piet Jan Draven"))
+    assert other.outcome == "found" and "1 row could be searched only as plain text" in other.detail
+    assert within.outcome == "partial" and "could not be read may hold the name" in within.detail
+
+
+def test_an_entry_in_both_us_lists_counts_once_and_either_can_give_it(ask):
+    both = ask(SPEC, asking("Tollan Metals FZE"))
+    one = ask(SPEC, asking("Tollan Metals FZE"), with_fault(OFAC, lambda _: Reply("", 503)))
+    assert [record.url for record in both.records] == [record.url for record in one.records] and len(one.records) == 1
+    hits = [[row.list_name for row in result.screenings if row.result == "hit"] for result in (both, one)]
+    assert hits == [["OFAC SDN list"], ["US Consolidated Screening List"]]
+
+
+@pytest.mark.parametrize(
+    ("written", "result"),
+    [
+        ("Marlow Optics (Marlow)", "hit"),
+        ("Brindlow Group (BG).  Affiliated Entity:  Marlow Optics", "hit"),
+        ("Marlow Optics (Marlow).  Affiliated Entity:  Brindlow Lenses", "none"),
+        ("Marlow Optics (UK)", "similar"),
+    ],
+)
+def test_the_party_is_told_from_the_wording_around_its_name(ask, written, result):
+    answer = with_fault(US, lambda body: body + f"a2,Entity List (EL),,,,{written},,,,,\n".encode())
+    assert ask(SPEC, asking("Marlow Optics"), answer).screenings[-1].result == result
 
 
 def test_one_list_is_searched_while_the_other_is_down(ask):
@@ -200,6 +249,28 @@ def test_a_copy_serves_for_hours_but_not_in_place_of_a_failed_download(ask, serv
     age(tmp_path)
     assert ask(SPEC, UNLISTED, with_fault(UK, lambda _: Reply("", 503)), home=tmp_path).outcome == "partial"
     assert ask(SPEC, UNLISTED, home=tmp_path).outcome == "empty"
+
+
+def test_an_earlier_copy_still_gives_its_hits(ask, tmp_path):
+    ask(SPEC, UNLISTED, home=tmp_path)
+    age(tmp_path)
+    result = ask(SPEC, asking("Orla Fenwray"), with_fault(UK, lambda body: body[:-20]), home=tmp_path)
+    assert (result.outcome, len(result.records)) == ("partial", 1) and "an earlier copy was searched" in result.detail
+
+
+def test_offline_searches_what_is_held_and_sends_nothing(ask, server, tmp_path):
+    offline = asking("Orla Fenwray", offline=True)
+    assert (ask(SPEC, offline, home=tmp_path).outcome, server.requests) == ("unavailable", [])
+    ask(SPEC, UNLISTED, home=tmp_path)
+    age(tmp_path)
+    assert (ask(SPEC, offline, home=tmp_path).outcome, server.requests) == ("found", [])
+
+
+def test_a_slow_failure_is_not_waited_for_again_with_each_name(ask, server, tmp_path, monkeypatch):
+    monkeypatch.setattr(sanctions, "_SLOW_FAILURE_SECONDS", -1)
+    ask(SPEC, UNLISTED, with_fault(EU, lambda _: Reply("", 500)), home=tmp_path)
+    again = ask(SPEC, UNLISTED, home=tmp_path)
+    assert (again.outcome, server.requests) == ("partial", []) and "500" in again.detail
 
 
 def test_a_list_cut_between_rows_is_known_by_an_earlier_copy(ask, tmp_path):

@@ -1,18 +1,15 @@
 """Reads the UK Sanctions List, which has a row for each pairing of an entry's names, addresses and dates."""
 
-import csv
-import io
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import takewhile
 from sys import intern
 from urllib.parse import quote
 
-from connectors.errors import ChangedShape
 from connectors.lookup import Answer, Original, joined
-from connectors.records._sanctions_index import Download, Entry
+from connectors.records.sanctions.entries import ALIAS, WEAK, Download, Entry, Read, csv_rows
 
 _NAME = [f"Name {number}" for number in range(1, 7)]
 _ADDRESS = [*(f"Address Line {number}" for number in range(1, 7)), "Address Postal Code", "Address Country"]
@@ -33,43 +30,38 @@ Row = dict[str, str]
 
 
 def read_uk(answer: Answer) -> Download:
-    rows = csv.reader(io.TextIOWrapper(io.BytesIO(answer.content), "utf-8-sig", newline=""), strict=True)
-    by_id = defaultdict(list)
-    try:
-        first, header = next(rows, []), next(rows, [])
-        dated = re.fullmatch(r"Report Date: *(\S+)", "".join(first).strip())
-        if not dated or not _NEEDED.issubset(header):
-            answer.refuse("the list that we know")
-        column = header.index("Unique ID")
-        for row in filter(any, rows):
-            if len(row) != len(header):
-                raise csv.Error
-            by_id[row[column]].append(list(map(intern, row)))  # most cells repeat those of the row before
-    except (csv.Error, UnicodeDecodeError):
-        raise ChangedShape("The UK's sanctions list was cut short or damaged.") from None
-    entries = (
-        (
-            _entry([dict(zip(header, map(str.strip, row), strict=True)) for row in own]),
-            Original.of_rows([first, header, *own]),
-        )
-        for own in by_id.values()
-    )
-    return Download(datetime.strptime(dated[1], "%d-%b-%Y").replace(tzinfo=UTC).date(), entries)
+    (first, header), rows = csv_rows(answer, _NEEDED, preamble=1)
+    dated = re.fullmatch(r"Report Date: *(\S+)", "".join(first).strip()) or answer.refuse("a dated list")
+
+    def entries() -> Iterator[Read]:
+        by_id, column = defaultdict(list), header.index("Unique ID")
+        for row in rows:
+            if isinstance(row, str):
+                yield row
+            else:
+                by_id[row[column]].append(list(map(intern, row)))  # most cells repeat those of the row before
+        for own in by_id.values():
+            if entry := _entry([dict(zip(header, map(str.strip, row), strict=True)) for row in own]):
+                yield entry, Original.of_rows([first, header, *own])
+            else:
+                yield from map(" ".join, own)
+
+    return Download(datetime.strptime(dated[1], "%d-%b-%Y").replace(tzinfo=UTC).date(), entries())
 
 
-def _entry(rows: Sequence[Row]) -> Entry:
+def _entry(rows: Sequence[Row]) -> Entry | None:
     def every(column: str) -> str:
         return "; ".join(dict.fromkeys(part for row in rows for part in row.get(column, "").split("|") if part))
 
     names: dict[str, str] = {}
     for row in sorted(rows, key=lambda row: row["Name type"].lower() != "primary name"):
         is_weak = row.get("Alias strength", "").lower().startswith("low")
-        label = "Also known as" + " (a weak alias, which others may share)" * is_weak
+        label = ALIAS + WEAK if is_weak else ALIAS
         for name in filter(None, [joined(*(row[part] for part in _NAME), by=" "), row["Name non-latin script"]]):
             names.setdefault(name, label)
     number, kind = rows[0]["Unique ID"], rows[0]["Designation Type"]
     if not (number and names):
-        raise ChangedShape("An entry in the UK's sanctions list had no number or no name.")
+        return None
     name = next(iter(names))
     designated = re.sub(r"\b(\d\d)/(\d\d)/(\d{4})\b", r"\3-\2-\1", every("Date Designated"))
     addresses = dict.fromkeys(joined(*(row.get(part) for part in _ADDRESS)) for row in rows)
@@ -82,6 +74,7 @@ def _entry(rows: Sequence[Row]) -> Entry:
             "Designated": designated,
             "Type": kind,
         },
+        listed_as=joined(number, every("Regime Name")),
         aliases={alias: label for alias, label in names.items() if alias != name},
         details=[
             {"Sanctions imposed": every("Sanctions Imposed")},
