@@ -5,6 +5,7 @@ from flows.fanning import each_while_allowed
 from flows.progress import report_lookups
 from tasks.lookups.clerk import Looked
 from tasks.lookups.lookup import Lookup
+from tasks.lookups.permitted import kept_local
 from tasks.lookups.screening import screenings
 from tasks.lookups.steps import look_up
 from tasks.workspace import workspace
@@ -37,5 +38,7 @@ def take_in_records(job_id: str, cycle: int) -> int:
 
 def screen_names(job_id: str, cycle: int) -> int:
     work = workspace(job_id)
-    is_due = work.book.frontier.add_lookups(screenings(work.book.plan, work.book.shareable, 2 * work.depth.records))
+    book, most = work.book, 2 * work.depth.records
+    is_due = book.frontier.add_lookups(screenings(book.plan, book.shareable, most))
+    is_due += book.frontier.add_lookups(kept_local(screenings(book.plan, book.evidence, most)))
     return take_in_records(job_id, cycle) if is_due else 0

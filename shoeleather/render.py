@@ -12,6 +12,7 @@ from shoeleather.markdown import Markdown, cell, escape, link, linked, quotation
 from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, Attempt, Report, last_lookups, unanswered_searches
 from shoeleather.report_view import ReportView
+from shoeleather.screening_view import ScreeningView
 from shoeleather.text.terms import has_legal_form
 
 
@@ -38,6 +39,7 @@ def render_report(report: Report, attempts: Sequence[Attempt], links_citations: 
             search.where: search.detail for search in searches if search.what in unsearched and search.fell_short
         },
         lookups=lookups,
+        screening=ScreeningView(report.screenings),
         near_matches=sum(len(row.lookup.near_matches) for row in lookups if row.lookup),
         files=Counter(attempt.was_read for attempt in reads if attempt.where == CORPUS),
         pages=Counter(attempt.was_read for attempt in reads if attempt.where != CORPUS),

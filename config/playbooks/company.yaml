@@ -440,7 +440,11 @@ topics:
   - name: Sanctions
     question: Is {subject}, or anyone behind it, on a sanctions list or watchlist?
     queries: ["{subject} sanctions OFAC debarred"]
-    sources: [{name: sanctions, screens: true}]
+    sources:
+      - {name: sanctions, screens: true}
+      - {name: opensanctions, screens: true}
+      - {name: sam_exclusions, screens: true}
+      - {name: icij_offshore, screens: true}
     perspective: Regulator
     after: Ownership, People
     hypotheses: ["{subject} was sanctioned."]

@@ -191,7 +191,11 @@ topics:
   - name: Sanctions
     question: Is {subject} on a sanctions list or watchlist?
     queries: ["{subject} sanctions OFAC"]
-    sources: [{name: sanctions, screens: true}]
+    sources:
+      - {name: sanctions, screens: true}
+      - {name: opensanctions, screens: true}
+      - {name: sam_exclusions, screens: true}
+      - {name: icij_offshore, screens: true}
     perspective: Regulator
     after: Business interests
     hypotheses: ["{subject} was sanctioned."]

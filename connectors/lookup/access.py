@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from config.settings import Settings
 from connectors.http.identity import SET_CONTACT
 from connectors.lookup.rates import Rate
 from connectors.lookup.spec import Connector, Family
+from shoeleather.files import sha256
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +37,12 @@ class Access:
     def rates(self) -> Sequence[Rate]:
         is_identified = self.keys if self.spec.keys else self.settings.contact.strip()
         return (is_identified and self.spec.identified_rates) or self.spec.rates
+
+    @property
+    def held_folder(self) -> Path:
+        """Where its downloads are kept. Other endpoints have another, as a replay is not the real list."""
+        origin = sha256(" ".join(map(self.endpoint, self.spec.endpoints)))[:12]
+        return self.settings.data_dir / "connectors" / self.spec.name / origin
 
     def endpoint(self, host: str = "") -> str:
         url = self.settings.variable(self.spec.url_variable(host)).rstrip("/") or self.spec.endpoints[host]

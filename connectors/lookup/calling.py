@@ -18,7 +18,6 @@ from connectors.lookup.answers import Answer
 from connectors.lookup.rates import locked, take_turn
 from connectors.lookup.scrubbing import scrubbed
 from shoeleather.errors import BudgetSpent
-from shoeleather.files import sha256
 from shoeleather.ledger import Ledger
 
 MAX_DOWNLOAD_BYTES = 300_000_000
@@ -89,8 +88,7 @@ class Caller:
 
     def cached(self, name: str, hours: float, build: Callable[[Path], object]) -> Path:
         """A file that all jobs share, which `build` writes when it is older. If that fails, so does the search."""
-        origin = sha256(" ".join(map(self.access.endpoint, self.spec.endpoints)))[:12]  # a replay is not the real list
-        file = self._folder / self.spec.name / origin / name
+        file = self.access.held_folder / name
         with locked(file, self.client.aborted):
             if not file.exists() or not -60 < time.time() - file.stat().st_mtime < hours * 3600:
                 draft = file.with_name(f"draft-{name}")

@@ -47,6 +47,7 @@ class Record:
     author: str = ""
     document_url: str | None = None  # the full document, which the job reads like any page
     is_near_match: bool = False  # it has only a similar name, so a person must look at it and no report states it
+    has_same_name: bool = False  # of a near match that is a namesake or a lead, which the screening table shows
     shortfall: str = ""  # what is missing from it, and why
 
     def __post_init__(self) -> None:

@@ -80,6 +80,7 @@ def screened(service: Service, asked: str, born: str, lists: Sequence[Searched])
                 dated=one.dated,
                 result=min(results, key=_RESULTS.index),
                 reason=joined(*one.doubts, one.note, more, by=" "),
+                is_incomplete=bool(one.doubts),
                 matches=[own.as_match() for own in judged[: service.limit]],
             )
         )
@@ -109,6 +110,7 @@ class _Judged:
             url=candidate.record.url,
             listed_as=candidate.listed_as,
             reason=(alias + self.reason).strip(),
+            birth_agrees=self.fit == Fit.AGREES,
         )
 
     def as_record(self, asked: str) -> Record:
@@ -129,6 +131,7 @@ class _Judged:
             facts=[{"Name asked for": asked, label: self.candidate.name, "Compared": self.reason}, *record.facts],
             text="",
             is_near_match=True,
+            has_same_name=self.candidate.is_same,
         )
 
 

@@ -12,6 +12,7 @@ from shoeleather.record import Record
 from shoeleather.records.findings import Check, Finding
 from shoeleather.records.jobs import FORMAT, now
 from shoeleather.records.method import Method
+from shoeleather.records.screening import Screening
 from shoeleather.records.sources import Source
 from shoeleather.tables.records import Table
 
@@ -162,6 +163,7 @@ class Report(Record):
     sources: list[Source]
     gaps: list[Gap]
     screened_for: list[str] = Field([], description="The topics under which red flags were looked for")
+    screenings: list[Screening] = Field([], description="Each name against each list, also where it was not checked")
     red_flags: list[str] = Field([], description="The findings that are red flags, the most serious first")
     perspectives: list[str] = []
     hypotheses: list[Hypothesis] = []

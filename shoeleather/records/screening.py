@@ -28,6 +28,7 @@ class ListMatch(Record):
     url: str
     listed_as: str = Field("", description="What being listed means here: the programme, the measure or the leak")
     reason: str = Field(description="What was compared, and how it came out")
+    birth_agrees: bool = Field(False, description="Or else nothing but the name speaks for the match")
 
 
 class Screening(Record):
@@ -39,5 +40,6 @@ class Screening(Record):
     list_name: str
     dated: date | None = Field(None, description="The list's own date or, if it has none, the day it was fetched")
     result: str = Field(description=", ".join(ScreeningResult))
-    reason: str = Field("", description="Why the list was not checked, or not all of it")
+    reason: str = Field("", description="Why the list was not checked, or what else qualifies the result")
+    is_incomplete: bool = Field(False, description="The list was missing, old or cut short, so it may hold more")
     matches: list[ListMatch] = []

@@ -57,7 +57,7 @@ class Source(Record):
     archived_at: datetime | None = None
     read_from_archive: bool = Field(False, description="The link was dead, and this is the capture at archive_url")
     connector: str = Field("", description="Of a service's record, whose text is our rendering of its fields")
-    is_near_match: bool = Field(False, description="A record under a name that is only similar. It is never quoted.")
+    is_near_match: bool = Field(False, description="A similar name, a namesake or a lead. It is never quoted.")
     source_class: str = Field("", description="In a report: its class, by the rules of config/sources.yaml")
 
     def page_at(self, offset: int) -> int | None:

@@ -12,6 +12,7 @@ from shoeleather.records import (
     Report,
     ReportStatus,
     ReviewStatus,
+    ScreeningResult,
     Section,
     Statement,
     StatementKind,
@@ -36,12 +37,26 @@ def signed_off(unreviewed: Report, findings: Sequence[Finding]) -> Report:
     report.rejected_findings = len(findings) - len(kept)
     if report.rejected_findings:
         quoted = {quote.source for finding in kept.values() for quote in finding.quotes}
+        _set_hits_aside(report, findings, kept)
         report.sources = [source for source in report.sources if source.sha256 in quoted]
         _thin_reasoning(report, kept)
         _thin_statements(report, kept)
         _thin_tables(report, kept)
         _settle_questions(report, kept)
     return report
+
+
+def _set_hits_aside(report: Report, findings: Sequence[Finding], kept: Collection[str]) -> None:
+    """A listing from which a reviewer rejected a finding must not stand as a hit in the screening table."""
+    rejected = {quote.source for finding in findings if finding.id not in kept for quote in finding.quotes}
+    urls = {source.url for source in report.sources if source.sha256 in rejected}
+    for screening in report.screenings:
+        for match in screening.matches:
+            if match.result == ScreeningResult.HIT and match.url in urls:
+                match.result = ScreeningResult.LEAD
+                match.reason = f"A reviewer rejected a finding from this entry. {match.reason}"
+        if screening.result == ScreeningResult.HIT and all(m.result != screening.result for m in screening.matches):
+            screening.result = ScreeningResult.LEAD
 
 
 def _standing(finding_ids: Sequence[str], kept: Collection[str]) -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from config.settings import Depth, Settings
 from connectors.http import HttpClient, without_credentials
-from connectors.lookup import Connector, Record, has_name
+from connectors.lookup import Record, has_name
 from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover, find_connector
 from connectors.lookup.runner import Result, look_up
@@ -65,7 +65,12 @@ class Clerk:
             ask = partial(
                 look_up, self.client, self.settings, spec, ledger=self.ledger, search_web=self.searcher.within
             )
-            result = ask(lookup.query, lookup.options, limit=self.depth.records, breaker=self.searcher.breaker)
+            offline = {"offline": "true"} if spec.is_local and not self.brief.web else {}
+            if not spec.is_local and (lookup.is_private or not self.brief.web):
+                raise UsageError(f"{spec.name} is a remote service, to which this job may not send that name.")
+            result = ask(
+                lookup.query, lookup.options | offline, limit=self.depth.records, breaker=self.searcher.breaker
+            )
         except UsageError as error:  # a stored plan may name a connector that is no longer installed
             attempt.outcome, attempt.detail = Outcome.UNAVAILABLE, str(error)
             return Looked(attempt=attempt)
@@ -82,8 +87,10 @@ class Clerk:
             facts.names = list(dict.fromkeys(new))[: self.depth.hits]
             return Looked(attempt=attempt)
         wanted = [record for record in result.records if not is_excluded(record.url, self.brief.exclude_domains)]
-        facts.near_matches = {record.url: record.document.card.title for record in wanted if record.is_near_match}
-        return Looked(attempt=attempt, records=[self._keep(spec, record, attempt) for record in wanted])
+        near = (record for record in wanted if record.is_near_match and not record.has_same_name)
+        facts.near_matches = {record.url: record.document.card.title for record in near}
+        is_private = spec.is_private or lookup.is_private or not self.brief.web
+        return Looked(attempt=attempt, records=[self._keep(record, attempt, is_private) for record in wanted])
 
     def _note_pages(self, attempt: Attempt, result: Result) -> None:
         urls = [without_credentials(u) for u in result.urls_to_read if not is_excluded(u, self.brief.exclude_domains)]
@@ -92,12 +99,12 @@ class Clerk:
             taken = f"Of its {len(urls):,} full documents and pages, the first {self.depth.hits} were taken to read."
             attempt.detail = f"{attempt.detail} {taken}".strip()
 
-    def _keep(self, spec: Connector, record: Record, lookup: Attempt) -> Reading:
+    def _keep(self, record: Record, lookup: Attempt, is_private: bool) -> Reading:
         # The page at the record's URL is another source, which the job may read too.
         address = record.url if "#" in record.url else f"{record.url}#record"
-        place = {"where": spec.name, "what": record.document.card.title, "url": address, "inside": lookup.address}
+        place = {"where": lookup.where, "what": record.document.card.title, "url": address, "inside": lookup.address}
         attempt = Attempt.model_validate({"action": "read", "outcome": Outcome.FOUND, "cycle": lookup.cycle, **place})
-        facts = {"connector": spec.name, "is_near_match": record.is_near_match}
-        facts |= {"origin": Origin.LOCAL} if spec.is_private else {}
+        facts = {"connector": lookup.where, "is_near_match": record.is_near_match}
+        facts |= {"origin": Origin.LOCAL} if is_private else {}
         item = Item(attempt, record.url, record.original.content, facts)
         return self.reader.read_one(item, record.document)

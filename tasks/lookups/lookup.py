@@ -12,6 +12,8 @@ class Lookup(BaseModel):
     question_id: str | None = None
     screens: bool = False
     """It is repeated for each name in the answers that its question builds on."""
+    is_private: bool = False
+    """Only the user's files give the name, so what it finds is as private as they are."""
 
     @property
     def address(self) -> str:

@@ -1,7 +1,9 @@
 """Which connectors a brief asks for, and which it allows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from config.environment import load_settings
 from config.loading import ConfigError
 from config.playbooks import Playbook
 from config.settings import Settings
@@ -11,6 +13,7 @@ from connectors.lookup.discovery import discover, find_connector
 from connectors.search import PROVIDERS, is_excluded
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
+from tasks.lookups.lookup import Lookup
 
 AUTO, NONE = "auto", "none"
 
@@ -23,12 +26,45 @@ class Permitted:
 
 
 def permitted(brief: Brief) -> Permitted:
-    if not brief.web or brief.sources == [NONE]:
+    if brief.sources == [NONE]:
         return Permitted({}, {})
-    allowed = {name: spec for name, spec in discover().connectors.items() if not _is_excluded(spec, brief)}
+    reachable = (spec for spec in discover().connectors.values() if brief.web or _is_held(spec))
+    allowed = {spec.name: spec for spec in reachable if not _is_excluded(spec, brief)}
     named = {name: allowed[name] for name in brief.sources if name in allowed}
     plans = not brief.sources or AUTO in brief.sources
     return Permitted(named, {name: spec for name, spec in allowed.items() if plans and not spec.opt_in} | named)
+
+
+def why_not_permitted(name: str, brief: Brief) -> str:
+    """A sentence, or nothing if the connector is permitted."""
+    spec = discover().connectors.get(name)
+    if not spec or name in permitted(brief).open_to_planner:
+        return ""
+    if not brief.web and not _is_held(spec):
+        held = (
+            f" To screen without the web, first fetch the lists: research connectors probe {name}"
+            if spec.is_local
+            else ""
+        )
+        return f"The job ran with --no-web.{held}"
+    if spec.opt_in and not _is_excluded(spec, brief):
+        return f"It runs only with --source {name}. {spec.opt_in}"
+    return "The job's choice of sources ruled it out."
+
+
+def is_local(name: str) -> bool:
+    """Whether the connector searches copies on this machine, so that a name from a private file may be put to it."""
+    spec = discover().connectors.get(name)
+    return bool(spec and spec.is_local)
+
+
+def kept_local(lookups: Iterable[Lookup]) -> list[Lookup]:
+    """Of lookups whose names may be from private files, those that send nothing, marked as private."""
+    return [one.model_copy(update={"is_private": True}) for one in lookups if is_local(one.connector)]
+
+
+def _is_held(spec: Connector) -> bool:
+    return spec.is_local and any(Access(spec, load_settings()).held_folder.glob("*.sqlite"))
 
 
 def _is_excluded(spec: Connector, brief: Brief) -> bool:
@@ -44,7 +80,7 @@ def check_sources(brief: Brief, settings: Settings) -> None:
         if name in PROVIDERS:
             raise UsageError(f"{name} is a web search provider. Choose it with --search {name}.")
         spec = find_connector(name)
-        if not brief.web:
+        if not (brief.web or _is_held(spec)):
             raise UsageError(f"--source {name} needs the web, which --no-web rules out.")
         if _is_excluded(spec, brief):
             raise UsageError(f"{name} is both named as a source and excluded.")

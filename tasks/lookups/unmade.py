@@ -1,27 +1,36 @@
 """The lookups that a job had reason to make and did not. Silence about a name would read as its being cleared."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from shoeleather.brief import Brief
 from shoeleather.records import Gap
 from tasks.casebook import Casebook
+from tasks.intake.planning import Plan
+from tasks.lookups.lookup import Lookup
+from tasks.lookups.permitted import is_local
 from tasks.lookups.screening import screenings
 
 
 def unmade_lookups(book: Casebook, brief: Brief) -> list[Gap]:
-    capped = f"The job reached the limits of --depth {brief.depth} before it could ask."
-    private = "Only your own files give these names, so they were not looked up. --share-leads allows it."
-    seen = {(attempt.where, attempt.what.casefold()) for attempt in book.attempts if attempt.lookup}
     names: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for reason, lookups in (
-        (capped, [*book.plan.lookups_left_out, *screenings(book.plan, book.shareable)]),
-        (private, screenings(book.plan, book.evidence) if book.keeps_private(brief) else []),
-    ):
-        for lookup in lookups:
-            if (key := (lookup.connector, lookup.query.casefold())) not in seen:
-                seen.add(key)
-                names[lookup.connector, reason].append(lookup.query)
+    for lookup, reason in unmade(book, brief, book.plan):
+        names[lookup.connector, reason].append(lookup.query)
     return [
         Gap(kind="not_asked", target=f"{connector}: {'; '.join(queries)}", reason=reason)
         for (connector, reason), queries in names.items()
     ]
+
+
+def unmade(book: Casebook, brief: Brief, plan: Plan) -> Iterator[tuple[Lookup, str]]:
+    """Yields each once, with the reason."""
+    capped = f"The job reached a limit, such as those of --depth {brief.depth}, before it could ask."
+    private = "Only your own files give these names, so they were not looked up. --share-leads allows it."
+    seen = {(attempt.where, attempt.what.casefold()) for attempt in book.attempts if attempt.lookup}
+    due = [(lookup, capped) for lookup in [*plan.lookups_left_out, *screenings(plan, book.shareable)]]
+    if book.keeps_private(brief):
+        due += [(one, capped if is_local(one.connector) else private) for one in screenings(plan, book.evidence)]
+    for lookup, reason in due:
+        if (key := (lookup.connector, lookup.query.casefold())) not in seen:
+            seen.add(key)
+            yield lookup, reason

@@ -14,7 +14,7 @@ class Standing:
         @cache
         def class_of(sha256: str) -> SourceClass:
             source, text = sources[sha256], text_of(sha256)
-            if source.origin == Origin.LOCAL:
+            if source.origin == Origin.LOCAL and not (source.connector and source.url.startswith("http")):
                 return classes.of_file(source.name, source.title, text)
             return classes.of_page(source.url, source.title, text)
 

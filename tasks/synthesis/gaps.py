@@ -25,7 +25,10 @@ def gaps_in_coverage(attempts: Sequence[Attempt]) -> list[Gap]:
     ]
     failed_lookups: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for attempt in (attempt for attempt in last_lookups(attempts) if attempt.fell_short):
-        failed_lookups[attempt.where, attempt.outcome, attempt.detail].append(attempt.what)
+        # A screening's detail differs with each name, and what failed does not.
+        rows = attempt.lookup.screenings if attempt.lookup else []
+        failures = " ".join(dict.fromkeys(row.reason for row in rows if row.is_incomplete))
+        failed_lookups[attempt.where, attempt.outcome, failures or attempt.detail].append(attempt.what)
     gaps += [
         Gap(kind=outcome, target=f"{connector}: {'; '.join(dict.fromkeys(queries))}", reason=detail)
         for (connector, outcome, detail), queries in failed_lookups.items()

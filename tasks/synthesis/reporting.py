@@ -27,6 +27,7 @@ from tasks.answer.evidence import Evidence
 from tasks.answer.topics import RED_FLAG
 from tasks.casebook import Casebook
 from tasks.intake.planning import Inquiry, Plan
+from tasks.lookups.screening_table import screening_table
 from tasks.lookups.unmade import unmade_lookups
 from tasks.memory.recalling import earlier_jobs
 from tasks.publishing import write_report
@@ -80,6 +81,7 @@ def publish(work: Workspace, cycle: int, amend: Callable[[Report], None] = lambd
         ],
         gaps=gaps,
         screened_for=_screened_for(book.plan),
+        screenings=screening_table(book, work.brief),
         red_flags=[leading[e.key] for _, e in red_flags(book.plan, book.evidence) if e.key in leading],
         perspectives=book.plan.perspectives,
         hypotheses=reopened(book.hypotheses, analysis.disputes, analysis.allegations),

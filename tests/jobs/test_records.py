@@ -81,7 +81,8 @@ def test_a_company_job_cites_records_and_a_watch_follows_them(research):
     assert f"| {SUBJECT} | {nothing['when'][:16].replace('T', ' ')} | empty" in first.markdown
     assert [path for path in first.path.rglob("*") if path.is_file() and KEY[-15:].encode() in path.read_bytes()] == []
     assert KEY[-15:] not in first.stderr and "zyxqelmark" not in everything_sent(server)
-    assert "sanctions: Zyxqelmark Partners Ltd" in [
+    assert ("sanctions", "Zyxqelmark Partners Ltd") in lookups
+    assert "icij_offshore: Zyxqelmark Partners Ltd" in [
         gap["target"] for gap in report["gaps"] if gap["kind"] == "not_asked"
     ]
 
