@@ -12,6 +12,10 @@ _WHY = {QuestionStatus.UNANSWERED: "Nothing that was read answers", QuestionStat
 
 def follow_ups(report: Report, plan: Plan) -> list[FollowUp]:
     requests = {question.id: question.topic.request for question in plan.questions if question.topic}
+    official = [row for row in report.screenings if row.connector == "sanctions"]
+    if official and all(row.dated and not row.is_incomplete for row in official):  # the job has done it
+        screened = {one.question_id for one in plan.lookups if one.connector == "sanctions" and one.screens}
+        requests = {key: request for key, request in requests.items() if key not in screened}
     records = [
         FollowUp(kind="record", target=requests[q.id], reason=f"{_WHY[QuestionStatus(q.status)]}: {q.text}")
         for q in report.questions
