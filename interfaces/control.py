@@ -25,6 +25,7 @@ from shoeleather.jobs import readable_jobs
 from shoeleather.ownership import is_owned, owner_file, owning, refuse_if_owned, stop_file
 from shoeleather.records import CORPUS, CompletionReason, Event, JobStatus, now
 from tasks.ending import end
+from tasks.gather.providers import NO_SEARCH, lacks_search
 from tasks.intake.preflight import preflight, preflight_again
 from tasks.intake.record import Intake
 from tasks.opening import find_or_pull, new_job
@@ -53,6 +54,8 @@ def run_job(brief: Brief, settings: Settings, say: Say, on_event: OnEvent) -> Jo
 def start_job(brief: Brief, settings: Settings, say: Say, spent: Path | None = None) -> JobFolder:
     """In the background. `spent` is the ledger of any calls that were made in preparing the brief."""
     intake = preflight(brief, settings)
+    if lacks_search(intake.brief, settings):
+        say(f"Warning: {NO_SEARCH}")
     with prefect_at_hand(settings, say):
         from interfaces.launching import FLOWS, create_run, run_detached
 

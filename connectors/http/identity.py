@@ -9,7 +9,7 @@ import httpx
 from connectors.errors import ConnectorError, NeedsKey
 
 PRODUCT_TOKEN = "Shoeleather"
-SET_CONTACT = "Run `research setup`, or set RESEARCH_CONTACT to your name and e-mail address."
+SET_CONTACT = 'Set RESEARCH_CONTACT to your name and e-mail address, or run "research setup".'
 
 _VERSION = version("shoeleather")
 _ADDRESS = re.compile(r"[\w.+'%-]{1,64}@[\w-]+(?:\.[\w-]+)+")

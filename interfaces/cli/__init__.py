@@ -19,6 +19,7 @@ from interfaces.cli import (
     reviewing,
     running,
     serving,
+    setup,
     storage,
     system,
     watching,
@@ -34,6 +35,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for group in (
+    setup,
     running,
     jobs,
     reviewing,

@@ -10,6 +10,7 @@ import typer
 from config.environment import load_settings
 from interfaces.cli.options import BRIEF_OPTIONS, BucketUrl, JobOptions, cap_options, password_options, taking
 from interfaces.cli.output import AsJson, JobReference, note, print_json, show_progress
+from interfaces.cli.setup import offer_setup
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.files import read_record
@@ -29,7 +30,8 @@ def run(given: JobOptions, goal: Annotated[str, typer.Argument(help=GOAL_HELP)],
     """Research a goal in the foreground, and write a cited report."""
     from interfaces.control import run_job
 
-    conclude(run_job(Brief.of(given | {"goal": goal}), load_settings(), note, show_progress), as_json)
+    offer_setup(brief := Brief.of(given | {"goal": goal}))
+    conclude(run_job(brief, load_settings(), note, show_progress), as_json)
 
 
 @commands.command()
@@ -48,12 +50,12 @@ def start(
     with tempfile.TemporaryDirectory() as scratch:
         spent = Path(scratch, "ledger.jsonl")
         if sys.stdin.isatty() and not skip_intake:
-            brief = interview(goal, given, settings, spent)
+            offer_setup(brief := interview(goal, given, settings, spent))
         elif goal is None:
             raise UsageError("Give the goal with --goal.")
         else:
             brief = Brief.of(given | {"goal": goal})
-        folder = start_job(brief, settings, note, spent)
+        folder = start_job(brief, load_settings(), note, spent)
     if as_json:
         print_json(describe_job(folder))
     else:

@@ -65,10 +65,13 @@ def add(
 ) -> None:
     """Create a watch and its schedule."""
     from interfaces.schedules import cron_line, time_zone
+    from tasks.gather.providers import NO_SEARCH, lacks_search
     from tasks.intake.preflight import anchored, preflight
 
     settings, line, zone = load_settings(), cron_line(cron), time_zone(timezone)
     brief = preflight(Brief.of(given | {"goal": goal}), settings).brief
+    if lacks_search(brief, settings):
+        note(f"Warning: {NO_SEARCH}")
     # The worker has its own settings, and may not share this shell's.
     brief.models_config = brief.models_config or anchored(settings.models_config)
     watch = Watch(name=name, brief=brief, cron=line, timezone=zone, keep=keep)
