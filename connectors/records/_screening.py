@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import date
 from urllib.parse import quote
 
+from pydantic import Field, field_validator
 from rapidfuzz import fuzz
 
-from connectors.lookup import Original, Record, Service, joined
-from connectors.records._births import Fit, compare_births
+from connectors.lookup import Options, Original, Record, Service, joined
 from connectors.records._names import alike, sound_of
+from shoeleather.identity.births import Fit, compare_births
+from shoeleather.identity.identifiers import birth_date
 from shoeleather.records import ListMatch, Screening, ScreeningResult
 from shoeleather.text.name_matching import Grade, compare_names
 
@@ -20,6 +22,19 @@ _WARNINGS = {
     ScreeningResult.NAMESAKE: "Namesake with another date of birth, set aside",
     ScreeningResult.LEAD: "A lead only, not a finding",
 }
+
+
+class BornOptions(Options):
+    born: str = Field("", description="A date of birth, to set namesakes aside: 1968, 1968-04 or 1968-04-23. Not sent")
+
+    @field_validator("born", mode="before")
+    @classmethod
+    def _as_iso(cls, typed: object) -> str:
+        if not (text := str(typed or "").strip()):
+            return ""
+        if not (day := birth_date(text)):
+            raise ValueError("write one date, as 1968, 1968-04 or 1968-04-23")
+        return "-".join(f"{part:02}" for part in day if part)
 
 
 @dataclass(frozen=True)

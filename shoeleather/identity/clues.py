@@ -8,6 +8,7 @@ from itertools import islice
 
 from babel import Locale
 
+from shoeleather.identity.births import Fit, compare_births, is_listed_form
 from shoeleather.identity.identifiers import Day, birth_date, compact
 from shoeleather.identity.naming import Mention
 from shoeleather.identity.records import Identity, IdentityStatus
@@ -21,6 +22,7 @@ from shoeleather.us_states import STATE_CODES
 WEAK, STRONG, UNIQUE = 1, 2, 3
 
 _BORN = re.compile(r"\b(?:born|b\.|date of birth|birth ?date|d\.?o\.?b)\b[^;|\n]{0,60}|\A \(\d{4} ?[-–] ?\d{4}\)", re.I)
+_BORN_FIELD = re.compile(r"\| Born: ([^|\n]*[^|\s])")
 _AGE_AFTER = re.compile(r"\A(?:, (?:aged? )?| \((?:aged? )?)(\d\d)(?=[,.)](?!\d))|(?:\n| \| )Age: +(\d\d)\b", re.I)
 _AGE_BEFORE = re.compile(r"\b(\d\d)-year-old (?:[a-z]+ ){0,2}\Z")
 _CODE = r"(?:[A-Z]{1,4}[- ]?)?\d(?:[\dA-Z./-]| (?=\d{3}\b))*(?<![./-])"
@@ -156,6 +158,11 @@ def _when_aged(mention: Mention, written: Written) -> Written:
 
 def _birth(text: str, mention: Mention, value: str, written: Written) -> Iterator[Clue]:
     born, slack = _read_birth(value)
+    if not slack and (field := _BORN_FIELD.search(text)) and is_listed_form(field[1]):
+        # A list gives several dates, ranges and guesses, of which the first alone would make a namesake.
+        if (fit := compare_births(value, field[1].split("; "))[0]) != Fit.UNKNOWN:
+            yield Clue(STRONG, fit == Fit.AGREES, f"it gives a birth in {field[1]}")
+        return
     for day in _birth_dates(text):
         fits = _is_same_birth(born, (day.year or 0, day.month, day.day), slack)
         yield Clue(STRONG, fits, f"it gives a birth in {day.spelling}")

@@ -11,10 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.records import sanctions
-from connectors.records._births import Fit, compare_births
 from connectors.records._names import alike, sound_of
 from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
+from shoeleather.identity.births import Fit, compare_births
+from shoeleather.identity.records import Subject
+from shoeleather.identity.sorting import Sorter
+from shoeleather.records import Source
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import words
 from tests.loopback import Reply
@@ -122,6 +125,26 @@ def test_a_date_of_birth_is_compared_here_and_never_sent(ask, server, name, born
     assert match.result == result and reason in match.reason
     assert [record.is_near_match for record in found.records] == [result != "hit"]
     assert not any(str(born)[-4:] in f"{sent.path} {sent.query} {sent.body}" for sent in server.requests)
+
+
+@pytest.mark.parametrize(("born", "status"), [("1968-04", "match"), ("1990", "namesake")])
+def test_the_job_reads_a_range_or_a_guess_as_the_screening_does(ask, born, status):
+    sorter = Sorter(Subject(name="Tamsin Okorrow", identifiers={"born": born}))
+    facts = {"sha256": "a" * 64, "text_sha256": "a" * 64, "extractor": "", "origin": "public", "extension": "xml"}
+    sortings = [
+        sorter.sort(Source(url=record.url, title=record.title, connector="sanctions", **facts), record.document)
+        for record in ask(SPEC, asking("Tamsin Okorrow")).records
+    ]
+    assert [{identity.status for identity in one.identities.values()} for one in sortings] == [{status}] * 2
+
+
+def test_the_uk_s_days_come_first_and_may_be_unknown(ask):
+    def with_births(body):
+        body = body.replace(b"Date Designated", b"Date Designated,D.O.B").replace(b"05/03/2024", b"05/03/2024,")
+        return body.replace(b"04/03/2024\n", b"04/03/2024,dd/mm/1970\n", 1).replace(b"2024\n", b"2024,02/04/1968\n")
+
+    result = ask(SPEC, asking("Orla Fenwray", born="1968-04"), with_fault(UK, with_births))
+    assert "agrees: 1968-04, and the list has 1970; 1968-04-02." in result.detail
 
 
 def test_a_date_of_birth_that_could_be_two_is_refused(ask):

@@ -13,8 +13,7 @@ from pydantic import Field
 
 from connectors.errors import ConnectorError, Unavailable
 from connectors.lookup import Answer, Connector, Family, Record, Service
-from connectors.records._births import BornOptions
-from connectors.records._screening import Searched, screened
+from connectors.records._screening import BornOptions, Searched, screened
 from connectors.records._searching import checked_name
 from connectors.records.sanctions.entries import Download
 from connectors.records.sanctions.eu import read_eu
@@ -29,7 +28,7 @@ _HOURS_KEPT = 6
 _DAYS_UNTIL_STALE = 30
 _SLOW_FAILURE_SECONDS = 5
 _SECONDS_PAUSED = 600
-_INDEX_FORMAT = 4  # raise it when the tables, the entries or `sound_of` change
+_INDEX_FORMAT = 5  # raise it when the tables, the entries or `sound_of` change
 _NOT_COVERED = "Other countries' lists are not searched, and a company can be under sanctions through its owners alone."
 
 

@@ -15,7 +15,6 @@ _NAME = [f"Name {number}" for number in range(1, 7)]
 _ADDRESS = [*(f"Address Line {number}" for number in range(1, 7)), "Address Postal Code", "Address Country"]
 _NEEDED = {"Unique ID", "Name type", "Name non-latin script", "Regime Name", "Designation Type", *_NAME}
 _DETAILS = {
-    "D.O.B": "Born (day/month/year)",
     "Nationality(/ies)": "Nationality",
     "Position": "Position",
     "Business registration number (s)": "Registration number",
@@ -64,6 +63,7 @@ def _entry(rows: Sequence[Row]) -> Entry | None:
         return None
     name = next(iter(names))
     designated = re.sub(r"\b(\d\d)/(\d\d)/(\d{4})\b", r"\3-\2-\1", every("Date Designated"))
+    births = [_iso(born) for born in every("D.O.B").split("; ") if born]
     addresses = dict.fromkeys(joined(*(row.get(part) for part in _ADDRESS)) for row in rows)
     return Entry(
         name=name,
@@ -78,11 +78,11 @@ def _entry(rows: Sequence[Row]) -> Entry | None:
         aliases={alias: label for alias, label in names.items() if alias != name},
         details=[
             {"Sanctions imposed": every("Sanctions Imposed")},
-            {label: every(column) for column, label in _DETAILS.items()},
+            {"Born": "; ".join(births)} | {label: every(column) for column, label in _DETAILS.items()},
             *({"Address": address} for address in addresses),
         ],
         reasons=every("UK Statement of Reasons"),
-        births=[_iso(born) for born in every("D.O.B").split("; ") if born],
+        births=births,
     )
 
 

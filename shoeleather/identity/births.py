@@ -4,9 +4,6 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from pydantic import Field, field_validator
-
-from connectors.lookup import Options
 from shoeleather.identity.identifiers import Day, birth_date
 
 _YEARS_AROUND_A_GUESS = 3
@@ -14,19 +11,6 @@ _EARLIEST_YEAR = 1800  # an earlier one is of another calendar
 _PLAIN_DATE = re.compile(r"[\d-]+|(\d\d? )?[A-Za-z]+\.? \d{4}")
 
 Span = tuple[tuple[int, int, int], tuple[int, int, int]]
-
-
-class BornOptions(Options):
-    born: str = Field("", description="A date of birth, to set namesakes aside: 1968, 1968-04 or 1968-04-23. Not sent")
-
-    @field_validator("born", mode="before")
-    @classmethod
-    def _as_iso(cls, typed: object) -> str:
-        if not (text := str(typed or "").strip()):
-            return ""
-        if not (day := birth_date(text)):
-            raise ValueError("write one date, as 1968, 1968-04 or 1968-04-23")
-        return "-".join(f"{part:02}" for part in day if part)
 
 
 class Fit(Enum):
@@ -48,6 +32,11 @@ def compare_births(born: str, listed: Sequence[str]) -> tuple[Fit, str]:
     if all(span and not _may_be_a_slip(span, day) for span in spans):
         return Fit.CONFLICTS, f"The date of birth conflicts: {born}, but the list has {shown}."
     return Fit.UNKNOWN, f"The list's date of birth ({shown}) neither confirms nor rules out {born}."
+
+
+def is_listed_form(text: str) -> bool:
+    """Whether a field of birth is written as lists write it, and not as a phrase with one date."""
+    return bool(_listed_span(text) or re.search(r";|^\S+ to \S+$", text))
 
 
 def _listed_span(text: str) -> Span | None:
