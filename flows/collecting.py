@@ -6,6 +6,7 @@ from tasks.answer.evidence import Evidence
 from tasks.gather.ranking import ranking_batches
 from tasks.gather.searching import Search
 from tasks.gather.steps import rank, ranking_state, read_page, search
+from tasks.ownership.stating import with_registers
 from tasks.reading import Reading, with_members
 from tasks.workspace import workspace
 
@@ -45,4 +46,10 @@ def rank_all(job_id: str) -> None:
     book.evidence = ranked(public_only=False)
     # Leads come from a ranking that never saw a local file, so not even the choice of a lead depends on its text.
     book.shareable = ranked(public_only=True) if book.keeps_private(work.brief) else dict(book.evidence)
+    if book.trace:
+        certain = book.plan, book.trace, book.attempts, book.index
+        book.evidence, book.shareable = (
+            with_registers(book.evidence, *certain),
+            with_registers(book.shareable, *certain),
+        )
     book.shareable |= {question.id: Evidence() for question in book.plan.questions if question.is_private}

@@ -5,6 +5,7 @@ from flows.collecting import rank_all, search_web, take_in_pages
 from flows.countering import seek_counter_evidence
 from flows.fanning import each, stage
 from flows.lookups import screen_names, take_in_records
+from flows.ownership import follow_ownership
 from flows.progress import report_evidence
 from shoeleather.records import QuestionStatus
 from tasks.gather.leads import leads_from, queries_after
@@ -18,6 +19,7 @@ def gather(job_id: str, cycle: int, rounds: int | None = None) -> bool:
     """Collect evidence, following leads while they bring new sources. Returns whether there is more to state."""
     work = workspace(job_id)
     stated_before = work.book.stated()
+    follow_ownership(job_id, cycle)
     for round_number in range(1, (rounds or work.depth.rounds) + 1):
         new_sources = _search_and_read(job_id, cycle)
         rank_all(job_id)
@@ -34,7 +36,8 @@ def gather(job_id: str, cycle: int, rounds: int | None = None) -> bool:
         _follow_leads(job_id)
         if not work.book.frontier.untried:
             break
-    if screen_names(job_id, cycle):
+    # A register that failed in the last cycle has been asked again by now.
+    if follow_ownership(job_id, cycle) + screen_names(job_id, cycle):
         rank_all(job_id)
     seek_counter_evidence(job_id, cycle)
     _fill_rows(job_id)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from flows.fanning import each, stage
 from shoeleather.plurals import counted
 from shoeleather.records import Finding, Gap, Translation
+from tasks.ownership.stating import with_registers
 from tasks.reasoning.steps import weigh_hypotheses
 from tasks.synthesis.arranging import points_for
 from tasks.synthesis.findings import FindingRegister
@@ -37,6 +38,8 @@ def arrange(job_id: str, prose: Mapping[str, Sequence[Line]]) -> FindingRegister
     work = workspace(job_id)
     book, questions = work.book, work.book.plan.questions
     register = FindingRegister(work.folder, book.index.sources, book.identities)
+    if book.trace:  # again, as a model may have set some aside since the ranking
+        book.evidence = with_registers(book.evidence, book.plan, book.trace, book.attempts, book.index)
     sections = []
     for question in questions:
         findings = register.findings_for(book.evidence[question.id].excerpts)

@@ -152,6 +152,8 @@ def check_draft(checker: Checker, draft: Draft, folder: JobFolder, say: Say) -> 
     """What the job kept out of its report is no evidence here either: a namesake's record, or a similar name's."""
     identities = Identities(read_record(folder.intake_file, Intake).brief)
     subject = folder.report().subject if folder.report_file.exists() else None
+    if subject and folder.report().ownership:
+        identities.resolve(subject)
     with ExitStack() as stack:
         index = stack.enter_context(closing(Index()))
         for source in (source for source in folder.sources() if not source.is_near_match):

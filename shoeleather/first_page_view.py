@@ -56,7 +56,9 @@ class FirstPageView:
     @property
     def is_written(self) -> bool:
         """Whether a model wrote it, and put it in order."""
-        return any(not one.verbatim and one.lead and one.lead.part != Part.ANSWER for one in self._heads)
+        return any(
+            not one.verbatim and one.lead and one.lead.part not in (Part.ANSWER, Part.OWNERSHIP) for one in self._heads
+        )
 
     def subject(self, statement: Statement) -> str:
         return self._questions[statement.question_id or ""].subject or ""

@@ -9,6 +9,7 @@ from shoeleather.identity.records import IdentityStatus
 from shoeleather.markdown import Markdown, escape, quotation
 from shoeleather.reasoning.records import Allegation
 from shoeleather.records import Question, Quote, Report, Section, Source, Statement, StatementKind, Translation
+from shoeleather.registers.view import OwnershipView
 from shoeleather.text.name_matching import Grade, find_mentions, has_name
 from shoeleather.text.terms import has_legal_form
 
@@ -32,6 +33,8 @@ class ReportView:
         self.identities = {finding.id: finding.identity for finding in report.findings if finding.identity}
         self.namesakes = [statement for statement in report.statements if statement.section == Section.NAMESAKES]
         self.first_page = FirstPageView(report)
+        self.ownership = OwnershipView(report.ownership) if report.ownership else None
+        self._in_ownership = {one.finding_ids[0] for one in report.statements if one.section == Section.OWNERSHIP}
         self.summary = [statement for statement in report.statements if statement.section == Section.SUMMARY]
         for statement in report.statements:
             if statement.section == Section.FINDINGS:
@@ -63,8 +66,11 @@ class ReportView:
             for statement in self._stated[question.id]
             if question.topic
             and statement.verbatim
-            and statement.finding_ids[0] in self._printed
-            and not (self.caveats(statement) or self.translations(statement) or statement.identity == "match")
+            and not (self.caveats(statement) or self.translations(statement))
+            and (
+                self._in_ownership.issuperset(statement.finding_ids)
+                or (statement.finding_ids[0] in self._printed and statement.identity != "match")
+            )
         ]
 
     def quotes(self, statement: Statement) -> list[Quote]:

@@ -22,6 +22,7 @@ from shoeleather.folder import JobFolder
 from shoeleather.markdown import plain
 from shoeleather.ownership import recovered
 from shoeleather.records import Finding, JobStatus, Quote, Report, Source, Statement
+from shoeleather.registers.rechecking import ownership_faults, tells_its_stake
 from shoeleather.text.document import Document
 
 DOCUMENTS_IN_MEMORY = 16
@@ -149,7 +150,15 @@ class _Verifier:
         ]
         for statement in report.statements:
             self._result.statements += 1
-            self._check_statement(statement, findings, "\n".join(filter(None, subjects)))
+            if not statement.stake:
+                self._check_statement(statement, findings, "\n".join(filter(None, subjects)))
+            elif not tells_its_stake(statement, report.ownership):
+                self._problem(f"Statement {statement.id} is not the stake that the ownership gives.")
+        if report.ownership:
+            self._result.calculations += len(report.ownership.stakes)
+            titles = {sha256: source.title for sha256, source in self._sources.items()}
+            for fault in ownership_faults(report.ownership, findings, titles):
+                self._problem(f"The ownership fails its check: {fault}.")
         for cell in (cell for table in report.tables for part in table.parts for cell in part.cells):
             quotes = findings[cell.finding_id].quotes if cell.finding_id in findings else []
             if not any(plain(cell.value) in plain(quote.text) for quote in quotes):

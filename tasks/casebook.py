@@ -12,15 +12,18 @@ from config.settings import Depth
 from shoeleather.brief import Brief
 from shoeleather.documents import evidence_in
 from shoeleather.folder import JobFolder
+from shoeleather.identity.records import Subject
 from shoeleather.index import Index
 from shoeleather.reasoning.records import Hypothesis
 from shoeleather.records import Attempt, Check, Finding, Gap, Origin, Part, Report
+from shoeleather.records.ownership import Ownership
 from shoeleather.tables.records import UserTable
 from tasks.analyst.reading import Reading as ModelReading
 from tasks.answer.evidence import Evidence, Key
 from tasks.gather.frontier import Frontier
 from tasks.identities import Identities
 from tasks.intake.planning import Plan
+from tasks.ownership.tracing import Trace
 from tasks.reading import Reading
 from tasks.reasoning.countering import Countered
 from tasks.steering.notes import Notebook
@@ -42,6 +45,7 @@ class Casebook:
         self.index = self.index_as_read = Index()
         """They differ once a namesake is learned of. That may be from a private file, so web leads use the second."""
         self.identities = Identities(brief)
+        self.trace: Trace | None = None
         self.frontier = Frontier(depth)
         self.plan = Plan(questions=[])
         self.users_table: UserTable | None = None
@@ -71,6 +75,10 @@ class Casebook:
     @property
     def has_local_sources(self) -> bool:
         return any(source.origin == Origin.LOCAL for source in self.index.sources.values())
+
+    @property
+    def ownership(self) -> Ownership | None:
+        return self.trace.ownership if self.trace else None
 
     def keeps_private(self, brief: Brief) -> bool:
         return brief.web and self.has_local_sources and not brief.share_leads
@@ -120,6 +128,13 @@ class Casebook:
             if self.index is not self.index_as_read:
                 self.index.close()
             self.index = self.identities.without_namesakes(self.index_as_read)
+
+    def know_subject(self, subject: Subject) -> None:
+        """Sorts the sources again by what a register says of the subject. That is public, so one index serves all."""
+        if self.identities.resolve(subject):
+            index = self.identities.without_namesakes(self.index_as_read)
+            self.close()
+            self.index = self.index_as_read = index
 
     def close(self) -> None:
         self.index.close()

@@ -7,7 +7,7 @@ from shoeleather.identity.learning import Identifiers, Learned, learn_subject, s
 from shoeleather.identity.records import Identity, Subject
 from shoeleather.identity.sorting import Sorter, Sorting
 from shoeleather.index import Index
-from shoeleather.records import Source
+from shoeleather.records import Origin, Source
 from shoeleather.text.document import Document
 from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
@@ -58,8 +58,7 @@ class Identities:
         names = [self._given.name] if self._given else subjects
         if len(names) != 1 or (self._given and self._given.identifiers):
             return False
-        for sha256 in index.sources.keys() - self._stated.keys():
-            self._stated[sha256] = stated_identifiers(names[0], index.sources[sha256], index.documents[sha256])
+        self._note_stated(index, names[0])
         beside = [name for name in self._names if not (has_name(name, names[0]) or has_name(names[0], name))]
         learned = learn_subject(index, names[0], self._stated, beside)
         if learned == self._learned:
@@ -67,6 +66,30 @@ class Identities:
         self._learned = learned
         self._start(learned.subject if learned else self._given)
         return True
+
+    def resolve(self, registered: Subject) -> bool:
+        """Adds a register's identifiers to the user's. Returns whether the sources must be sorted again."""
+        if self._given and self._given.name != registered.name:
+            return False
+        given = self._given.identifiers if self._given else {}
+        subject = Subject(name=registered.name, identifiers=registered.identifiers | given)
+        if subject == self._given:
+            return False
+        self._given, self._learned = subject, None
+        self._start(subject)
+        return True
+
+    def numbers_in_files(self, index: Index, name: str) -> set[str]:
+        """Returns the company numbers that the user's own files give for the subject."""
+        if self._given and self._given.name != name:
+            return set()
+        self._note_stated(index, name)
+        own = (self._stated[key] for key, source in index.sources.items() if source.origin == Origin.LOCAL)
+        return {stated["registration"] for stated in own if "registration" in stated}
+
+    def _note_stated(self, index: Index, name: str) -> None:
+        for sha256 in index.sources.keys() - self._stated.keys():
+            self._stated[sha256] = stated_identifiers(name, index.sources[sha256], index.documents[sha256])
 
     def without_namesakes(self, index: Index) -> Index:
         """A new index of the same sources."""

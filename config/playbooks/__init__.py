@@ -73,6 +73,9 @@ class Topic(BaseModel):
     question: str = Field(description="{subject} stands for the subject, here and in the queries")
     queries: list[str] = []
     sources: Annotated[list[TopicSource], BeforeValidator(_sources)] = []
+    registers: Literal["identity", "owners", "officers"] | None = Field(
+        None, description="What the company registers answer of it. With any, the subject's ownership is followed"
+    )
     perspective: str | None = Field(None, description="Who would ask it")
     after: Phrases = Field([], description="Topics whose answers give names to ask it of as well")
     hypotheses: list[str] = Field([], description="Plain statements that its evidence may confirm or refute")

@@ -8,6 +8,7 @@ topics:
     question: When and where was {subject} set up, and under what names?
     queries: ["{subject}", "{subject} company registration incorporated"]
     sources: opencorporates, wikidata
+    registers: identity
     perspective: Registrar
     request: The company registry's full file, with the certificate of incorporation
     follow_names: true
@@ -68,6 +69,7 @@ topics:
     question: Who owns or controls {subject}?
     queries: ["{subject} owner shareholders parent company", "{subject} acquired OR investors stake"]
     sources: edgar
+    registers: owners
     perspective: Registrar
     request: The register of members, and the filing of beneficial owners
     follow_names: true
@@ -93,6 +95,7 @@ topics:
   - name: People
     question: Who runs {subject}, and who has left?
     queries: ["{subject} directors chief executive", "{subject} resigned appointed"]
+    registers: officers
     perspective: Registrar
     request: The registry's record of appointments and resignations
     follow_names: true

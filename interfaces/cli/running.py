@@ -31,6 +31,8 @@ def run(given: JobOptions, goal: Annotated[str, typer.Argument(help=GOAL_HELP)],
     from interfaces.control import run_job
 
     offer_setup(brief := Brief.of(given | {"goal": goal}))
+    if sys.stdin.isatty() and sys.stderr.isatty():
+        brief = _with_chosen_company(brief)
     conclude(run_job(brief, load_settings(), note, show_progress), as_json)
 
 
@@ -51,6 +53,7 @@ def start(
         spent = Path(scratch, "ledger.jsonl")
         if sys.stdin.isatty() and not skip_intake:
             offer_setup(brief := interview(goal, given, settings, spent))
+            brief = _with_chosen_company(brief)
         elif goal is None:
             raise UsageError("Give the goal with --goal.")
         else:
@@ -114,6 +117,12 @@ def continue_job(
     if not any(map(str.isalnum, task)):
         raise UsageError("--task is empty. Say what else to find out.")
     conclude(resume_job(reference, load_settings(), note, show_progress, question=task, caps=given), as_json)
+
+
+def _with_chosen_company(brief: Brief) -> Brief:
+    from interfaces.cli.entities import with_chosen_company  # slow to import
+
+    return with_chosen_company(brief, load_settings())
 
 
 def conclude(folder: JobFolder, as_json: bool) -> None:

@@ -48,7 +48,7 @@ def _statements(job: SharedJob) -> Rows:
     questions = {question.id: question.text for question in report.questions}
     yield "statement", "section", "question", "text", "form", "findings", "independent_sources", "confidence", "caveats"
     for s in report.statements:
-        form = "calculation" if s.calculation else "quote" if s.verbatim else "model's wording"
+        form = "calculation" if s.calculation or s.stake else "quote" if s.verbatim else "model's wording"
         form = "model's assessment" if s.kind == StatementKind.ASSESSMENT else form
         caveats = list(dict.fromkeys(label for one in s.finding_ids for label in view.labels(one)))
         caveats += [f"Linked only through the name {s.via}"] if s.via else []

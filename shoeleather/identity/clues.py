@@ -197,8 +197,14 @@ def _jurisdiction(text: str, value: str) -> Iterator[Clue]:
         ours, theirs = _places(value), _places(said.partition(",")[0])
         if terms(value) == terms(said) or (ours and ours == theirs):
             yield Clue(WEAK, True, f"it gives the jurisdiction {said}")
-        elif ours and theirs and not any(a.startswith(b) or b.startswith(a) for a in ours for b in theirs):
+        elif are_apart(value, said.partition(",")[0]):
             yield Clue(STRONG, False, f"it gives the jurisdiction {said}")
+
+
+def are_apart(one: str, other: str) -> bool:
+    """Whether both are known countries or US states, and neither lies in the other."""
+    ours, theirs = _places(one), _places(other)
+    return bool(ours and theirs) and not any(a.startswith(b) or b.startswith(a) for a in ours for b in theirs)
 
 
 def is_place(name: str) -> bool:

@@ -30,10 +30,15 @@ class Learned:
     """The sources that give other identifiers, and have no party in common with the subject's."""
 
 
-def identify(index: Index, name: str, own_sources: Collection[str]) -> Callable[[str, Sentence], Identity]:
-    """Returns a function that says whether a source's sentence is about the party whom `own_sources` call `name`."""
+def identify(
+    index: Index, name: str, own_sources: Collection[str], registered: Identifiers | None = None
+) -> Callable[[str, Sentence], Identity]:
+    """Returns a function that says whether a source's sentence is about the party whom `own_sources` call `name`.
+
+    What a register gives for the party outranks what those sources do.
+    """
     stated = (stated_identifiers(name, index.sources[sha], index.documents[sha]) for sha in sorted(own_sources))
-    sorter = Sorter(Subject(name=name, identifiers=_agreed(stated)))
+    sorter = Sorter(Subject(name=name, identifiers=_agreed(stated) | (registered or {})))
 
     @cache
     def sorting_of(source: str) -> Sorting | None:

@@ -12,6 +12,7 @@ from shoeleather.record import Record
 from shoeleather.records.findings import Check, Finding
 from shoeleather.records.jobs import FORMAT, now
 from shoeleather.records.method import Method
+from shoeleather.records.ownership import Ownership
 from shoeleather.records.screening import Screening
 from shoeleather.records.sources import Source
 from shoeleather.tables.records import Table
@@ -35,6 +36,7 @@ class Section(StrEnum):
     FINDINGS = "findings"
     DISAGREEMENTS = "disagreements"
     NAMESAKES = "namesakes"
+    OWNERSHIP = "ownership"
 
 
 class StatementKind(StrEnum):
@@ -50,6 +52,7 @@ class Part(StrEnum):
     ANSWER = "answer"
     VERDICT = "verdict"
     RED_FLAG = "red_flag"
+    OWNERSHIP = "ownership"
     STORY = "story"
     CONNECTION = "connection"
     KEY_FACT = "key_fact"
@@ -126,6 +129,7 @@ class Statement(Record):
     via: str | None = Field(None, description="The name that alone links this evidence to the question")
     identity: str | None = Field(None, description="That of its findings: match, unconfirmed or namesake")
     calculation: Calculation | None = None
+    stake: str | None = Field(None, description="The party of the ownership whose effective stake it gives")
     confidence: str = Field("", description="How well it is sourced: high, medium or low")
     confidence_reason: str = ""
     lead: Lead | None = None
@@ -157,6 +161,7 @@ class Report(Record):
     created_at: datetime = Field(default_factory=now)
     cycle: int = Field(1, description="The pass of gather, synthesis and critique that wrote it")
     subject: Subject | None = None
+    ownership: Ownership | None = None
     questions: list[Question]
     statements: list[Statement]
     findings: list[Finding]

@@ -59,9 +59,8 @@ class Line:
         return self.start + len(self.text)
 
     @property
-    def company(self) -> str:
-        """Every line begins with the company that it is about."""
-        return self.text.partition(CELL_SEPARATOR)[0]
+    def key(self) -> str:
+        return f"{self.source}:{self.start}"
 
     @cached_property
     def _fields(self) -> dict[str, str]:

@@ -17,6 +17,7 @@ from shoeleather.records import (
     Statement,
     StatementKind,
 )
+from shoeleather.registers.stakes import without_rejected
 from shoeleather.signoff.decisions import with_reviews
 from shoeleather.tables.records import PartStatus
 
@@ -43,6 +44,7 @@ def signed_off(unreviewed: Report, findings: Sequence[Finding]) -> Report:
         _thin_statements(report, kept)
         _thin_tables(report, kept)
         _settle_questions(report, kept)
+        _thin_ownership(report, kept)
     return report
 
 
@@ -136,6 +138,17 @@ def _thin_reasoning(report: Report, kept: Collection[str]) -> None:
         for follow_up, standing in follow_ups
         if standing == follow_up.finding_ids or (standing and follow_up.kind == "reply")
     ]
+
+
+def _thin_ownership(report: Report, kept: Collection[str]) -> None:
+    """A statement no longer says what a party is to the subject once the line that showed it has fallen."""
+    if not (whole := report.ownership):
+        return
+    report.ownership = without_rejected(whole, kept)
+    left = {party.id for party in report.ownership.parties}
+    for name in (name for party in whole.parties if party.id not in left for name in party.names):
+        for statement in report.statements:
+            statement.about = name if (statement.about or "").startswith(f"{name}, ") else statement.about
 
 
 def _thin_tables(report: Report, kept: Collection[str]) -> None:

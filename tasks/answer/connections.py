@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from config.playbooks import Playbook
 from shoeleather.identity.learning import identify
-from shoeleather.identity.records import Identity, IdentityStatus
+from shoeleather.identity.records import Identity, IdentityStatus, Subject
 from shoeleather.records import QuestionStatus
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import has_legal_form
@@ -24,20 +24,29 @@ DISTANCE = 2.0
 
 
 def connections(
-    library: Library, playbook: Playbook, subject: Scope, leading: Sequence[Excerpt], hops: int, limit: int
+    library: Library,
+    playbook: Playbook,
+    subject: Scope,
+    leading: Sequence[Excerpt],
+    hops: int,
+    limit: int,
+    registered: Sequence[Subject] = (),
 ) -> Evidence:
+    """`registered` are the parties that a register ties to the subject, which are followed first."""
+    identifiers = {party.name: party.identifiers for party in reversed(registered)}
     evidence, followed = Evidence(), [subject.name]
     own = {excerpt.source for excerpt in leading}
     used = {source for source in subject.sources if subject.is_named_in_source(source)}
-    for _ in range(hops):
-        names = [n for n in party_names(leading, known=followed) if compare_names(n, subject.name) < Grade.SHORT]
+    for hop in range(hops):
+        names = [] if hop else list(dict.fromkeys(party.name for party in registered))
+        names += [n for n in party_names(leading, [*followed, *names]) if compare_names(n, subject.name) < Grade.SHORT]
         evidence.unfollowed += names[MOST_NAMES:]
         followed += names
         leading = []
         for name in names[:MOST_NAMES]:
             if not (matches := _against(library, playbook, name, frozenset(used))):
                 continue
-            identity_of = identify(library.index, name, own)
+            identity_of = identify(library.index, name, own, identifiers.get(name))
             for match in matches:
                 identity = identity_of(match.candidate.passage.source, match.candidate.sentence)
                 excerpt = _excerpt(match, name, identity)

@@ -17,6 +17,8 @@ Key = tuple[str, int, int]
 class Flag(BaseModel):
     name: str
     seriousness: int
+    is_listing: bool = False
+    """A list names someone whom a register ties to the subject. It is always on the first page."""
 
 
 class KeyFact(BaseModel):
@@ -47,6 +49,8 @@ class Excerpt(BaseModel):
     flag: Flag | None = None
     rebuts: bool = False
     """It denies a red flag, as "Nobody has been charged" does."""
+    is_in_ownership: bool = False
+    """A register's line, which the report sets out with the ownership."""
     fact: KeyFact | None = None
     cells: list[tuple[str, str]] = []
     """For a table: each column, and the words of `text` that go in it."""

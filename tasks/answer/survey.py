@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from config.playbooks import Playbook, Topic
+from shoeleather.identity.records import Subject
 from shoeleather.records import QuestionStatus
 from tasks.answer.candidates import Candidate, Candidates
 from tasks.answer.choosing import Entry, choose
@@ -20,7 +21,13 @@ COPIES = 2
 
 
 def survey(
-    library: Library, playbook: Playbook, subject: str, rivals: Sequence[str], hops: int, limit: int
+    library: Library,
+    playbook: Playbook,
+    subject: str,
+    rivals: Sequence[str],
+    hops: int,
+    limit: int,
+    registered: Sequence[Subject] = (),
 ) -> list[Evidence]:
     """The evidence for each topic, in their order."""
     topics = playbook.topics
@@ -56,7 +63,8 @@ def survey(
                 candidates, salience, [entry.match.candidate for entry in stated], evidence, limit
             )
         elif topic.connections:
-            evidence[at] = connections(library, playbook, scope, _leading(topic, topics, evidence), hops, limit)
+            leading = _leading(topic, topics, evidence)
+            evidence[at] = connections(library, playbook, scope, leading, hops, limit, registered)
     return evidence
 
 

@@ -10,6 +10,7 @@ from tasks.answer.library import Library
 from tasks.answer.story import tell_story
 from tasks.answer.survey import survey
 from tasks.intake.planning import Inquiry, Plan
+from tasks.ownership.linked import linked_names
 from tasks.tables.dossiers import dossier_of
 from tasks.tables.filling import Filler
 from tasks.tables.grid import answers_of_file
@@ -34,7 +35,8 @@ def rank_batch(work: Workspace, batch: Sequence[Inquiry], public_only: bool = Fa
         found = [Evidence() for _ in batch]
     elif plan.playbook and (subject := batch[0].subject):
         rivals = [name for name in plan.subjects if name != subject]
-        surveyed = survey(library, plan.playbook, subject, rivals, depth.hops, depth.findings)
+        registered = [one.subject for one in linked_names(work.book.ownership)]
+        surveyed = survey(library, plan.playbook, subject, rivals, depth.hops, depth.findings, registered)
         # The topics that the goal singles out come first in the plan, and not in the playbook.
         found = [surveyed[plan.playbook.topics.index(question.topic)] for question in batch if question.topic]
     elif batch[0].kind == "part":

@@ -26,7 +26,7 @@ def read_page(job_id: str, url: str) -> Reading:
     return workspace(job_id).fetcher.read(url)
 
 
-@cached_task("rank evidence for: {batch[0].text}", version=4)
+@cached_task("rank evidence for: {batch[0].text}", version=5)
 def rank(job_id: str, batch: list[Inquiry], public_only: bool, state: str) -> dict[str, Evidence]:
     """`state` is the workspace's `ranking_state`."""
     work = workspace(job_id)
@@ -40,7 +40,7 @@ def rank(job_id: str, batch: list[Inquiry], public_only: bool, state: str) -> di
 def ranking_state(work: Workspace) -> str:
     """A digest of all that a ranking depends on besides its questions."""
     hints = sorted((question_id, queries) for question_id, queries in work.book.hints.items() if queries)
-    return sha256(ascii([list(work.book.index.sources), hints, work.rankers, work.depth]))
+    return sha256(ascii([list(work.book.index.sources), hints, work.rankers, work.depth, work.book.ownership]))
 
 
 @uncached_task("follow up: {question.text}")

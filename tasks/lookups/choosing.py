@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from config.settings import Settings
-from connectors.lookup import Connector
+from connectors.lookup import Connector, has_name
 from connectors.lookup.access import Access
 from prompts import investigating
 from prompts.assistant import Assistant
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
+from shoeleather.records.ownership import Ownership
 from shoeleather.text.terms import terms
 from tasks.intake.planning import Inquiry, Plan
 from tasks.lookups.cueing import calls_for, lookups_about
 from tasks.lookups.lookup import Lookup
 from tasks.lookups.permitted import permitted
+from tasks.ownership.replies import REGISTERS
 from tasks.vetting import Rejection, vet_label
 
 # Of those that cues call for, and again of a model's.
@@ -29,7 +31,27 @@ def choose_lookups(plan: Plan, brief: Brief, settings: Settings, assistant: Assi
     for spec in (spec for spec in allowed.named.values() if all(spec.name != one.connector for one in chosen)):
         for text, question_id in asked:
             chosen += lookups_about(spec, text, question_id, plan.subjects, insists=True)
-    return _distinct(chosen)
+    return _distinct(_untraced(chosen, plan, brief))
+
+
+def registers_for(plan: Plan, brief: Brief) -> list[str]:
+    """Returns the registers in which the subject's ownership is followed. With none, it is not."""
+    if len(plan.subjects) != 1 or not (plan.playbook and any(topic.registers for topic in plan.playbook.topics)):
+        return []
+    return [name for name in REGISTERS if name in permitted(brief).open_to_planner]
+
+
+def unmixed(lookups: Sequence[Lookup], ownership: Ownership | None) -> list[Lookup]:
+    """While it is not known which company is meant, a copy of the registers would give the records of them all."""
+    if not (ownership and ownership.candidates):
+        return list(lookups)
+    return [one for one in lookups if one.connector != "opencorporates" or not has_name(ownership.name, one.query)]
+
+
+def _untraced(lookups: Sequence[Lookup], plan: Plan, brief: Brief) -> list[Lookup]:
+    """Asked by name alone, one register could give the record of a company that is not the subject."""
+    traced = registers_for(plan, brief)
+    return [one for one in lookups if one.connector not in traced or not has_name(plan.subjects[0], one.query)]
 
 
 def lookups_for_added(added: Sequence[Inquiry], plan: Plan, brief: Brief) -> list[Lookup]:
@@ -46,7 +68,7 @@ def _cued(asked: Sequence[tuple[str, str | None]], plan: Plan, brief: Brief) -> 
         if calls_for(spec, text)
         for lookup in lookups_about(spec, text, question_id, plan.subjects)
     ]
-    distinct, most = _distinct(cued), MAX_CHOSEN[brief.depth]
+    distinct, most = _distinct(_untraced(cued, plan, brief)), MAX_CHOSEN[brief.depth]
     plan.lookups_left_out += distinct[most:]
     return distinct[:most]
 

@@ -19,7 +19,7 @@ from shoeleather.ledger import Ledger
 from shoeleather.records import Attempt, LookupFacts, Origin, Outcome
 from shoeleather.text.name_matching import Grade, compare_names
 from tasks.gather.searching import Searcher
-from tasks.lookups.lookup import Lookup
+from tasks.lookups.lookup import WHOLE_RECORD, Lookup
 from tasks.reading import Item, Reader, Reading
 from tasks.vetting import is_instruction, one_line
 
@@ -68,9 +68,8 @@ class Clerk:
             offline = {"offline": "true"} if spec.is_local and not self.brief.web else {}
             if not spec.is_local and (lookup.is_private or not self.brief.web):
                 raise UsageError(f"{spec.name} is a remote service, to which this job may not send that name.")
-            result = ask(
-                lookup.query, lookup.options | offline, limit=self.depth.records, breaker=self.searcher.breaker
-            )
+            limit = WHOLE_RECORD if lookup.traces else self.depth.records
+            result = ask(lookup.query, lookup.options | offline, limit=limit, breaker=self.searcher.breaker)
         except UsageError as error:  # a stored plan may name a connector that is no longer installed
             attempt.outcome, attempt.detail = Outcome.UNAVAILABLE, str(error)
             return Looked(attempt=attempt)
@@ -87,7 +86,7 @@ class Clerk:
             facts.names = list(dict.fromkeys(new))[: self.depth.hits]
             return Looked(attempt=attempt)
         wanted = [record for record in result.records if not is_excluded(record.url, self.brief.exclude_domains)]
-        near = (record for record in wanted if record.is_near_match and not record.has_same_name)
+        near = (record for record in wanted if record.is_near_match and not (record.has_same_name or lookup.traces))
         facts.near_matches = {record.url: record.document.card.title for record in near}
         is_private = spec.is_private or lookup.is_private or not self.brief.web
         return Looked(attempt=attempt, records=[self._keep(record, attempt, is_private) for record in wanted])

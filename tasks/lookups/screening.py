@@ -1,16 +1,35 @@
 """Asking a connector about the people and companies behind the subject."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from connectors.lookup.discovery import discover
+from shoeleather.text.name_matching import Grade, compare_names
 from tasks.answer.evidence import Evidence
 from tasks.gather.leads import names_in_answers
 from tasks.intake.planning import Plan
 from tasks.lookups.lookup import Lookup
+from tasks.ownership.linked import Linked
 
 
-def screenings(plan: Plan, shareable: Mapping[str, Evidence], most: int | None = None) -> Iterator[Lookup]:
+def screenings(
+    plan: Plan,
+    shareable: Mapping[str, Evidence],
+    linked: Sequence[Linked] = (),
+    most: int | None = None,
+    most_linked: int | None = None,
+) -> Iterator[Lookup]:
+    """Yields a lookup for each name that the registers give, and then for each other name in the answers."""
     questions = {question.id: question for question in plan.questions}
     for lookup in plan.lookups:
         if lookup.screens and (question := questions.get(lookup.question_id or "")):
+            yield from (_about(lookup, one.name, one.party.born) for one in linked[:most_linked])
             names = names_in_answers(question, [shareable[earlier] for earlier in question.after])
-            yield from (lookup.model_copy(update={"query": name, "screens": False}) for name in names[:most])
+            others = [name for name in names if all(compare_names(name, one.name) < Grade.FULL for one in linked)]
+            for name in others[:most]:
+                yield _about(lookup, name, next((one.party.born for one in linked if one.may_be(name)), ""))
+
+
+def _about(lookup: Lookup, name: str, born: str) -> Lookup:
+    spec = discover().connectors.get(lookup.connector)
+    birth = {"born": born} if born and spec and "born" in spec.options.model_fields else {}
+    return lookup.model_copy(update={"query": name, "options": lookup.options | birth, "screens": False})

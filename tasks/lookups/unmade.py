@@ -10,6 +10,7 @@ from tasks.intake.planning import Plan
 from tasks.lookups.lookup import Lookup
 from tasks.lookups.permitted import is_local
 from tasks.lookups.screening import screenings
+from tasks.ownership.linked import linked_names
 
 
 def unmade_lookups(book: Casebook, brief: Brief) -> list[Gap]:
@@ -27,9 +28,11 @@ def unmade(book: Casebook, brief: Brief, plan: Plan) -> Iterator[tuple[Lookup, s
     capped = f"The job reached a limit, such as those of --depth {brief.depth}, before it could ask."
     private = "Only your own files give these names, so they were not looked up. --share-leads allows it."
     seen = {(attempt.where, attempt.what.casefold()) for attempt in book.attempts if attempt.lookup}
-    due = [(lookup, capped) for lookup in [*plan.lookups_left_out, *screenings(plan, book.shareable)]]
+    linked = linked_names(book.ownership)
+    due = [(lookup, capped) for lookup in [*plan.lookups_left_out, *screenings(plan, book.shareable, linked)]]
     if book.keeps_private(brief):
-        due += [(one, capped if is_local(one.connector) else private) for one in screenings(plan, book.evidence)]
+        of_files = screenings(plan, book.evidence, linked)
+        due += [(one, capped if is_local(one.connector) else private) for one in of_files]
     for lookup, reason in due:
         if (key := (lookup.connector, lookup.query.casefold())) not in seen:
             seen.add(key)

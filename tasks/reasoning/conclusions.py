@@ -39,7 +39,8 @@ def red_flags(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
 
 def background(plan: Plan, evidence: Mapping[str, Evidence]) -> list[Conclusion]:
     """What else matters most about the subject itself."""
-    return [(q, e) for q, e in _surveyed(plan, evidence) if not (e.flag or e.rebuts or e.about or _is_row(e))]
+    surveyed = _surveyed(plan, evidence)
+    return [(q, e) for q, e in surveyed if not (e.flag or e.rebuts or e.about or e.is_in_ownership or _is_row(e))]
 
 
 def charges(plan: Plan, evidence: Mapping[str, Evidence], index: Index) -> list[Conclusion]:

@@ -43,6 +43,7 @@ def first_page(
     answering = list(answers(plan, evidence))
     shown = list(dict.fromkeys(question.id for question, _ in answering))[:MAX_CONCLUSIONS]
     page.add(Part.ANSWER, [(q, e) for q, e in answering if q.id in shown])
+    page.add(Part.RED_FLAG, [(q, e) for q, e in stated if e.flag and e.flag.is_listing])
     if written:
         page.add_written(written)
         page.add(Part.KEY_FACT, [(q, e) for q, e in stated if e.fact])

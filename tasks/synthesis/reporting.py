@@ -30,6 +30,7 @@ from tasks.intake.planning import Inquiry, Plan
 from tasks.lookups.screening_table import screening_table
 from tasks.lookups.unmade import unmade_lookups
 from tasks.memory.recalling import earlier_jobs
+from tasks.ownership.stating import cited_ownership, ownership_gaps, with_ownership
 from tasks.publishing import write_report
 from tasks.reasoning.analysis import Analysis, analyse
 from tasks.reasoning.conclusions import red_flags
@@ -37,6 +38,7 @@ from tasks.reasoning.counter_searches import counter_searches
 from tasks.reasoning.follow_ups import follow_ups
 from tasks.reasoning.hypotheses import reopened
 from tasks.reasoning.standing import Standing
+from tasks.synthesis.findings import FindingRegister
 from tasks.synthesis.gaps import could_not_look, flags_set_aside, gaps_in_coverage, gaps_in_evidence
 from tasks.synthesis.statements import statements_of
 from tasks.tables.ledger import tables_of
@@ -57,11 +59,18 @@ def publish(work: Workspace, cycle: int, amend: Callable[[Report], None] = lambd
     statements = statements_of(book, analysis, standing)
     used = {finding.id: finding for section in sections for finding in section.findings}
     used |= {finding.id: finding for finding in book.namesakes}
+    ownership = None
+    if book.trace:
+        register = FindingRegister(work.folder, book.index.sources, book.identities)
+        ownership, lines = cited_ownership(book.trace, register.findings_for)
+        statements = with_ownership(statements, ownership, lines, book.plan, standing)
+        used = {finding.id: finding for finding in lines} | used
     leading = {p.findings[0].key: p.findings[0].id for section in sections for p in section.points}
     drafts = [draft for section in sections for draft in (section.writing, section.computing)]
     gaps = (
         gaps_in_coverage(book.attempts)
         + gaps_in_evidence(book.plan.questions, book.evidence)
+        + (ownership_gaps(ownership) if ownership else [])
         + flags_set_aside(book.evidence.values())
         + [gap for _, gap in sorted(book.gaps.items())]
         + (work.limits.gaps() or _depth_gaps(work) + unmade_lookups(book, work.brief))
@@ -72,6 +81,7 @@ def publish(work: Workspace, cycle: int, amend: Callable[[Report], None] = lambd
         status=_status(questions, statements, gaps, could_not_look(book.attempts) or bool(work.limits.cut_short)),
         cycle=cycle,
         subject=book.identities.subject,
+        ownership=ownership,
         questions=questions,
         statements=statements,
         findings=sorted(used.values(), key=lambda finding: finding.id),
