@@ -156,7 +156,7 @@ def prefect_at_hand(settings: Settings, say: Say) -> Iterator[None]:
 
 
 def show_sign_offs(settings: Settings, folders: Iterable[JobFolder] | None = None) -> None:
-    """Takes rejected findings out of the reports that Prefect shows, of these jobs or of all.
+    """Takes rejected findings out of what Prefect shows, of these jobs or of all.
 
     No server is started for it. One that is down is put right when it is started, or by `research up`.
     """
@@ -172,10 +172,10 @@ def _reviewed(settings: Settings, folders: Iterable[JobFolder] | None = None) ->
 
 
 def _show_reports(folders: list[JobFolder]) -> None:
-    from tasks.monitoring import show_report_again  # slow to import
+    from tasks.monitoring import show_sign_off  # slow to import
 
     for folder in folders:
-        show_report_again(folder)
+        show_sign_off(folder)
 
 
 def _prepare_resume(

@@ -19,7 +19,7 @@ from config.loading import SHIPPED, read_yaml
 from config.settings import Settings
 from connectors.prefect_worker import POOL, LocalWorker
 from interfaces.launching import FLOWS, NEEDS_NO_WORKER
-from tasks.forms import without_tabs
+from tasks.forms import short_form
 
 Spec = dict[str, Any]
 """A deployment as prefect.yaml writes it."""
@@ -69,7 +69,7 @@ def upgrade(client: SyncPrefectClient) -> None:
     for deployment in our_deployments(client):
         flow = flow_of(deployment.entrypoint)
         assert flow and deployment.entrypoint
-        schema = without_tabs(flow.parameters.model_dump_for_openapi())
+        schema = short_form(flow.parameters.model_dump_for_openapi(), deployment.parameters)
         if deployment.parameter_openapi_schema != schema:
             limit = limits.get((deployment.entrypoint, deployment.name), {})
             update = {"parameter_openapi_schema": schema, "parameters": _without_nulls(deployment.parameters)}
@@ -88,7 +88,7 @@ def register(client: SyncPrefectClient, spec: Spec, replace: bool = False) -> UU
         description=spec["description"],
         entrypoint=spec["entrypoint"],
         parameters=_without_nulls(spec.get("parameters", {})),
-        parameter_openapi_schema=without_tabs(flow.parameters.model_dump_for_openapi()),
+        parameter_openapi_schema=short_form(flow.parameters.model_dump_for_openapi(), spec.get("parameters", {})),
         enforce_parameter_schema=True,
         schedules=[
             DeploymentScheduleCreate(

@@ -4,8 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from config.settings import Settings
-from shoeleather.changes.records import Changes
-from shoeleather.files import DamagedFile, read_record
+from shoeleather.files import DamagedFile
 from shoeleather.watches import Watch
 
 
@@ -24,6 +23,7 @@ def describe_watch(watch: Watch, settings: Settings) -> dict[str, Any]:
 
 def watch_history(name: str, settings: Settings) -> list[dict[str, Any]]:
     from shoeleather.changes.rendering import tally
+    from shoeleather.signoff.changes import signed_off_changes
     from tasks.watching.history import runs_of
 
     runs = []
@@ -32,7 +32,7 @@ def watch_history(name: str, settings: Settings) -> list[dict[str, Any]]:
         outcome: dict[str, Any] = {"result": f"{job.status}: {job.error}" if job.error else job.status}
         if job.status == "completed":
             with suppress(DamagedFile):
-                changes = read_record(folder.changes_file, Changes)
-                outcome = {"result": tally(changes), "counts": changes.counts}
+                if changes := signed_off_changes(folder):
+                    outcome = {"result": tally(changes), "counts": changes.counts}
         runs.append(run | outcome)
     return runs

@@ -6,7 +6,7 @@ replaces a whole parameter, so no form may open on either.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from typing import Annotated, Any
@@ -19,6 +19,7 @@ from shoeleather.errors import ShoeleatherError
 from shoeleather.watches import Keep
 
 _COMMAND_OR_FLAG = re.compile(r"`[^`]*`|(?<![\w-])--(no-)?([a-z][a-z0-9-]*)(?: [A-Z]{3,}(?![\w/]))?")
+_COMMON_FIELDS = ("goal", "questions", "corpus", "urls", "web", "private", "depth", "budget_usd")
 _COMMON_IDENTIFIERS = ("born", "registration")
 # With its type in a list, the UI does not take this for the tab of a default of null.
 _NULL_TAB = {"type": ["null"], "title": "default"}
@@ -46,19 +47,33 @@ BriefForm = Annotated[Brief, Form()]
 KeepForm = Annotated[Keep | None, WithJsonSchema({"anyOf": [{"type": "integer", "minimum": 1}, _NULL_TAB]})]
 
 
-def without_tabs(schema: dict[str, Any]) -> dict[str, Any]:
-    """A shorter form, in which an optional field is just left empty.
+def short_form(schema: dict[str, Any], parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """A deployment's form: a brief's common fields and those that it sets, with an optional one just left empty.
 
     Prefect still takes null for such a field in a run or an edit. It does not in a new deployment, so the flows' own
     schemas, which `prefect deploy` uses, keep their tabs.
     """
     schema = deepcopy(schema)
+    if brief := schema.get("definitions", {}).get("Brief"):
+        _fold_away(brief, parameters.get("brief") or {})
     for model in schema.get("definitions", {}).values():
         for field in model["properties"].values():
             if "anyOf" in field:
                 field.update(field.pop("anyOf")[0])
                 del field["default"]
     return schema
+
+
+def _fold_away(brief: dict[str, Any], stored: Mapping[str, Any]) -> None:
+    """Prefect checks a field that is given as a pattern, and keeps its value, but does not draw it.
+
+    The UI has nothing that collapses. A tab for the rare fields would empty the brief on being chosen.
+    """
+    fields = brief["properties"]
+    unset = [name for name, field in fields.items() if stored.get(name) in (None, field.get("default"))]
+    rare = [name for name in unset if name not in _COMMON_FIELDS]
+    brief["patternProperties"] = {f"^{name}$": fields.pop(name) for name in rare}
+    brief["description"] = f"For other fields, choose Use JSON Input in the ⋮ menu: {', '.join(rare)}."
 
 
 def with_field_names(message: str) -> str:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import cast
 from uuid import UUID
 
@@ -15,15 +14,17 @@ from prefect.artifacts import (
     create_table_artifact,
     update_progress_artifact,
 )
+from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.actions import ArtifactUpdate
 from prefect.client.schemas.filters import ArtifactFilter, FlowRunFilter
 from prefect.exceptions import PrefectException
 
 from shoeleather.changes.records import Changes
-from shoeleather.changes.rendering import tally
+from shoeleather.changes.rendering import render_changes, tally
 from shoeleather.folder import JobFolder
 from shoeleather.ledger import Ledger
 from shoeleather.markdown import escape
+from shoeleather.signoff.changes import signed_off_changes
 from tasks.forms import with_field_names
 
 MAX_ARTIFACT_CHARACTERS = 200_000
@@ -57,17 +58,11 @@ class Display:
         spent = f"Spent ${ledger.spent_usd:.4f} of ${ledger.cap_usd:g} on {name}"
         with self._at_best():
             create_table_artifact(costs or [{"model": "none", "calls": 0, "cost_usd": 0}], "costs", spent)
-            create_markdown_artifact(_start_of(self._folder.markdown_file), "report", f"The report of {name}")
+            for key, (text, description) in _pages(self._folder, changes).items():
+                create_markdown_artifact(text, key, description)
             if changes:
-                self._changes(changes)
-
-    def _changes(self, changes: Changes) -> None:
-        description = escape(changes.headline or tally(changes))
-        create_markdown_artifact(_start_of(self._folder.path / "changes.md"), "changes", description)
-        if changes.headline:
-            with get_client(sync_client=True) as client:
-                tags = {*client.read_flow_run(self._run_id).tags, CHANGED_TAG}
-                client.update_flow_run(self._run_id, tags=sorted(tags))
+                with get_client(sync_client=True) as client:
+                    _tag(client, self._run_id, changes)
 
     @contextmanager
     def _at_best(self) -> Iterator[None]:
@@ -77,8 +72,8 @@ class Display:
             self._folder.log("prefect", "not_shown", f"The UI could not be updated ({type(error).__name__}).", "debug")
 
 
-def show_report_again(folder: JobFolder) -> None:
-    """Brings the `report` artifact of each of a job's runs up to date with its sign-off."""
+def show_sign_off(folder: JobFolder) -> None:
+    """Brings the artifacts and the tag of each of a job's runs up to date with its sign-off."""
     job = folder.job()
     run_ids = [one for one in (job.flow_run_id, job.last_flow_run_id) if one]
     if not (run_ids and folder.markdown_file.exists()):
@@ -87,16 +82,36 @@ def show_report_again(folder: JobFolder) -> None:
         # By id first, since a job's name holds its goal and this server may not be the one that ran it.
         if not client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate({"id": {"any_": run_ids}})):
             return
-        text = _start_of(folder.markdown_file)
-        reports = ArtifactFilter.model_validate({"key": {"any_": ["report"]}})
+        changes = signed_off_changes(folder)
+        pages = _pages(folder, changes)
+        keys = ArtifactFilter.model_validate({"key": {"any_": list(pages)}})
         runs = FlowRunFilter.model_validate({"name": {"any_": [job.id]}})
-        for artifact in client.read_artifacts(artifact_filter=reports, flow_run_filter=runs):
-            if artifact.data != text:
-                client.update_artifact(artifact.id, ArtifactUpdate(data=text))
+        for artifact in client.read_artifacts(artifact_filter=keys, flow_run_filter=runs):
+            text, description = pages[artifact.key or ""]
+            if (artifact.data, artifact.description) != (text, description):
+                client.update_artifact(artifact.id, ArtifactUpdate(data=text, description=description))
+            if changes and artifact.key == "changes" and artifact.flow_run_id:
+                _tag(client, artifact.flow_run_id, changes)
 
 
-def _start_of(path: Path) -> str:
-    text = path.read_text(encoding="utf-8")
+def _pages(folder: JobFolder, changes: Changes | None) -> dict[str, tuple[str, str]]:
+    """Gives the text and the description of each artifact that quotes findings, by its key."""
+    report = folder.markdown_file.read_text(encoding="utf-8")
+    pages = {"report": (_start_of(report, "report.md"), f"The report of {folder.path.name}")}
+    if changes:
+        summary = changes.headline or f"{tally(changes)}. {changes.caveat}".strip()
+        pages["changes"] = _start_of(render_changes(changes, folder.job().goal), "changes.md"), escape(summary)
+    return pages
+
+
+def _tag(client: SyncPrefectClient, run_id: UUID, changes: Changes) -> None:
+    had = set(client.read_flow_run(run_id).tags)
+    tags = had | {CHANGED_TAG} if changes.headline else had - {CHANGED_TAG}
+    if tags != had:
+        client.update_flow_run(run_id, tags=sorted(tags))
+
+
+def _start_of(text: str, file_name: str) -> str:
     if len(text) <= MAX_ARTIFACT_CHARACTERS:
         return text
-    return text[:MAX_ARTIFACT_CHARACTERS].rpartition("\n")[0] + f"\n\n*The rest is in the job's {path.name}.*\n"
+    return text[:MAX_ARTIFACT_CHARACTERS].rpartition("\n")[0] + f"\n\n*The rest is in the job's {file_name}.*\n"

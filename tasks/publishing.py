@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from config.settings import Settings
+from shoeleather.changes.records import Changes
+from shoeleather.changes.rendering import render_changes
 from shoeleather.checksums import hash_file, read_checksums, resealing
 from shoeleather.errors import ShoeleatherError
 from shoeleather.files import read_record, write_atomically, write_record
@@ -13,6 +15,7 @@ from shoeleather.ownership import owning
 from shoeleather.records import Attempt, Quote, Report, Source
 from shoeleather.render import render_report
 from shoeleather.signoff.applying import signed_off, unreviewed_report
+from shoeleather.signoff.changes import signed_off_changes
 from shoeleather.signoff.decisions import with_reviews
 from shoeleather.tables.artifacts import artifacts_of
 from shoeleather.undo import all_or_nothing
@@ -34,6 +37,13 @@ def write_report(folder: JobFolder, unreviewed: Report, attempts: Sequence[Attem
     for name, content in artifacts_of(folder, report).items():
         write_atomically(folder.artifacts_dir / name, content)
     folder.store_report(report, render_report(report, attempts))
+
+
+def write_changes(folder: JobFolder) -> Changes | None:
+    """Writes a watch's changes.md, without what was rejected, and returns what it says."""
+    if changes := signed_off_changes(folder):
+        write_atomically(folder.changes_file.with_suffix(".md"), render_changes(changes, folder.job().goal))
+    return changes
 
 
 def web_report(folder: JobFolder, settings: Settings) -> WebReport:
@@ -63,10 +73,12 @@ def rewriting(folder: JobFolder, settings: Settings, also: Iterable[Path] = ()) 
     """The block changes the job's decisions, or the files in `also`, and the report follows. It is all or nothing."""
     report = unreviewed_report(folder)
     _refuse_if_altered(folder)
-    covered = [*_inputs(folder), folder.html_file, folder.history_dir, folder.artifacts_dir, *also]
+    pages = folder.html_file, folder.changes_file.with_suffix(".md")
+    covered = [*_inputs(folder), *pages, folder.history_dir, folder.artifacts_dir, *also]
     with (resealing if folder.checksums_file.exists() else all_or_nothing)(folder, covered):
         yield
         write_report(folder, report, folder.coverage())
+        write_changes(folder)
         write_html(folder, settings)
 
 

@@ -13,7 +13,6 @@ from interfaces.cli.output import AsJson, JobReference, note, print_json, show_p
 from interfaces.cli.setup import offer_setup
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.files import read_record
 from shoeleather.folder import JobFolder
 from shoeleather.jobs import describe_job, find_job
 from shoeleather.plurals import counted
@@ -137,8 +136,8 @@ def conclude(folder: JobFolder, as_json: bool) -> None:
 
 
 def _describe_ending(folder: JobFolder) -> None:
-    from shoeleather.changes.records import Changes
     from shoeleather.changes.rendering import tally
+    from shoeleather.signoff.changes import signed_off_changes
 
     job, short = folder.job(), folder.path.name[-6:]
     if folder.checksums_file.exists():
@@ -147,8 +146,7 @@ def _describe_ending(folder: JobFolder) -> None:
         questions = counted(len(report.questions), "question")
         print(f"Report ({report.status}): {answered} of {questions} answered, {counted(len(report.gaps), 'gap')}.")
         print(folder.markdown_file)
-        if folder.changes_file.exists():
-            changes = read_record(folder.changes_file, Changes)
+        if changes := signed_off_changes(folder):
             print(f"{changes.headline}\n{tally(changes)}.".strip())
             print(folder.changes_file.with_suffix(".md"))
         if pending := sum(source.archive_status == "pending" for source in report.sources):

@@ -8,9 +8,10 @@ from shoeleather.changes.records import REWORDED, Changes, FindingChange
 from shoeleather.exports.paths import PathHider, relative_url, steps_of
 from shoeleather.files import read_record, sha256
 from shoeleather.folder import JobFolder
-from shoeleather.records import CORPUS, Attempt, Finding, Job, Origin, Quote, Record, Report, ReviewStatus, Source
+from shoeleather.records import CORPUS, Attempt, Job, Origin, Quote, Record, Report, ReviewStatus, Source
 from shoeleather.render import render_report
 from shoeleather.signoff.applying import signed_off
+from shoeleather.signoff.changes import signed_off_changes
 from shoeleather.signoff.decisions import with_reviews
 
 EXCERPT_NOTE = "[The rest of this earlier version is left out of the export.]"
@@ -40,7 +41,7 @@ class SharedJob(JobFolder):
         self._cited_urls = {source.url for source in _without_private_leads(whole).sources}
         self.excerpts: dict[str, tuple[Source, str]] = {}
         """Sources that are made for the export, with their text."""
-        self._changes = self._shared_changes(changes) if (changes := folder.changes()) else None
+        self._changes = self._shared_changes(changes) if (changes := signed_off_changes(folder)) else None
         earlier = sorted((folder.path / "report.history").glob("[0-9]*.json")) if include_history else []
         self.history = {path.stem: self._earlier_report(read_record(path, Report)) for path in earlier}
 
@@ -111,21 +112,12 @@ class SharedJob(JobFolder):
         return self._shared_report(report)
 
     def _shared_changes(self, whole: Changes) -> Changes:
-        quoted = [Finding(id="", claim="", quotes=[quote]) for quote in whole.quotes()]
-        reviewed = with_reviews(self._whole, quoted)
-        rejected = {f.key for f in reviewed if f.review and f.review.status == ReviewStatus.REJECTED}
         names = {attempt.url: attempt.what for attempt in self._attempts if attempt.where == CORPUS}
         cited = {source.sha256 for source in self._report.sources}
 
         def is_withheld(quote: Quote) -> bool:
             """An earlier version of the user's file holds what they have since taken out of it."""
             return quote.source not in cited and self._whole.source(quote.source).origin != Origin.PUBLIC
-
-        def is_listed(quote: Quote) -> bool:
-            return stands(quote) and not is_withheld(quote)
-
-        def stands(quote: Quote | None) -> bool:
-            return not quote or (quote.source, quote.start, quote.end) not in rejected
 
         def is_open(url: str | None) -> bool:
             return not _is_local(url) or url in self._cited_urls
@@ -137,8 +129,7 @@ class SharedJob(JobFolder):
             is_needed = not change.was_lead and change.kind != REWORDED
             if change.before and is_withheld(change.before) and not is_needed:
                 return False
-            sides = (change.before, change.before_url), (change.after, change.after_url)
-            return all(stands(quote) and is_open(url) for quote, url in sides)
+            return is_open(change.before_url) and is_open(change.after_url)
 
         changes = whole.model_copy(deep=True)
         changes.findings = list(filter(is_shared, changes.findings))
@@ -154,14 +145,12 @@ class SharedJob(JobFolder):
         changes.sources = [source for source in changes.sources if is_open(source.url)]
         for source in changes.sources:
             source.url = shown(source.url) or ""
-            source.added, source.removed = (
-                list(filter(is_listed, source.added)),
-                list(filter(is_listed, source.removed)),
-            )
+            source.added = [quote for quote in source.added if not is_withheld(quote)]
+            source.removed = [quote for quote in source.removed if not is_withheld(quote)]
         if len(changes.quotes()) < len(whole.quotes()) or len(changes.sources) < len(whole.sources):
             changes.caveat = (
-                f"{changes.caveat} This export leaves out what the run noted of findings that were rejected, of "
-                "files that the report does not cite, and of passages that were taken out of a file and never cited."
+                f"{changes.caveat} This export leaves out what the run noted of files that the report does not cite, "
+                "and of passages that were taken out of a file and never cited."
             ).strip()
         return self._hidden(changes)
 

@@ -17,6 +17,7 @@ from shoeleather.markdown import visible
 from shoeleather.plurals import counted
 from shoeleather.records import Question, Report
 from shoeleather.render import render_report
+from shoeleather.signoff.changes import signed_off_changes
 from shoeleather.web_report.receipts import MAX_PICTURES, Painter, Receipt, pictures_for, receipts_of
 from shoeleather.web_report.sections import Part, split
 
@@ -60,7 +61,7 @@ class WebReport:
         )
 
     def _changes(self, report: Report) -> tuple[Markup, list[Part]] | None:
-        changes = self.folder.changes()
+        changes = signed_off_changes(self.folder)
         return split(render_changes(changes, report.goal)) if changes else None
 
 

@@ -2,12 +2,13 @@
 
 from shoeleather.changes.comparing import compare
 from shoeleather.changes.records import Baseline, Changes
-from shoeleather.changes.rendering import render_changes, tally
+from shoeleather.changes.rendering import tally
 from shoeleather.changes.snapshots import snapshot_of
 from shoeleather.documents import store_document
-from shoeleather.files import read_record, write_atomically, write_record
+from shoeleather.files import write_record
 from tasks.caching import uncached_task
 from tasks.intake.goals import choose_for
+from tasks.publishing import write_changes
 from tasks.rereading import readers_with
 from tasks.watching.screening import grave_flags
 from tasks.workspace import workspace
@@ -20,10 +21,9 @@ def record_changes(job_id: str) -> Changes:
     work = workspace(job_id)
     folder, previous = work.folder, work.previous
     assert previous
-    if not previous.snapshot and folder.changes_file.exists():  # a run that is taken up after its baseline was deleted
-        stored = read_record(folder.changes_file, Changes)
-        if stored.before:
-            return stored
+    # A run may be taken up after its baseline was deleted.
+    if not previous.snapshot and (stored := write_changes(folder)) and stored.before:
+        return stored
     snapshot, plan = snapshot_of(folder), work.book.plan
     if previous.snapshot:
         playbook, subjects = plan.playbook, plan.subjects
@@ -36,8 +36,8 @@ def record_changes(job_id: str) -> Changes:
     changes.search_outage_runs = previous.search_outage_runs + 1 if changes.after.unanswered_searches else 0
     for version in comparison.older:
         store_document(folder, version.source, version.document, version.original)
-    write_atomically(folder.changes_file.with_suffix(".md"), render_changes(changes, work.brief.goal))
     write_record(folder.changes_file, changes)
+    changes = write_changes(folder) or changes
     # A run that could not see the true baseline must not replace it, or what changed since would never be reported.
     if previous.snapshot or not previous.caveat:
         queries = {question: own[-QUERIES_KEPT:] for question, own in work.book.hints.items() if own}

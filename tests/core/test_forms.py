@@ -8,11 +8,11 @@ from prefect.utilities.schema_tools.validation import is_valid
 from interfaces.launching import FLOWS
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from tasks.forms import advising_for_form, with_field_names, without_tabs
+from tasks.forms import advising_for_form, short_form, with_field_names
 
 
-def schema_of(flow):
-    return without_tabs(FLOWS[flow].parameters.model_dump_for_openapi())
+def schema_of(flow, **brief):
+    return short_form(FLOWS[flow].parameters.model_dump_for_openapi(), {"brief": brief})
 
 
 @pytest.mark.parametrize("flow", FLOWS)
@@ -24,11 +24,15 @@ def test_no_control_sets_a_value_on_being_drawn(flow):
             assert field.get("type") != "object" or field.get("properties"), name
 
 
-def test_the_common_fields_come_first_and_no_advice_names_a_flag():
-    fields = schema_of("research")["definitions"]["Brief"]["properties"]
+def test_the_form_has_the_common_fields_and_those_that_are_set_and_no_advice_names_a_flag():
+    stored = Brief(goal="Acme", subject="Acme Ltd", archive=False).model_dump(mode="json")
+    brief = schema_of("research", **stored)["definitions"]["Brief"]
+    fields = brief["properties"]
     shown = sorted(fields, key=lambda name: fields[name]["position"])
     assert shown[:8] == ["goal", "questions", "corpus", "urls", "web", "private", "depth", "budget_usd"]
-    assert not [name for name, field in fields.items() if "--" in field["description"]]
+    assert shown[8:] == ["subject", "archive"]
+    assert all(name in brief["description"] for name in Brief.model_fields if name not in shown)
+    assert not [name for name, field in (fields | brief["patternProperties"]).items() if "--" in field["description"]]
 
 
 def test_the_nulls_that_release_1_stored_are_accepted_and_wrong_values_are_not():
@@ -37,6 +41,7 @@ def test_the_nulls_that_release_1_stored_are_accepted_and_wrong_values_are_not()
     # As `prefect deploy` has them checked.
     jsonschema.validate({"brief": brief}, FLOWS["research"].parameters.model_dump_for_openapi())
     assert is_valid({"options": {"tier": "fast", "model": None}}, schema_of("compile"))
+    assert is_valid({"brief": brief}, schema_of("research", subject="Acme Ltd", task_cap=9))
     for wrong in ({"task_cap": 0}, {"subject": 3}, {"corpsu": []}, {"private": None}):
         assert not is_valid({"brief": brief | wrong}, schema_of("research")), wrong
     assert not is_valid({"name": "a", "brief": brief, "keep": 0}, schema_of("watch"))

@@ -120,6 +120,9 @@ def test_only_a_changed_fact_is_news(research, inbox):
         rejected = [finding["id"] for finding in edited.report["findings"] if "61" in finding["quotes"][0]["text"]]
         research.json("review", edited.id, "--reject", ",".join(rejected))
         assert ["61 people" in report["data"] for report in shown(prefect, edited, "report")] == [False, False]
+        for changes in shown(prefect, edited, "changes"):
+            assert "61 people" not in changes["data"].replace("*", "") and "61" not in changes["description"]
+        assert "61 people" not in research.command("view", edited.id, "--changes").stdout.replace("*", "")
 
 
 def test_a_watch_that_cannot_start_says_so_and_can_be_managed(research, inbox):
