@@ -6,11 +6,14 @@ from datetime import UTC, date, datetime, timedelta
 from pydantic import Field
 
 from connectors.errors import Blocked, ChangedShape, Unavailable
-from connectors.lookup import Connector, Family, Lead, Options, Service, Shape, every, keywords
+from connectors.lookup import Answer, Connector, Family, Lead, Options, Service, Shape, every, keywords
+from connectors.lookup.keywords import with_names_quoted
 
 _DAYS = 90  # further back, its answers are not dependable
 _MAX_ARTICLES = 250
 _SHORTEST_KEYWORD = 3
+_TOO_FAST = "one every 5 seconds"
+_ROUNDS = 3
 _ALWAYS_IN_THE_NEWS = "government"
 
 
@@ -29,12 +32,13 @@ class _Results(Shape):
 
 
 def search(service: Service, query: str, options: _Options) -> Iterator[Lead]:
-    terms = keywords(query)
+    terms = keywords(with_names_quoted(query))
     if too_short := [term for term in terms if len(term) < _SHORTEST_KEYWORD]:
         if too_short == terms:
             raise Unavailable("GDELT cannot search for words of one or two letters.")
         service.notes.append(f"GDELT cannot search for {', '.join(too_short)}, which was left out.")
     terms = [term for term in terms if term not in too_short]
+    service.notes.append(f"It was searched for {' '.join(terms)}.")
     if (language := options.language.lower()) != "any":
         terms.append(f"sourcelang:{language}")
         service.notes.append(f"Only articles in {language.title()} were searched.")
@@ -54,14 +58,26 @@ def search(service: Service, query: str, options: _Options) -> Iterator[Lead]:
 
 def _articles(service: Service, query: str, days: int, size: int) -> list[_Article]:
     params = {"query": query, "mode": "artlist", "format": "json", "sort": "hybridrel"}
-    answer = service.get("/doc/doc", {**params, "timespan": f"{days}d", "maxrecords": size})
+    answer = _once_admitted(service, {**params, "timespan": f"{days}d", "maxrecords": str(size)})
     text = answer.text.strip()
-    if not text.startswith("{"):  # a refusal comes as a sentence, with status 200
-        if "one every 5 seconds" in text:
-            raise Blocked("GDELT asked for fewer requests.")
-        if any(reason in text for reason in ("too short", "too long", "too common", "illegal character")):
-            raise Unavailable("GDELT refused the query: a word is too short, too long, too common or oddly spelt.")
+    reasons = "too short", "too long", "too common", "illegal character"
+    if not text.startswith("{") and any(reason in text for reason in reasons):  # with status 200
+        raise Unavailable("GDELT refused the query: a word is too short, too long, too common or oddly spelt.")
     return [] if "".join(text.split()) == "{}" else answer.json(_Results).articles
+
+
+def _once_admitted(service: Service, params: dict[str, str]) -> Answer:
+    """When busy it refuses even a first request as too fast, with status 429 or 200. The rate spaces the tries."""
+    for _ in range(_ROUNDS):
+        try:
+            answer = service.get("/doc/doc", params)
+        except Blocked as error:
+            if _TOO_FAST not in error.body:
+                raise
+            continue
+        if answer.text.lstrip().startswith("{") or _TOO_FAST not in answer.text:
+            return answer
+    raise Blocked("GDELT kept asking for fewer requests.")
 
 
 SPEC = Connector(
@@ -73,7 +89,8 @@ SPEC = Connector(
     takes="keywords",
     options=_Options,
     endpoint="https://api.gdeltproject.org/api/v2",
-    rates=[every(5)],
+    rates=[every(6)],  # it allows one in five seconds, counted as they arrive
+    timeout=60,  # its TLS handshake alone can take over twenty seconds
     tested="recorded",
     search_form="https://api.gdeltproject.org/api/v2/doc/doc?mode=artlist&query={query}",
     probe="climate change",

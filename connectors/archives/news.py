@@ -10,6 +10,7 @@ from pydantic import Field
 
 from connectors.errors import ChangedShape
 from connectors.lookup import Connector, Family, Lead, Options, Service, keywords
+from connectors.lookup.keywords import with_names_quoted
 
 _FULL_FEED = 90  # a feed has no pages or total, and is cut off at about a hundred
 # What the site's own script sends of the reader's settings. Only its shape matters.
@@ -23,7 +24,7 @@ class _Options(Options):
 
 
 def search(service: Service, query: str, options: _Options) -> Iterator[Lead]:
-    terms = keywords(query)
+    terms = keywords(with_names_quoted(query))
     if options.since:
         terms.append(f"when:{max((datetime.now(UTC).date() - options.since).days, 0) + 1}d")
     answer = service.get("/rss/search", {"q": " ".join(terms), "hl": "en-US", "gl": "US", "ceid": "US:en"})

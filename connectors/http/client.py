@@ -120,6 +120,7 @@ class HttpClient:
         content: bytes | None = None,
         headers: Mapping[str, str] | None = None,
         timeout: float | None = None,
+        connect: float | None = None,
         retries: int = RETRIES,
         seconds_between_requests: float = 0.0,
         repeatable: bool = True,
@@ -131,6 +132,7 @@ class HttpClient:
         before every request that is sent, so also for a retry or a redirect.
         """
         limits = Limits(self._timeout if timeout is None else timeout, self.max_bytes)
+        limits = replace(limits, connect=connect or limits.connect)
         policy = _Policy(limits, seconds_between_requests, False, retries, repeatable, before_each=before_each)
         target = parse_url(url)
         for _ in range(MAX_REDIRECTS + 1):

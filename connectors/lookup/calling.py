@@ -12,6 +12,7 @@ import httpx
 from connectors.errors import Blocked, ConnectorError
 from connectors.http import HttpClient
 from connectors.http.failures import refuse_announced_challenge
+from connectors.http.redirects import Hop
 from connectors.http.urls import parse_url, site
 from connectors.lookup.access import Access
 from connectors.lookup.answers import Answer
@@ -63,7 +64,7 @@ class Caller:
                 given |= {key.parameter: value} if key.parameter else {}
                 headers |= {key.header: key.prefix + value} if key.header else {}
         send = partial(self.client.call, method, url, params=given, headers=headers, json=json, data=data)
-        send = partial(send, timeout=self.spec.timeout, repeatable=not self.spec.price_usd)
+        send = partial(send, timeout=self.spec.timeout, connect=self.spec.timeout, repeatable=not self.spec.price_usd)
         send = partial(send, before_each=partial(self._take_turn, url) if is_counted else None)
         try:
             response = self._paid_for(send)
@@ -78,6 +79,12 @@ class Caller:
         """For a URL that came in an answer: it gets no key, and the address guard and robots.txt apply."""
         page = self.client.fetch(url)
         return self._kept(url, 200, page.content, page.content_type or "")
+
+    def follow(self, url: str, headers: Mapping[str, str]) -> Answer:
+        """For another service that an answer refers to: it gets no key, and the address guard applies."""
+        self._take_turn(url)
+        response = self.client.relay(Hop(parse_url(url), headers=dict(headers)), self._url("", ""), obey_robots=False)
+        return self._kept(url, response.status_code, response.content, response.headers.get("Content-Type", ""))
 
     def download(self, path: str = "", *, host: str = "") -> Answer:
         """A whole list, to search locally. It gets no key, and the job keeps only the records that are cut from it."""

@@ -2,10 +2,12 @@
 
 import re
 import string
+from itertools import accumulate
 
 from connectors.errors import Unavailable
 from shoeleather.text.lexicon.capitals import LEGAL_FORMS
-from shoeleather.text.terms import STOP_WORDS
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import STOP_WORDS, has_legal_form, without_legal_form
 
 _OPERATORS = {"AND", "OR", "NOT", "ANDNOT"}
 
@@ -21,6 +23,26 @@ def keywords(query: str) -> list[str]:
     if not terms:
         raise Unavailable("The query has no word to search for.")
     return [term for term in terms if not _is_filler(term)] or terms
+
+
+def with_names_quoted(query: str) -> str:
+    """Makes each name of several words a phrase, or a service would find "Red" and "Arrow" pages apart."""
+    parts = re.split(r'("[^"]+")', re.sub("[“”]", '"', query))
+    return "".join(part if at % 2 else _quote_names(part) for at, part in enumerate(parts))
+
+
+def _quote_names(text: str) -> str:
+    # A legal form ends a name, though capitals may follow it: "Acme Ltd UK".
+    names = [next(filter(has_legal_form, accumulate(name.split(), "{} {}".format)), name) for name in find_names(text)]
+    if not names:
+        return text
+
+    def quoted(name: re.Match[str]) -> str:
+        bare = without_legal_form(name[1].removeprefix("The "))
+        return f'"{bare}"' if " " in name[1] else name[0]
+
+    pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w-])({pattern})(?![\w-])(?:['’]s\b)?", quoted, text)
 
 
 def _is_filler(term: str) -> bool:

@@ -93,7 +93,7 @@ class Decision(_Case):
             original=self.original,
             facts=[{"Court opinion filed": filed, **self.place, **about}],
             published=filed,
-            document_url=f"{_FILES}/{file}" if file else url,
+            document_url=file and f"{_FILES}/{file}",  # robots.txt bars the opinion's page
         )
 
 

@@ -49,7 +49,9 @@ def search(service: Service, query: str, options: _Options) -> Iterator[Record]:
         return Listing(found.results, found.totalResults, number + 1 if number < found.totalPages else None)
 
     # It puts accredited businesses first, whatever their names.
-    return map(_record, service.paged(page, first=1, keep=lambda hit: has_name(plain(hit.businessName), query)))
+    yield from map(_record, service.paged(page, first=1, keep=lambda hit: has_name(plain(hit.businessName), query)))
+    if not (service.hits or options.location):
+        service.shortfalls.append("Without a place it may find nothing. Give the option location, such as Dayton, OH.")
 
 
 def _record(business: _Business) -> Record:

@@ -29,6 +29,7 @@ from connectors.records._court_cases import Argument, Decision, Docket
 from connectors.records._searching import in_turn, name_phrase
 
 _OPINIONS_IN_FULL = 3  # with two searches, a minute's allowance
+_NEEDS_TOKEN = "CourtListener bars robots from its opinions' pages. For their text, set COURTLISTENER_API_TOKEN."
 _STATUSES = ("Published", "Unpublished", "Errata", "Separate", "In-chambers", "Relating-to", "Unknown")
 _KINDS: dict[str, tuple[str, type[Docket | Decision | Argument]]] = {
     "dockets": ("r", Docket),
@@ -79,8 +80,12 @@ def _search(service: Service, phrase: str, kind: str, options: _Options) -> Iter
         return Listing(list(map(shape.model_validate, found.results)), found.count, parameter_of(found.next, "cursor"))
 
     for place, hit in enumerate(service.paged(page)):
-        if not (isinstance(hit, Decision) and hit.opinions and service.keys):
+        if not (isinstance(hit, Decision) and hit.opinions):
             yield hit.record()
+        elif not service.keys:
+            service.notes.append(_NEEDS_TOKEN)
+            record = hit.record()
+            yield record if record.document_url else replace(record, shortfall=_NEEDS_TOKEN)
         elif place < _OPINIONS_IN_FULL:
             yield service.in_full(hit.record(), partial(_with_text, service, hit))
         else:  # a watch may hold its text, from a run in which it ranked higher

@@ -6,6 +6,9 @@ from datetime import date
 from pydantic import Field
 
 from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, Words, keywords, plain
+from connectors.lookup.keywords import with_names_quoted
+from connectors.records._searching import name_phrase
+from shoeleather.text.terms import has_legal_form
 
 
 class _Options(Options):
@@ -35,11 +38,17 @@ class _Results(Shape):
 
 
 def search(service: Service, query: str, options: _Options) -> Iterator[Record]:
+    terms = keywords(with_names_quoted(query))
+    # Its documents give a company's legal form, without which Target Corp would be any target.
+    is_company = len(terms) == 1 and has_legal_form(query)
+    term = name_phrase(query).replace('" OR "', '" | "') if is_company else " ".join(terms)
+    service.notes.append(f"It was searched for {term}.")
+
     def page(number: int) -> Listing[_Document]:
         found = service.get(
             "/documents.json",
             {
-                "conditions[term]": " ".join(keywords(query)),
+                "conditions[term]": term,
                 "conditions[publication_date][gte]": options.since.isoformat() if options.since else None,
                 "conditions[agencies][]": ["-".join(agency.lower().split()) for agency in options.agencies],
                 "fields[]": list(_Document.model_fields),

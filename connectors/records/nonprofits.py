@@ -33,7 +33,6 @@ class _Results(Shape):
 
 class _Filing(Shape):
     tax_prd: int  # YYYYMM
-    pdf_url: str | None = None
     totrevenue: int | None = None
     totfuncexpns: int | None = None
     totassetsend: int | None = None
@@ -57,6 +56,7 @@ def search(service: Service, query: str, options: _Options) -> Iterator[Record]:
         return Listing(found.organizations, found.total_results, number + 1 if number + 1 < found.num_pages else None)
 
     for hit in service.paged(page, first=0):
+        service.notes.append("ProPublica bars robots from the forms' PDFs, so only their main figures were read.")
         yield service.in_full(_summary(hit), partial(_with_filings, service, hit.ein))
 
 
@@ -89,8 +89,7 @@ def _with_filings(service: Service, ein: int) -> Record:
         }
         for filing in filings
     ]
-    latest_form = next((filing.pdf_url for filing in filings if filing.pdf_url), None)
-    return replace(summary, original=answer.original, facts=[*summary.facts, *years], document_url=latest_form)
+    return replace(summary, original=answer.original, facts=[*summary.facts, *years])
 
 
 SPEC = Connector(
@@ -106,4 +105,5 @@ SPEC = Connector(
     search_form="https://projects.propublica.org/nonprofits/search?q={query}",
     probe="American Red Cross",
     cues=("nonprofit", "non-profit", "charity", "foundation", "tax-exempt", "form 990", "501(c)"),
+    caveat="Its robots.txt bars the forms' PDFs, so only the API's figures are read. Give a saved form as a file.",
 )

@@ -4,9 +4,11 @@ import random
 import re
 import string
 
+import httpx
 import pytest
 
 from connectors.errors import Unavailable
+from connectors.http import HttpClient
 from connectors.lookup import keywords
 from connectors.lookup.discovery import find_connector
 from tests.loopback import Reply
@@ -48,6 +50,59 @@ _ERROR_FEED = """<feed xmlns="http://www.w3.org/2005/Atom" xmlns:o="http://a9.co
 def test_a_service_s_own_way_to_refuse_is_understood(ask, name, reply, outcome, detail):
     result = ask(find_connector(name), cases_of(name).searches[0], lambda _: reply)
     assert (result.outcome, result.records) == (outcome, []) and detail in result.detail
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "sent"),
+    [
+        ("gdelt", "Red Arrow Mining, Inc.", '"Red Arrow Mining" sourcelang:english'),
+        ("gdelt", 'fraud by "shell firms" of Ivo Brandt', 'fraud "shell firms" "Ivo Brandt" sourcelang:english'),
+        ("fedregister", "Bank of Tarnwick Corp", '"Bank of Tarnwick"'),
+        ("fedregister", "Target Corp", '"Target Corp" | "Target Corporation"'),
+        ("fedregister", "drinking water", "drinking water"),
+    ],
+)
+def test_a_name_is_searched_as_a_phrase(ask, server, name, query, sent):
+    ask(find_connector(name), cases_of(name).empty.model_copy(update={"query": query}), lambda _: Reply("", 400))
+    assert sent in server.requests[0].query.values()
+
+
+@pytest.mark.parametrize(("status", "refusals"), [(429, 4), (200, 2)])
+def test_gdelt_is_asked_again_after_it_has_refused(ask, server, status, refusals):
+    search = cases_of("gdelt").searches[0]
+
+    def answer(request):
+        is_busy = len(server.requests) <= refusals
+        return Reply("Limit it to one every 5 seconds.", status) if is_busy else search.answer("gdelt", request)
+
+    assert ask(find_connector("gdelt"), search, answer).outcome == "found"
+
+
+def test_gdelt_is_given_long_to_connect(ask):
+    allowed = []
+
+    def refuse(request):
+        allowed.append(request.extensions["timeout"]["connect"])
+        return httpx.Response(400, stream=httpx.ByteStream(b""))
+
+    with HttpClient(allow_hosts=["127.0.0.1"], transport=httpx.MockTransport(refuse)) as client:
+        for name in ("gdelt", "fedregister"):
+            ask(find_connector(name), cases_of(name).empty, client=client)
+    assert allowed == [60, 10]
+
+
+def test_no_page_is_read_that_robots_txt_bars(ask):
+    search = next(one for one in cases_of("courtlistener").searches if one.options.get("kind") == "opinions")
+    keyless = ask(find_connector("courtlistener"), search, without=["COURTLISTENER_API_TOKEN"])
+    assert "COURTLISTENER_API_TOKEN" in keyless.detail and "COURTLISTENER_API_TOKEN" in keyless.records[0].shortfall
+    forms = ask(find_connector("nonprofits"), cases_of("nonprofits").searches[0])
+    assert forms.records and keyless.urls_to_read == forms.urls_to_read == []
+
+
+def test_bbb_cannot_say_that_there_is_nothing_without_a_place(ask):
+    search = cases_of("bbb").empty.model_copy(update={"options": {}})
+    result = ask(find_connector("bbb"), search, lambda _: Reply({"totalResults": 0, "totalPages": 0, "results": []}))
+    assert result.outcome == "partial" and "location" in result.detail
 
 
 def test_code_search_names_the_token_that_it_needs(ask, server):

@@ -14,11 +14,12 @@ searches:
     urls: ["https://www.bbb.org/us/oh/v"]
 empty:
   query: Varrowmere
-  replies: [{path: /search, json: {totalResults: 0, totalPages: 0, results: []}}]
+  options: {location: "Dayton, OH"}
+  replies: [{path: /search, sent: {find_loc: "Dayton, OH"}, json: {totalResults: 0, totalPages: 0, results: []}}]
 recorded:
   - query: 1849 Bar and Grill
     limit: 1
     replies: [{path: /search, file: bbb/search.json}]
     outcome: partial
     says: ["rating: not rated", "183 Bleecker Street"]
-  - {query: Varrowmere, replies: [{path: /search, file: bbb/search_empty.json}], outcome: empty, count: 0}
+  - {query: Varrowmere, replies: [{path: /search, file: bbb/search_empty.json}], outcome: partial, count: 0}

@@ -2,7 +2,7 @@ searches:
   - query: Varrowmere Recycling Ltd UK e-waste
     replies:
       - path: /doc/doc
-        sent: {query: 'Varrowmere Recycling "e-waste" sourcelang:english', timespan: 90d, maxrecords: 11}
+        sent: {query: '"Varrowmere Recycling" "e-waste" sourcelang:english', timespan: 90d, maxrecords: 11}
         json: &one {articles: [{url: "https://paper.example/fire", title: "Varrowmere fire , again", seendate: 20260121T083000Z}]}
     reads: ["https://paper.example/fire"]
     detail: cannot search for UK

@@ -2,7 +2,7 @@ searches:
   - query: Varrowmere Recycling Ltd
     replies:
       - path: /rss/search
-        sent: {q: Varrowmere Recycling, ceid: "US:en"}
+        sent: {q: '"Varrowmere Recycling"', ceid: "US:en"}
         text: |
           <rss version="2.0"><channel><title>"Varrowmere Recycling" - Google News</title>
             <item>

@@ -11,7 +11,7 @@ searches:
           filings_with_data: [{tax_prd: 202312, totrevenue: 481200, totliabend: 0, pdf_url: null}]
           filings_without_data: [{tax_prd: 202412, pdf_url: "https://projects.propublica.org/990.pdf"}]
     says: ["EIN: 00-1234567", "ending: 2023-12 | Total revenue: $481,200 | Total liabilities: $0"]
-    reads: ["https://projects.propublica.org/990.pdf"]
+    detail: bars robots from the forms' PDFs
 empty:
   query: Varrowmere
   replies: [{path: /search.json, status: 404, json: {total_results: 0, organizations: [], num_pages: 0}}]
