@@ -120,7 +120,7 @@ topics:
   - name: Finances
     question: What are the revenue, profit and cash of {subject}?
     queries: ["{subject} revenue profit annual accounts"]
-    sources: nonprofits
+    sources: [nonprofits, {name: sec_facts, options: {kind: figures}}]
     perspective: Lender
     hypotheses: ["{subject} made a loss."]
     request: The last three years' filed accounts

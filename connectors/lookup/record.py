@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from textwrap import shorten
+from typing import NamedTuple
 
 from connectors.errors import ChangedShape
 from connectors.lookup.answers import Original
 from connectors.readers.composing import Composer
 from connectors.readers.document import clean, one_line
-from shoeleather.text.blocks import CELL_SEPARATOR, Kind
+from shoeleather.text.blocks import CELL_SEPARATOR, Kind, Slot, Table
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
@@ -33,6 +34,15 @@ class Lead:
         _check_address(self.url)
 
 
+class Figure(NamedTuple):
+    """A line of accounts. It is read as a table's cell, so that it is found by its period and can be computed with."""
+
+    label: str
+    period: str  # as it follows the label: "for the year ended 31 May 2024"
+    amount: str
+    details: Mapping[str, Value]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Record:
     """One company, case or filing. It becomes a source of its own, so no quote can run on into another."""
@@ -41,6 +51,7 @@ class Record:
     url: str  # its page for a person, and how a watch knows it again; with no such page, the search form and #id
     original: Original  # all that the record says comes from these bytes
     facts: Sequence[Mapping[str, Value]] = ()  # each is a line that can be quoted alone
+    figures: Sequence[Figure] = ()  # and so is each of these
     subject: str = ""  # begins each line; by default, the title
     text: str = ""  # prose, such as an abstract
     published: date | None = None
@@ -61,8 +72,10 @@ class Record:
         subject = shorten(_written(self.subject or title), _MAX_SUBJECT, placeholder="…")
         composer.add(f"# {title}", kind=Kind.HEADING, level=1)
         for line in self.facts:
-            if cells := [f"{label}: {written}" for label, value in line.items() if (written := _written(value))]:
+            if cells := _cells(line):
                 composer.add_record([subject, *cells], "", subject)
+        for figure in self.figures:
+            _add_figure(composer, subject, figure)
         for paragraph in re.split(r"\n\s*\n", clean(self.text)):
             composer.add(paragraph)
         return compose(
@@ -76,6 +89,19 @@ class Record:
             extension=self.original.extension,
             shortfalls=[self.shortfall] if self.shortfall else [],
         )
+
+
+def _cells(line: Mapping[str, Value]) -> list[str]:
+    return [f"{label}: {written}" for label, value in line.items() if (written := _written(value))]
+
+
+def _add_figure(composer: Composer, subject: str, figure: Figure) -> None:
+    label, period, amount = map(_written, figure[:3])
+    opening = subject + CELL_SEPARATOR
+    text = f"{opening}{label} {period}: {amount}"
+    slots = Slot(0, len(opening), len(opening + label)), Slot(1, len(text) - len(amount), len(text))
+    line = CELL_SEPARATOR.join([text, *_cells(figure.details)])
+    composer.add(line, kind=Kind.ROW, slots=slots, table=Table(("", period)))
 
 
 def _written(value: Value) -> str:

@@ -44,7 +44,7 @@ def test_shipped_playbooks_name_real_connectors_and_options(name):
 
 def test_the_playbook_asks_about_the_subject(choose):
     lookups = choose(COMPANY)
-    assert names(lookups) >= {"sanctions", "courtlistener", "opencorporates", "usaspending"}
+    assert names(lookups) >= {"sanctions", "courtlistener", "opencorporates", "usaspending", "sec_facts"}
     assert {query for _, query, _ in lookups} == {"Varrowmere Recycling Ltd"}
 
 
@@ -62,6 +62,10 @@ def test_words_of_the_goal_choose_connectors_and_options(choose):
         ("Are Ivo Brandt, Tarnwick Ferries and Ana Sorel sanctioned?", ["Ivo Brandt", "Tarnwick Ferries", "Ana Sorel"]),
         ("What did Tarnwick's 10-K and 8-K say?", ["Tarnwick; 10-K", "Tarnwick; 8-K"]),
         ("Has Tarnwick been sued in Ohio?", ["Tarnwick"]),
+        ("What was Tarnwick Ferries' revenue in 2022?", ["Tarnwick Ferries; figures"]),
+        ("Which insiders sold shares in Tarnwick Inc?", ["Tarnwick Inc; insiders"]),
+        ("Who is behind www.shop.tarnwick.co.uk?", ["tarnwick.co.uk"]),
+        ("Does notes.md or https://paper.com/story name jo.to@mail.com or Tarnwick Ltd.It may", []),
         ("who sued tarnwick", ["tarnwick"]),
         ('Which SEC filings say "going concern"?', ["going concern"]),
         (
