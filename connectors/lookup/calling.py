@@ -32,6 +32,7 @@ class Caller:
         self.keys = access.keys
         self.contact = access.settings.contact.strip()
         self.answers: list[Answer] = []
+        self.was_asked = False
         self.client, self.access, self._ledger = client, access, ledger
         self._secrets = list(self.keys.values())
         self._folder = access.settings.data_dir / "connectors"
@@ -126,6 +127,7 @@ class Caller:
         return self.answers[-1]
 
     def _take_turn(self, url: str) -> None:
+        self.was_asked = True
         if not self.client.is_allowed(url):
             # Requests with a key and without one draw on different allowances.
             name = (self.spec.rate_group or self.spec.name) + ("-keyed" if self.keys else "")

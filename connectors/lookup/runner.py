@@ -18,6 +18,7 @@ from shoeleather.ledger import Ledger
 from shoeleather.records import Outcome, Screening
 
 MAX_LIMIT = 1000
+_ABOUT_THE_QUERY = (400, 404, 410, 414, 422)  # HTTP statuses
 
 
 @dataclass(frozen=True)
@@ -91,13 +92,14 @@ def look_up(
 
 
 def _tell(breaker: Breaker, service: Service, has_answered: bool) -> None:
-    """A service that failed only in part, such as in one list of several, is still worth asking."""
+    """A service that failed only in part, such as in one list of several, or only for this query, is worth asking."""
     if has_answered or not service.failures:
         breaker.note_answer(service.spec.name)
         return
     failure = service.failures[0]
     is_lasting = isinstance(failure, QuotaSpent) or (isinstance(failure, NeedsKey) and bool(service.keys))
-    breaker.note_failure(service.spec.name, failure, is_lasting)
+    if service.was_asked and failure.status not in _ABOUT_THE_QUERY:
+        breaker.note_failure(service.spec.name, failure, is_lasting)
 
 
 def _collect(results: Iterable[Record | Lead], service: Service, found: dict[str | bytes, Record | Lead]) -> None:

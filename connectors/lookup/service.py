@@ -85,7 +85,8 @@ class Service(Caller):
         if isinstance(error, Aborted | UsageError):
             raise error
         failure = self._explained(error)
-        self.failures.append(type(failure)(self.scrub(str(failure).encode(errors="replace")).decode()))
+        message = self.scrub(str(failure).encode(errors="replace")).decode()
+        self.failures.append(type(failure)(message, status=failure.status))
 
     def _has_given_up(self) -> bool:
         was_refused = any(isinstance(failure, Blocked | NeedsKey) for failure in self.failures)

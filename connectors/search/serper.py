@@ -24,7 +24,7 @@ def search(service: Service, query: str, options: WebOptions) -> list[Lead]:
         answer = service.call("POST", json=body | ({"tbs": options.google_range} if options.since else {}))
     except Unavailable as error:
         if "not allowed for free accounts" in error.body:
-            raise Unavailable("Serper does not allow a query of this form on a free account.") from None
+            raise Unavailable("Serper does not allow a query of this form on a free account.", status=400) from None
         raise
     return leads(service, options, [(hit.link, hit.title) for hit in answer.json(_Response).organic], "exact")
 

@@ -108,6 +108,7 @@ def test_the_price_is_on_disk_before_the_call_and_a_free_provider_follows_the_bu
     [
         (Reply({"message": "Not enough credits"}, 400), "blocked", 1, 0),
         (Reply(status=403), "needs_key", 1, 0),
+        (Reply({"message": "Query pattern not allowed for free accounts."}, 400), "unavailable", 5, 0),
         (Reply(status=504), "unavailable", 3, 0.03),
         (Reply({}), "changed_shape", 3, 0.03),
     ],
@@ -194,6 +195,13 @@ def test_one_site_never_answers_for_the_web(keyless, titles, order):
     assert search.urls == [f"{keyless.url}/wiki/{title}" for title in titles] and not search.was_answered
     assert unanswered_queries(search.attempts) == {"acme"} and could_not_look(search.attempts)
     assert last_searches(search.attempts)["acme"].outcome == "blocked"
+
+
+def test_queries_that_are_never_sent_do_not_rest_a_provider(keyless):
+    searcher = keyless.searcher("duckduckgo")
+    for query in [*["a" * 500] * 3, "acme"]:
+        searcher.search(query, 1, 1)
+    assert len(keyless.requests) == 1
 
 
 def test_a_provider_that_keeps_refusing_rests_until_the_next_cycle(keyless):
