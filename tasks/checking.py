@@ -12,12 +12,12 @@ from prompts.judging import STEP, Exhibit, Ruling, Submission, rule_on
 from shoeleather.checks.claims import Cited, Claim
 from shoeleather.checks.closest import MOST_SENTENCES, closest_sentences
 from shoeleather.checks.compare_figures import bearing_on, with_quoted_figures
-from shoeleather.checks.evidence import blocks_of, card_of, in_words, place_of
+from shoeleather.checks.evidence import blocks_of, card_of, in_words, litigants_of, place_of
 from shoeleather.checks.statement import LONGEST_STATEMENT, Comparison, Meaning, check_of
 from shoeleather.records import Check
 from shoeleather.rules.relating import Relation, relate
-from shoeleather.text.composing import over_text
 from shoeleather.text.parsed import ParsedText
+from shoeleather.text.sentences import split_text
 from tasks.vetting import failures, is_instruction, one_line
 
 # The log-odds of entailment that a statement needs if the evidence has all its words, and if it has none of them.
@@ -61,7 +61,7 @@ class Checker:
         """Returns the checks of each, in their order. With `judge` false, they are checked as if there were none."""
         if not (judge and self._assistant and self.has_judge):
             return [self._unjudged(claim) for claim in claims]
-        results = [self._vetoes(Comparison(claim)) for claim in claims]
+        results = [self._vetoes(Comparison(claim), Meaning.JUDGE) for claim in claims]
         # The judge sees only what was not vetoed, so its approval can override nothing.
         waiting = [(claim, checks) for claim, checks in zip(claims, results, strict=True) if not failures(checks)]
         rulings = rule_on(self._assistant, [_submission(claim) for claim, _ in waiting])
@@ -83,8 +83,8 @@ class Checker:
         is_disputed = failed & {"negation", "entailment"} and self._is_contradicted(comparison, CONTRADICTED)
         return "contradicted" if is_disputed else "unsupported"
 
-    def _vetoes(self, comparison: Comparison) -> list[Check]:
-        checks = comparison.checks(Meaning.JUDGE)
+    def _vetoes(self, comparison: Comparison, decider: Meaning) -> list[Check]:
+        checks = comparison.checks(decider)
         if failures(checks) or comparison.is_copy or not self._can_infer(comparison):
             return checks
         # The model takes "Jo Lin wrote that" for a contradiction where the quote itself names no Jo Lin.
@@ -99,7 +99,7 @@ class Checker:
     def _unjudged(self, claim: Claim) -> list[Check]:
         comparison = Comparison(claim)
         if claim.is_assessment:
-            return self._vetoes(comparison)
+            return self._vetoes(comparison, Meaning.CODE)
         can_infer = self._can_infer(comparison)
         checks = comparison.checks(Meaning.ENTAILMENT if can_infer else Meaning.CODE)
         if failures(checks) or comparison.is_copy:
@@ -143,6 +143,9 @@ class Checker:
         quoted = bearing_on(comparison.said, evidence)
         if sentences < MOST_SENTENCES or sum(map(len, quoted)) > SHORT_EVIDENCE:
             quoted = closest_sentences(text, quoted, sentences)
+        # The model does not carry "the defendant is Acme" over to the next sentence.
+        for role, party in (pair for quote in evidence.cited for pair in litigants_of(quote).items()):
+            quoted = [party.join(re.split(rf"(?i)\b{role}\b", one)) for one in quoted]
         facts = (fact for quote in evidence.cited for fact in _setting(quote, comparison.said))
         setting = [f"{fact}." for fact in dict.fromkeys(facts) if not any(fact in one for one in quoted)]
         hypothesis = with_quoted_figures(comparison.said, evidence)
@@ -194,7 +197,7 @@ def _listed(facts: dict[str, str]) -> str:
 def _without_orders(text: str) -> str:
     if not is_instruction(text):
         return one_line(text)
-    kept = one_line(" ".join(one.text for one in over_text(text).sentences if not is_instruction(one.text)))
+    kept = one_line(" ".join(one for one in split_text(text) if not is_instruction(one)))
     return "" if is_instruction(kept) else kept
 
 

@@ -1,10 +1,9 @@
 """Catch an accusation that the quotes do not bear. No judge can override this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from shoeleather.checks.clauses import Marker, Word, read_clauses
-from shoeleather.checks.roles import misplaced_names
 from shoeleather.checks.wording import meaning
 from shoeleather.text.lexicon.stances import ACCUSATIONS, ALLEGATION, DENIALS, PROCEEDINGS
 from shoeleather.text.parsed import ParsedText
@@ -24,8 +23,8 @@ def is_borne(word: Token, quotes: ParsedText) -> bool:
     return any(_bears(token, word) for token in quotes.tokens)
 
 
-def accusation_faults(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
-    if not (accusing := accusing_words(text)):
+def accusation_faults(accusing: Sequence[Token], text: ParsedText, quotes: ParsedText) -> Iterator[str]:
+    if not accusing:
         return
     quoted = [word for clause in read_clauses(quotes) for word in clause.words] if _is_flat(text) else []
     for word in accusing:
@@ -34,7 +33,6 @@ def accusation_faults(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
             yield f'"{word.spelling}" is not in the quotes'
         elif doubts and all(doubts):
             yield f'"{word.spelling}" is stated as a fact, and the quotes say "{doubts[0][0].spelling}"'
-    yield from (one.fault for one in misplaced_names(text, quotes) if one.word in accusing)
 
 
 def lost_allegations(text: ParsedText, quote: ParsedText) -> Iterator[str]:
@@ -63,9 +61,12 @@ def _bears(quoted: Token, word: Token) -> bool:
 
 @cache
 def _bearers() -> dict[str, frozenset[str]]:
-    """Gives the stems that bear each accusing word. "Fired" goes by its spelling, as a fire accuses nobody."""
+    """Gives the stems that bear each accusing word.
+
+    "Fired" and "knowingly" go by their spelling, as "fire" and "known" accuse nobody.
+    """
     return {
-        word if word.endswith("ed") else stem(word): frozenset(map(stem, accusing | bearing))
+        word if word.endswith(("ed", "ly")) else stem(word): frozenset(map(stem, accusing | bearing))
         for accusing, bearing in ACCUSATIONS
         for word in accusing
     }

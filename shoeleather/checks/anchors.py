@@ -23,7 +23,7 @@ def misplaced(
 ) -> list[Mention]:
     """Those of `said` whose nearest telling word goes, in the quotes, only with another of `quoted`."""
     quoted_anchors = [
-        (mention, _sentence(mention, quotes), {*lead, *tail}) for mention, (lead, tail) in _anchors(quoted, quotes)
+        (mention, sentence_of(mention, quotes), {*lead, *tail}) for mention, (lead, tail) in _anchors(quoted, quotes)
     ]
     moved = []
     for mention, (lead, tail) in _anchors(said, text):
@@ -44,7 +44,7 @@ def misplaced(
     return moved
 
 
-def _sentence(mention: Spelled, passage: ParsedText) -> int:
+def sentence_of(mention: Spelled, passage: ParsedText) -> int:
     return passage.tokens[min(passage.place(mention.start), len(passage.tokens) - 1)].sentence
 
 
@@ -57,7 +57,7 @@ def _anchors(mentions: Sequence[Mention], passage: ParsedText) -> list[tuple[Men
     last_lead: list[str] = []
     for at, mention in enumerate(mentions):
         first, end = passage.place(mention.start), passage.place(mention.end)
-        sentence = _sentence(mention, passage)
+        sentence = sentence_of(mention, passage)
         before = [token for token in tokens[max(taken, first - _REACH) : first] if token.sentence == sentence]
         lead = _meanings(before[::-1], passage)
 

@@ -24,3 +24,5 @@ class Claim:
     """A judgement that rests on its quotes, and that they need not state."""
     subject: str = ""
     """Whom the report is about."""
+    question: str = ""
+    """The user's question, with which the text of a short answer begins."""

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from shoeleather.checks.wording import meaning
-from shoeleather.text.composing import over_text
 from shoeleather.text.parsed import ParsedText
+from shoeleather.text.sentences import split_text
 from shoeleather.text.terms import terms
 
 MOST_SENTENCES = 4
@@ -18,7 +18,7 @@ def closest_sentences(
     text: str, quotes: Sequence[str], limit: int = MOST_SENTENCES, room: int = MOST_CHARACTERS
 ) -> list[str]:
     """In their own order. Each is chosen for the statement's words that those chosen before it lack."""
-    sentences = [" ".join(one.text.split()) for quote in quotes for one in over_text(quote).sentences]
+    sentences = [" ".join(one.split()) for quote in quotes for one in split_text(quote)]
     wanted = set(terms(text))
     held = {at: sorted(wanted.intersection(terms(sentence))) for at, sentence in enumerate(sentences)}
     worth = {term: 1 / count**0.5 for term, count in Counter(term for own in held.values() for term in own).items()}

@@ -8,7 +8,7 @@ from datetime import date as Day
 from datetime import timedelta
 from fractions import Fraction
 
-from shoeleather.checks.anchors import misplaced
+from shoeleather.checks.anchors import Mention, misplaced, sentence_of
 from shoeleather.checks.evidence import Evidence, blocks_of
 from shoeleather.text.dates import Date
 from shoeleather.text.figures import Figure
@@ -143,6 +143,32 @@ def number_doubts(text: ParsedText, evidence: Evidence) -> Iterator[str]:
         said, quoted_alike = ([f for f in passage.figures if f.unit == unit] for passage in (text, quotes))
         for figure in misplaced(said, text, quoted_alike, quotes, lambda a, b: a.value == b.value):
             yield f'"{figure.spelling}" belongs to something else in the quotes'
+
+
+def other_years_figures(text: ParsedText, evidence: Evidence) -> Iterator[str]:
+    """Filings list years and then figures in the same order: "in 2022 and 2021, staff were 156 and 142"."""
+    years, quotes = {date.year for date in text.dates}, evidence.quotes
+    if len(years) != 1 or len(text.figures) != 1 or not (own := quoted_as(text.figures[0], evidence)):
+        return
+    dated: dict[Figure, int | None] = {}
+    for figures in _lists(quotes.figures, quotes):
+        sentence = sentence_of(figures[0], quotes)
+        for dates in _lists([date for date in quotes.dates if sentence_of(date, quotes) == sentence], quotes):
+            if len(dates) == len(figures) and years <= {date.year for date in dates}:
+                dated |= {figure: date.year for figure, date in zip(figures, dates, strict=True)}
+    if all(figure in dated and dated[figure] not in years for figure in own):
+        yield f'"{text.figures[0].spelling}" is the figure for {dated[own[0]]}'
+
+
+def _lists(mentions: Sequence[Mention], passage: ParsedText) -> list[list[Mention]]:
+    """Gives each run of two or more that has only commas and "and" between them."""
+    runs: list[list[Mention]] = []
+    for mention in mentions:
+        if runs and passage.text[runs[-1][-1].end : mention.start].strip() in (",", "and", ", and"):
+            runs[-1].append(mention)
+        else:
+            runs.append([mention])
+    return [run for run in runs if len(run) > 1]
 
 
 def date_doubts(text: ParsedText, evidence: Evidence) -> Iterator[str]:

@@ -3,21 +3,22 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from functools import cached_property
 from itertools import pairwise
 
 from shoeleather.checks.claims import Cited
 from shoeleather.text.blocks import Block, Role
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.documents import LITIGANTS
 from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.places import ScaleNote
+from shoeleather.text.places import ScaleNote, spelled_day
 
 # Such a note leaves out what is paid for each share.
 _BARE_SUM = re.compile(r"[$£€]\d{1,3}(?:,\d{3})*(?![\d.,]?\d| (?:per|a) share)")
+_CAPTION = 3000  # characters
 
 
 class Evidence:
@@ -55,7 +56,7 @@ def card_of(quote: Cited) -> dict[str, str]:
     if not quote.document:
         return {}
     card = quote.document.card
-    facts = {"title": card.title, "kind": card.kind, "date": _day(card.date), "period": _day(card.period)}
+    facts = {"title": card.title, "kind": card.kind, "date": spelled_day(card.date), "period": spelled_day(card.period)}
     return {name: fact for name, fact in (facts | {"author": card.author, "issuer": card.issuer}).items() if fact}
 
 
@@ -63,20 +64,30 @@ def place_of(quote: Cited) -> dict[str, str]:
     """Gives who speaks and when, what the quote stands under, and the defined terms that it uses."""
     facts: dict[str, str] = {}
     for block in blocks_of(quote):
-        own = {"speaker": block.speaker, "said on": _day(block.date), "section": "; ".join(block.section)}
+        own = {"speaker": block.speaker, "said on": spelled_day(block.date), "section": "; ".join(block.section)}
         if story := block.story:
-            own |= {"story": story.title, "story's date": _day(story.date), "story's publisher": story.publisher}
+            own |= {"story": story.title, "story's date": spelled_day(story.date), "story's publisher": story.publisher}
         if table := block.table:
             own |= {"table": table.caption, "columns": "; ".join(filter(None, table.columns))}
         facts |= {name: fact for name, fact in own.items() if fact}
-    if note := _scale_note(quote):
+    if note := scale_note(quote):
         facts["scale"] = f"{note.text}, so that it prints {', '.join(_BARE_SUM.findall(quote.text)) or 'bare sums'}"
     if quote.document:
         card = quote.document.card
         for term, meant in card.terms.items():
             if term.removeprefix("the ") in quote.text or meant in quote.text or meant == card.issuer:
                 facts[f'"{term}"'] = f"{term} is {meant}"
-    return facts
+    roles = litigants_of(quote).items()
+    return facts | {f'"{role}"': f"{role} is {party}" for role, party in roles if role in quote.text.lower()}
+
+
+def litigants_of(quote: Cited) -> dict[str, str]:
+    """Gives who "the defendant" and the like are, where a case's caption puts the word straight after the name."""
+    if not quote.document or " v. " not in (title := quote.document.card.title):
+        return {}
+    caption, parties = " ".join(quote.document.text[:_CAPTION].split()), title.split(", ")[0].split(" v. ")
+    found = (re.search(rf"(?i){re.escape(party)}\W+({any_of(LITIGANTS)})\b", caption) for party in parties)
+    return {f"the {role[1].lower()}": party for party, role in zip(parties, found, strict=True) if role}
 
 
 def in_words(quote: Cited) -> str:
@@ -84,8 +95,7 @@ def in_words(quote: Cited) -> str:
     blocks = blocks_of(quote)
     rows = [[] if _cuts_a_cell(quote, block) else _quoted_cells(quote, block) for block in blocks]
     if not any(rows):
-        note = _scale_note(quote)
-        return _BARE_SUM.sub(rf"\g<0> {note.scale}", quote.text) if note else quote.text
+        return with_scale(quote)
     parts = []
     for block, cells in zip(blocks, rows, strict=True):
         if cells:
@@ -105,7 +115,13 @@ def amount_in_words(cell: Cell) -> str:
     return f"{amount}%" if cell.unit == "%" else f"{amount} {cell.unit}".strip()
 
 
-def _scale_note(quote: Cited) -> ScaleNote | None:
+def with_scale(quote: Cited) -> str:
+    """Gives the quote with "$200" as "$200 million", where a note above it says so."""
+    note = scale_note(quote)
+    return _BARE_SUM.sub(rf"\g<0> {note.scale}", quote.text) if note else quote.text
+
+
+def scale_note(quote: Cited) -> ScaleNote | None:
     blocks = blocks_of(quote)
     return quote.document.scale_notes.get(blocks[0].start) if quote.document and blocks else None
 
@@ -130,7 +146,7 @@ def _cell_in_words(cell: Cell, is_alone: bool) -> str:
     label = ", ".join(dict.fromkeys(filter(None, [cell.group, cell.row, cell.column if says_more else ""])))
     if cell.amount is None:
         return f"{label}: {cell.value.rstrip('.')}."
-    period = " to ".join(map(_day, cell.period.split("/")))
+    period = " to ".join(map(spelled_day, cell.period.split("/")))
     sign = ", a cost or loss" if cell.amount < 0 else ""
     return f"{label} was {amount_in_words(cell)}{period and f' in {period}'}{sign}."
 
@@ -146,10 +162,3 @@ def _changes(cells: Sequence[Cell]) -> Iterator[str]:
             signs = ["minus " if before * after < 0 and amount < 0 else "" for amount in (before, after)]
             ends = [f"{s}{amount_in_words(c)} in {c.period[:4]}" for s, c in zip(signs, (earlier, later), strict=True)]
             yield f"{later.row} {'rose' if has_risen else 'fell'} from {ends[0]} to {ends[1]}."
-
-
-def _day(stored: str) -> str:
-    with suppress(ValueError):
-        day = date.fromisoformat(stored[:10])
-        return f"{day.day} {day:%B} {day.year}"
-    return stored

@@ -45,4 +45,4 @@ def pooling_faults(text: ParsedText, sources: list[Evidence]) -> Iterator[str]:
     for part in parts.values():
         if not any(own.isdisjoint(part) for own in lacking):
             listed = ", ".join(f'"{fact.spelling}"' for fact in part)
-            yield f"no one source has all of {listed}: give each source's fact a clause of its own"
+            yield f"no one place in the sources has all of {listed}: give each place's fact a clause of its own"

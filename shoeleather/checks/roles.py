@@ -12,8 +12,7 @@ from shoeleather.text.names import Name, is_possessive, spell
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token
 
-# The "Food" of the Food and Drug Administration is no party.
-_BEGINS_LONGER_NAME = re.compile(r" and [A-Z]\w+ [A-Z]")
+_REST_OF_NAME = re.compile(r" and [A-Z]\w+ [A-Z]\w+")
 _REACH = 14  # tokens
 _DOER, _DONE_TO = "doer", "done to"
 _INDEFINITE_AFTER = ("a", "an", "some", "that", "other", "another")
@@ -33,8 +32,8 @@ class Misplaced(NamedTuple):
     """The one that gives the name its role."""
 
 
-def misplaced_names(text: ParsedText, quotes: ParsedText) -> Iterator[Misplaced]:
-    """Yields each name that has another's role."""
+def misplaced_names(text: ParsedText, quotes: ParsedText, issuers: Sequence[str]) -> Iterator[Misplaced]:
+    """Yields each name that has another's role. `issuers` are those of the quotes' documents."""
     quoted: dict[str, list[_Role]] = defaultdict(list)
     for role in (*_roles(quotes, quotes.names), *_roles(quotes, _strangers(quotes))):
         quoted[meaning(role.word)].append(role)
@@ -42,7 +41,7 @@ def misplaced_names(text: ParsedText, quotes: ParsedText) -> Iterator[Misplaced]
     for name, word, part in _roles(text, text.names):
         others = quoted[meaning(word)]
         holders = [other for other in others if other.part == part]
-        if not holders or _BEGINS_LONGER_NAME.match(text.text, name[0].end):
+        if not holders or _begins_longer_name(name, text, issuers):
             continue
         if any(_is_same_party(name, holder.party) for holder in holders):
             continue
@@ -63,6 +62,14 @@ def stand_ins(text: ParsedText, quotes: ParsedText) -> Iterator[Misplaced]:
         if others and not any(_is_same_party(name, other) for other in others):
             theirs = spell(others[0], quotes.text)
             yield Misplaced(name, f'"{spell(name, text.text)}" stands where the quotes have "{theirs}"')
+
+
+def _begins_longer_name(name: Name, text: ParsedText, issuers: Sequence[str]) -> bool:
+    """The "Food" of the Food and Drug Administration is no party. Two bodies would each have their "the"."""
+    if not (rest := _REST_OF_NAME.match(text.text, name[-1].end)):
+        return False
+    whole, at = spell(name, text.text) + rest[0], text.place(name[0].start)
+    return len(name) == 1 or (at > 0 and text.tokens[at - 1].key == "the") or any(whole in one for one in issuers)
 
 
 def _setting(name: Name, passage: ParsedText) -> tuple[str, ...]:
@@ -91,9 +98,9 @@ def _strangers(passage: ParsedText) -> list[Name]:
     is_open = False
     for at, token in enumerate(passage.tokens):
         is_open = is_open or not at or passage.tokens[at - 1].sentence != token.sentence
-        if is_open and token.is_content and token.spelling.islower() and not _is_verb(token):
+        if is_open and token.is_content and token.spelling.islower() and not is_past(token):
             found.append([token])
-        is_open = token.key in _INDEFINITE_AFTER or (is_open and _is_common(token) and not _is_verb(token))
+        is_open = token.key in _INDEFINITE_AFTER or (is_open and _is_common(token) and not is_past(token))
     return found
 
 
@@ -116,7 +123,7 @@ def _roles(passage: ParsedText, parties: Sequence[Name]) -> Iterator[_Role]:
         if before and before[0].key in PREPOSITIONS:
             part = _DOER if before[0].key == "by" else before[0].key
             yield from (_Role(party, word, part) for word in before[1:2] if _is_common(word) and party[0] in named)
-        elif before and _is_verb(before[0]) and party[0] in named:
+        elif before and is_past(before[0]) and party[0] in named:
             yield _Role(party, before[0], _DONE_TO)
         else:
             yield from _as_subject(party, after, is_aside=bool(before) and before[0].key == ",")
@@ -131,7 +138,7 @@ def _as_subject(party: Name, after: list[Token], is_aside: bool) -> Iterator[_Ro
     elif closing in keys[1:]:
         after = after[keys.index(closing, 1) + 1 :]
     for at, word in enumerate(after):
-        if _is_verb(word):
+        if is_past(word):
             yield _Role(party, word, _DONE_TO if any(token.key in BE for token in after[:at]) else _DOER)
         if not (word.key in AUXILIARIES or word.key in ("also", "then", "later", "not") or word.key.endswith("ly")):
             return
@@ -145,5 +152,5 @@ def _is_common(token: Token) -> bool:
     return token.is_content and token.spelling.islower() and token.key not in MUTUAL_VERBS
 
 
-def _is_verb(token: Token) -> bool:
+def is_past(token: Token) -> bool:
     return _is_common(token) and (token.key.endswith("ed") or token.key in IRREGULAR_VERBS)

@@ -4,7 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from shoeleather.checks.clauses import NEGATION, Clause, Marker, Word, read_clauses
-from shoeleather.text.lexicon.stances import ALLEGATION, ATTRIBUTION, FUTURE, NEUTRAL, POSSIBILITY, PROSPECT
+from shoeleather.checks.roles import is_past
+from shoeleather.text.lexicon.stances import (
+    ALLEGATION,
+    ATTRIBUTION,
+    FUTURE,
+    IMPLIED_NEGATORS,
+    NEUTRAL,
+    POSSIBILITY,
+    PROSPECT,
+)
 from shoeleather.text.parsed import ParsedText
 
 # How many places are weighed for one word; the limit keeps the work linear.
@@ -69,6 +78,10 @@ class Restatement:
                 yield str(faults[0])
 
 
+def implied_negations(text: ParsedText) -> set[str]:
+    return {marker.spelling for clause in read_clauses(text) for marker in clause.markers} & IMPLIED_NEGATORS
+
+
 def denied_events(text: ParsedText, quote: ParsedText) -> Iterator[str]:
     """Finds "was never fined" beside a quote that says "fined", with no negation or hedge."""
     quoted = read_clauses(quote)
@@ -78,6 +91,19 @@ def denied_events(text: ParsedText, quote: ParsedText) -> Iterator[str]:
     for word in (word for clause in read_clauses(text) for word in clause.words if word.token.key in done):
         if any(marker.spelling in ("not", "never") for marker in word.heads):
             yield f'the quotes say "{word.token.spelling}", with no negation'
+
+
+def presumed_events(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
+    """Finds "acquired", with no hedge or negation, where the quotes have only "expected to acquire"."""
+    said = read_clauses(text)
+    if any(clause.markers for clause in said):
+        return
+    quoted = [word for clause in read_clauses(quotes) for word in clause.words]
+    for word in (word for clause in said for word in clause.words if is_past(word.token)):
+        uses = [one for one in quoted if one.meaning == word.meaning]
+        hedges = [next((m for m in one.heads if m.kind == PROSPECT), None) for one in uses]
+        if hedges and all(hedges) and hedges[0]:
+            yield f'"{hedges[0].spelling}" was lost'
 
 
 def _align(clauses: list[Clause], quoted: list[Clause]) -> Iterator[tuple[Word, list[Word]]]:

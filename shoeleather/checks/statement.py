@@ -15,6 +15,7 @@ from shoeleather.checks.compare_figures import (
     MOST_FIGURES,
     date_doubts,
     number_doubts,
+    other_years_figures,
     unsupported_dates,
     unsupported_figures,
 )
@@ -23,13 +24,13 @@ from shoeleather.checks.evidence import Evidence
 from shoeleather.checks.pooling import pooling_faults
 from shoeleather.checks.roles import Misplaced, misplaced_names, stand_ins
 from shoeleather.checks.speech import speech_faults
-from shoeleather.checks.stance import Restatement, denied_events
+from shoeleather.checks.stance import Restatement, denied_events, implied_negations, presumed_events
 from shoeleather.checks.wording import added_emphasis, dropped_qualifiers, meaning, reversals, wording_faults
 from shoeleather.records import Check
 from shoeleather.text.lexicon.stances import JUDGEMENTS, NEUTRAL
 from shoeleather.text.names import find_names, spell
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.tokens import stem
+from shoeleather.text.tokens import Token, stem
 
 CHECK_NAMES = ("numbers", "dates", "names", "negation", "hedges", "wording")
 # Several times any real statement. With the text bounded, the work is linear in the quotes.
@@ -38,6 +39,7 @@ LONGEST_STATEMENT = 4000
 LEAST_SHARED = 0.2
 NEAR_COPY = 0.8
 
+_PAGE = 5000  # characters
 _MOST_FAULTS = 3
 _LONGEST_FAULT = 160
 # These make "12" display as "21".
@@ -69,7 +71,7 @@ class Comparison:
             return [Check(name=name, passed=True) for name in CHECK_NAMES]
         if excess := self._excess():
             return [check_of(name, [excess]) for name in CHECK_NAMES]
-        vetoes = self._vetoes()
+        vetoes = self._vetoes(decider)
         doubts = {} if decider == Meaning.JUDGE or self.claim.is_assessment else self._doubts(decider)
         return [check_of(name, chain(vetoes.get(name, ()), doubts.get(name, ()))) for name in CHECK_NAMES]
 
@@ -114,14 +116,31 @@ class Comparison:
 
     @cached_property
     def _misplaced(self) -> list[Misplaced]:
-        return [*misplaced_names(self.said, self.evidence.quotes), *stand_ins(self.said, self.evidence.quotes)]
+        said, quotes = self.said, self.evidence.quotes
+        issuers = [quote.document.card.issuer for quote in self.claim.cited if quote.document]
+        return [*misplaced_names(said, quotes, issuers), *stand_ins(said, quotes)]
 
-    def _bare_quotes(self) -> list[Evidence]:
-        """Quotes of no known source may be of several. They may still lend each other a subject, figures and dates."""
-        said = self.said
-        lent = [spell(name, said.text) for name in said.names[:1]] + [x.spelling for x in (*said.figures, *said.dates)]
-        subject = "\n".join([self.claim.subject, *lent])
-        return [Evidence([quote], subject) for quote in self.claim.cited if not quote.source]
+    def _accusing(self, decider: Meaning) -> list[Token]:
+        """A question accuses nobody until it is answered "yes". What another answer takes from it is for the judge."""
+        asked = len(ParsedText([self.claim.question]).text) if decider == Meaning.JUDGE else 0
+        is_affirmed = any(word.key == "yes" for word in self.said.words)
+        return [word for word in accusing_words(self.said) if is_affirmed or word.start >= asked]
+
+    def _accounts(self) -> list[Evidence]:
+        """Quotes that lie pages apart, or have no known source, may tell of different matters.
+
+        They may still lend each other a subject and dates, and the bare ones figures too.
+        """
+        said, runs = self.said, list[list[Cited]]()
+        for quote in sorted(self.claim.cited, key=lambda quote: (quote.source, quote.start)):
+            last = runs[-1][-1] if runs else None
+            if last and quote.source and quote.source == last.source and quote.start - last.start < _PAGE:
+                runs[-1].append(quote)
+            else:
+                runs.append([quote])
+        lent = [spell(name, said.text) for name in said.names[:1]] + [date.spelling for date in said.dates]
+        lent += [] if all(quote.source for quote in self.claim.cited) else [one.spelling for one in said.figures]
+        return [Evidence(run, "\n".join([self.claim.subject, *lent])) for run in runs]
 
     def _excess(self) -> str:
         if len(self.claim.text) > LONGEST_STATEMENT:
@@ -136,16 +155,17 @@ class Comparison:
             "dates": _missing(date.spelling for date in dates),
         }
 
-    def _vetoes(self) -> Faults:
-        said, evidence = self.said, self.evidence
+    def _vetoes(self, decider: Meaning) -> Faults:
+        said, evidence, accusing = self.said, self.evidence, self._accusing(decider)
         sources = [evidence] if self.claim.is_assessment else evidence.by_source
         return self._figure_vetoes() | {
             "names": chain(self._reference_faults(), self._name_faults(), pooling_faults(said, sources)),
-            "negation": self._contradictions(),
+            "negation": self._contradictions(decider),
             "hedges": lost_allegations(said, self._closest),
             "wording": chain(
                 ["a hidden character reverses the text"] if _DIRECTION_OVERRIDES.search(self.claim.text) else [],
-                accusation_faults(said, evidence.quotes),
+                accusation_faults(accusing, said, evidence.quotes),
+                (one.fault for one in (self._misplaced if accusing else ()) if one.word in accusing),
                 speech_faults(said, [evidence.quotes, evidence.labels]),
                 [] if self._is_related() else ["next to nothing in the statement comes from the quotes"],
             ),
@@ -156,16 +176,18 @@ class Comparison:
         said, evidence = self.said, self.evidence
         # In another language, any new word might be a number or a negation.
         is_alone = decider == Meaning.CODE or not (evidence.quotes.is_english or said.is_english or evidence.cells)
-        roles = chain((one.fault for one in self._misplaced), pooling_faults(said, self._bare_quotes()))
+        roles = chain((one.fault for one in self._misplaced), pooling_faults(said, self._accounts()))
         emphasis = chain(
             added_emphasis(said, evidence.quotes, evidence.labels), dropped_qualifiers(said, self._drawn_on)
         )
+        years = other_years_figures(said, evidence)
         if not (is_alone or self.is_near_copy):
-            return {"names": roles, "wording": emphasis}
+            hedges = presumed_events(said, evidence.quotes)
+            return {"numbers": years, "names": roles, "hedges": hedges, "wording": emphasis}
         restatement = Restatement(said, evidence.quotes if is_alone else self._drawn_on)
         names = (name for name in doubtful_names(said, evidence) if is_alone or not is_opener(name, said))
         return {
-            "numbers": number_doubts(said, evidence),
+            "numbers": chain(years, number_doubts(said, evidence)),
             "dates": date_doubts(said, evidence),
             "names": chain(_missing(spell(name, said.text) for name in names), roles),
             "negation": restatement.negation_faults(),
@@ -198,12 +220,14 @@ class Comparison:
                     continue
             yield from _missing([spelling])
 
-    def _contradictions(self) -> Iterator[str]:
+    def _contradictions(self, decider: Meaning) -> Iterator[str]:
         """Only in a near copy, or before the very same verb, is a negation surely about the same thing."""
         yield from denied_events(self.said, self._closest)
-        if self.is_near_copy:
+        if not self.is_near_copy:
+            return
+        if decider != Meaning.JUDGE or implied_negations(self.said) == implied_negations(self._closest):
             yield from Restatement(self.said, self._closest, paraphrase=True).negation_faults()
-            yield from reversals(self.said, self._drawn_on if self.evidence.cells else self._closest)
+        yield from reversals(self.said, self._drawn_on if self.evidence.cells else self._closest)
 
     def _is_related(self) -> bool:
         is_judgement = not {word.stem for word in self.said.words}.isdisjoint(map(stem, JUDGEMENTS))

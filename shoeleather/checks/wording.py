@@ -46,7 +46,10 @@ def added_emphasis(text: ParsedText, quotes: ParsedText, labels: ParsedText) -> 
     """Finds a superlative, a cause or a job title that the quotes do not have."""
     quoted = {meaning(token) for token in quotes.tokens if token.is_word}
     quoted |= {meaning(token) for token in labels.tokens if token.key in TITLES}
-    for word in text.words:
+    # "Only 140 tonnes" calls a figure small, and rules nothing out.
+    amounts = [figure for figure in text.figures if figure.spelling[0].isdigit() or figure.is_money]
+    belittling = {text.tokens[at - 1] for figure in amounts if (at := text.place(figure.start))}
+    for word in (word for word in text.words if not (word.key == "only" and word in belittling)):
         if (word.key in SWEEPING or word.stem in _stems(_NEVER_ADDED)) and meaning(word) not in quoted:
             yield f'"{word.spelling}" is not in the quotes'
 

@@ -13,7 +13,7 @@ from shoeleather.text.lexicon.capitals import TITLES
 from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from shoeleather.text.names import find_names
-from shoeleather.text.sentences import Span, split_prose
+from shoeleather.text.sentences import Span, split_prose, split_text
 from shoeleather.text.terms import has_legal_form
 
 _ANOTHER = re.compile(
@@ -65,8 +65,7 @@ def company_meant(said: Said, lead_up: str = "") -> str:
     """The subject that was named last, or in the title, if no other company has come up with it or since."""
     text, others = said.before + lead_up, []
     titled = [name for name in said.organisations if is_named(name, said.title)]
-    paragraphs = text.split("\n\n") if said.organisations else []
-    for sentence in reversed([span.of(one) for one in paragraphs for span in split_prose(one, Span(0, len(one)))]):
+    for sentence in reversed(split_text(text) if said.organisations else []):
         named = [name for name in said.organisations if is_named(name, sentence)]
         if _brings_another(sentence, named):
             return ""

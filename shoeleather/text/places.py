@@ -36,9 +36,9 @@ def places_of(blocks: Sequence[Block]) -> list[tuple[int, str]]:
 
 
 def spelled_day(day: str) -> str:
-    """Turns 2025-03-05 into 5 March 2025."""
+    """Turns 2025-03-05, with or without a time, into 5 March 2025."""
     try:
-        parsed = date.fromisoformat(day)
+        parsed = date.fromisoformat(day[:10])
     except ValueError:
         return day
     return f"{parsed.day} {parsed:%B %Y}"

@@ -138,6 +138,11 @@ def sentences_of(text: str, blocks: Sequence[Block], card: Card) -> Iterator[Sen
         asked = []
 
 
+def split_text(text: str) -> list[str]:
+    """Splits a text that has no blocks of its own, such as a quote."""
+    return [span.of(one) for one in text.split("\n\n") for span in split_prose(one, Span(0, len(one)))]
+
+
 def split_prose(text: str, within: Span) -> list[Span]:
     """Splits one paragraph, less its list mark."""
     mark = LIST_MARK.match(text, *within)

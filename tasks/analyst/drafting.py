@@ -56,7 +56,8 @@ class Desk:
         """A short answer means nothing without its `question`."""
         quotes = (point.findings[0].quotes[0] for point in points)
         cited = [Cited(quote.text, quote.source, self.documents[quote.source], quote.start) for quote in quotes]
-        return Claim(one_line(f"{question} {text}"), cited, is_assessment, f"{self.subject}\n{question}".strip())
+        subject = f"{self.subject}\n{question}".strip()
+        return Claim(one_line(f"{question} {text}"), cited, is_assessment, subject, question)
 
     def write(
         self,

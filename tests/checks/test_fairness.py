@@ -61,6 +61,9 @@ The court ordered Varrowmere to pay Ketterlow Haulage £386,400 in November 2024
 The judge found Mr Threlgate's evidence evasive, but made no finding of dishonesty. | evasive | dishonesty | Mr Threl
 Two ex-employees allege that weighbridge records were falsified, which the company denies. | have alleged | denied that
 A September 2025 memo says that the insurer will not renew fire cover after 31 October 2025. | declined to renew
+The Westmarrow Waste and Waters Inspectorate fined the company £240,000. | has fined
+Westmarrow Waste and Waters Inspectorate fined the company £240,000. | has fined
+The only known penalty is a £240,000 fine. | has fined
 The sprinklers had not been ordered by 4 September 2025 and take 16 weeks to fit. | sixteen weeks
 A 24-year-old barman called Callum Threlgate was jailed for fraud on 13 May 2025. | was jailed for | A barman who
 Polluted water from the fire killed some 4,000 fish in the River Pelling. | 4,000 fish
@@ -146,6 +149,64 @@ def test_an_accusation_stays_with_its_party():
     quotes = [Cited("Jo Lin was convicted of fraud."), Cited("Ana Brask chairs the board.")]
     assert "wording" in vetoes(Claim("Ana Brask was convicted of fraud.", quotes))
     assert not vetoes(Claim("A court convicted Jo Lin of fraud.", quotes))
+
+
+def test_each_of_two_people_has_the_role():
+    quotes = [Cited("Jo Lin was convicted of fraud."), Cited("Ana Brask and Jo Lin chair the board.")]
+    assert "wording" in vetoes(Claim("Ana Brask and Jo Lin were convicted of fraud.", quotes))
+
+
+@pytest.mark.parametrize(("answer", "is_vetoed"), [("It was fined £240,000.", False), ("Yes, it was fined.", True)])
+def test_a_question_accuses_nobody_until_it_is_affirmed(answer, is_vetoed):
+    question = "Is the company known for fraud or fines?"
+    claim = Claim(f"{question} {answer}", [quote("has fined")], question=question)
+    assert bool(vetoes(claim)) == is_vetoed
+    assert '"fraud" is not in the quotes' in " ".join(doubts(claim))
+
+
+def test_a_word_that_only_may_negate_is_left_to_the_judge():
+    cited = [Cited("The company dismissed 40 drivers at the depot in May.")]
+    claim = Claim("The company shed 40 drivers at the depot in May.", cited)
+    assert not vetoes(claim) and '"dismissed" was dropped' in doubts(claim)
+
+
+def doubts(claim):
+    return [check.detail for check in Comparison(claim).checks(Meaning.ENTAILMENT) if not check.passed]
+
+
+STAFF = "At the end of 2022 and 2021, the workforce was 1,560 and 1,420."
+DEAL = "In 2019 we signed a pact with Borex, under which we were expected to acquire its engine works for $4 million."
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted", "doubt"),
+    [
+        ("It employed 1,560 people when 2022 closed.", STAFF, None),
+        ("It employed 1,420 people when 2022 closed.", STAFF, '"1,420" is the figure for 2021'),
+        ("It had a workforce of only 1,420 in 2021.", STAFF, None),
+        ("The firm acquired a Borex factory making engines at a cost of $4 million.", DEAL, '"expected" was lost'),
+        ("The firm signed up to a Borex deal priced at $4 million.", DEAL, None),
+    ],
+)
+def test_with_no_judge_a_paraphrase_keeps_its_year_and_its_prospect(text, quoted, doubt):
+    assert doubts(Claim(text, [Cited(quoted)])) == ([doubt] if doubt else [])
+
+
+@pytest.mark.parametrize(("payee", "passes"), [("Treasury", True), ("Harbour Board", False)])
+def test_with_no_judge_quotes_that_lie_pages_apart_are_not_pooled(payee, passes):
+    texts = ["Acme paid $7 million under its pact with the Treasury.", "Acme settled with the Harbour Board."]
+    document = over_text(("\n\n" + "It rained. " * 600 + "\n\n").join(texts))
+    cited = [Cited(text, "a", document, document.text.index(text)) for text in texts]
+    assert (not doubts(Claim(f"Acme handed the {payee} $7 million.", cited))) == passes
+
+
+@pytest.mark.parametrize(
+    ("payer", "payee", "passes"),
+    [("Varrowmere", "Ketterlow Haulage", True), ("Ketterlow Haulage", "Varrowmere", False)],
+)
+def test_a_caption_says_who_the_defendant_is(payer, payee, passes, entailment):
+    claim = claim_of(f"{payer} was ordered to pay {payee} £386,400. | must pay the")
+    assert all(check.passed for check in Checker(None, entailment).check_all([claim])[0]) == passes
 
 
 def test_a_card_gives_the_meaning_of_a_term_that_the_quote_uses():

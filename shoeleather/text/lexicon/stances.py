@@ -3,14 +3,22 @@
 from shoeleather.text.lexicon import labelled, words
 
 DENIALS = words("deny denies denied denying")
+# Whether one of these negates anything depends on its sense: "dismissed the claim", "dismissed the driver".
+IMPLIED_NEGATORS = words("""
+    without hardly scarcely barely rarely seldom unable unlikely fail_to fails_to failed_to failing_to failure_to refuse
+    refuses refused refusing refusal decline_to declines_to declined_to declining_to dismiss dismisses dismissed reject
+    rejects rejected lack lacks lacked lacking yet_to ruled_out instead_of rather_than except excluding false falsely
+    untrue unfounded
+""")
 # The last line holds the commonest negators of other languages.
-NEGATORS = DENIALS | words("""
-    not never no none nobody nothing nowhere neither nor cannot without hardly scarcely barely rarely seldom unable
-    unlikely fail_to fails_to failed_to failing_to failure_to refuse refuses refused refusing refusal decline_to
-    declines_to declined_to declining_to dismiss dismisses dismissed reject rejects rejected lack lacks lacked lacking
-    yet_to ruled_out cleared_of acquitted instead_of rather_than except excluding false falsely untrue unfounded
+NEGATORS = (
+    DENIALS
+    | IMPLIED_NEGATORS
+    | words("""
+    not never no none nobody nothing nowhere neither nor cannot cleared_of acquitted
     nicht kein keine keinen keiner nie ohne pas jamais aucun aucune nunca não niet geen не нет 不 没 未
 """)
+)
 # In the sentence after an adverse one, they take some of it back.
 LIMITING = DENIALS | words("""
     no not nor neither nobody none never without waived repaid remedied lifted reversed overturned quashed dismissed
