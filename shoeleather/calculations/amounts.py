@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from shoeleather.calculations.arithmetic import as_decimal
+from shoeleather.calculations.arithmetic import as_decimal, spell_amount
+from shoeleather.checks.claims import Cited
 from shoeleather.checks.clauses import read_clauses
+from shoeleather.checks.evidence import Evidence, scale_note, with_scale
 from shoeleather.checks.wording import meaning
 from shoeleather.records import Operand
+from shoeleather.text.cells import Cell
 from shoeleather.text.figures import Figure
+from shoeleather.text.headers import kind_of
 from shoeleather.text.lexicon import words
 from shoeleather.text.lexicon.grammar import IRREGULAR_PLURALS
 from shoeleather.text.lexicon.quantities import CHANGES, HEAD_COUNTS
@@ -29,10 +33,14 @@ class Amount:
     passage: ParsedText
     figure: Figure
     value: Fraction
+    printed: str = ""
+    """As the quote has it, where the figure takes its unit or scale from a table or a note."""
+    cell: Cell | None = None
 
     def as_operand(self, name: str) -> Operand:
         value, spelling = f"{as_decimal(self.value):f}", self.figure.spelling
-        return Operand(name=name, value=value, spelling=spelling, finding_id=self.finding_id)
+        spelling, read_as = (self.printed, spelling) if self.printed else (spelling, "")
+        return Operand(name=name, value=value, spelling=spelling, read_as=read_as, finding_id=self.finding_id)
 
     @cached_property
     def sentence(self) -> list[Token]:
@@ -67,6 +75,8 @@ class Amount:
 
     @cached_property
     def year(self) -> int | None:
+        if self.cell:
+            return int(self.cell.period[:4]) if self.cell.period and "/" not in self.cell.period else None
         text, figure = self.passage.text, self.figure
         if marked := _YEAR_BEFORE.search(text[: figure.start]) or _YEAR_AFTER.match(text, figure.end):
             return int(next(filter(None, marked.groups())))
@@ -107,17 +117,27 @@ class Amount:
         return bool(re.fullmatch(r"\s\(\d{4}:\s?", between))
 
 
-def find_amounts(finding_id: str, quote: str) -> list[Amount]:
+def find_amounts(finding_id: str, quote: Cited) -> list[Amount]:
     """Limits and ranges, such as "more than 500", have no one value and are left out."""
-    passage = ParsedText([quote])
-    return [
-        Amount(finding_id, passage, figure, figure.number)
-        for figure in passage.figures
-        if isinstance(figure.number, Fraction)
-        and Fraction(as_decimal(figure.number)) == figure.number
-        and figure.unit not in _NO_AMOUNTS
-        and figure.bound in ("", "about")
-    ]
+    cells = [cell for cell in Evidence([quote]).cells if cell.number is not None]
+    in_cells = {abs(Fraction(number)) for cell in cells for number in (cell.number, cell.amount) if number is not None}
+    amounts = [_of_cell(finding_id, cell) for cell in cells if cell.unit or kind_of(cell.value) != "year"]
+    passage, note = ParsedText([with_scale(quote)]), scale_note(quote)
+    for figure in passage.figures:
+        number = figure.number
+        if not isinstance(number, Fraction) or Fraction(as_decimal(number)) != number or abs(number) in in_cells:
+            continue
+        if figure.unit not in _NO_AMOUNTS and figure.bound in ("", "about"):
+            printed = figure.spelling.removesuffix(f" {note.scale}") if note else ""
+            amounts.append(Amount(finding_id, passage, figure, number, printed))
+    return amounts
+
+
+def _of_cell(finding_id: str, cell: Cell) -> Amount:
+    assert cell.number is not None
+    spelling, value = spell_amount(cell.number, cell.unit, cell.scale), Fraction(cell.number) * cell.scale
+    figure = Figure(0, len(spelling), spelling, value, cell.unit, scale=cell.scale)
+    return Amount(finding_id, ParsedText([spelling]), figure, value, cell.value, cell)
 
 
 def last_place(figure: Figure) -> Fraction:

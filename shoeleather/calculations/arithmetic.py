@@ -56,7 +56,7 @@ def code_for(kind: Kind, names: Sequence[str]) -> str:
 
 def shown(calculation: Calculation) -> str:
     """One line of plain text, such as "£14.2 million ÷ £11.8 million − 1 = 20.3%"."""
-    spellings = [operand.spelling for operand in calculation.operands]
+    spellings = [operand.read_as or operand.spelling for operand in calculation.operands]
     try:
         if calculation.kind == DATES:
             return " ".join("; ".join(working_of(calculation.code, calculation.operands).steps).split())
@@ -65,7 +65,8 @@ def shown(calculation: Calculation) -> str:
             values = [Decimal(operand.value) for operand in calculation.operands]
             return f"{working(kind, values)} = {spell_number(rounded(kind, result))}"
         figures = [figure for spelling in spellings for figure in ParsedText([spelling]).figures]
-        line = f"{_formula(kind, spellings)} = {spell_result(kind, result, figures)}"
+        terms = [f"({spelling})" if spelling.startswith("−") else spelling for spelling in spellings]
+        line = f"{_formula(kind, terms)} = {spell_result(kind, result, figures)}"
     except (ValueError, ArithmeticError, IndexError, CodeFailed):  # a later version's kind, or a damaged record
         given = [f"{operand.name} = {operand.spelling}" for operand in calculation.operands]
         line = f"{'; '.join([*given, *calculation.code.splitlines()])} = {calculation.result}"

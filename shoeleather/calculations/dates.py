@@ -133,8 +133,8 @@ def _read_operand(operand: Operand) -> tuple[date | Figure, str]:
     if operand.value.count("-") == 2:
         note = " (the source's date)" if operand.is_source_date else ""
         return date.fromisoformat(operand.value), operand.spelling + note
-    for figure in filter(is_period, ParsedText([operand.spelling]).figures):
-        return figure, operand.spelling
+    for figure in filter(is_period, ParsedText([operand.read_as or operand.spelling]).figures):
+        return figure, operand.read_as or operand.spelling
     raise CodeFailed(f"{operand.spelling[:40]!r} is not a whole number of days, weeks, months or years")
 
 

@@ -6,16 +6,12 @@ from itertools import combinations
 
 from shoeleather.calculations.amounts import Amount, last_place
 from shoeleather.calculations.arithmetic import Kind
-from shoeleather.checks.clauses import NEGATION
 
 _PART_OF = re.compile(r"\b(?:of which|includ\w+)\b|\A\s(?:out )?of\b", re.IGNORECASE)
 
 
 def misfits(kind: Kind, amounts: Sequence[Amount]) -> Iterator[str]:
     """The amounts are in the order of their parts."""
-    for amount in amounts:
-        if NEGATION in amount.stances:
-            yield f'the quote says "{amount.stances[NEGATION]}" of {amount.figure.spelling}'
     if amounts[0].figure.unit == "%" and kind != Kind.DIFFERENCE:
         yield "percentages can only be subtracted"
     for one, other in combinations(amounts, 2):
@@ -35,9 +31,12 @@ def clash(one: Amount, other: Amount) -> str | None:
     pair = f"{one.figure.spelling} and {other.figure.spelling}"
     if (one.figure.unit, one.per) != (other.figure.unit, other.per):
         return f"{pair} are in different units"
+    if one.cell and other.cell and (one.cell.row, one.cell.column) != (other.cell.row, other.cell.column):
+        return None  # their labels say what they are, and the judge reads those
     in_one_quote = one.passage is other.passage
     both_say = bool(one.counts and other.counts)
-    if not one.figure.unit and not (one.counts == other.counts if both_say else in_one_quote):
+    is_alike = one.counts == other.counts if both_say else in_one_quote or bool(one.cell or other.cell)
+    if not one.figure.unit and not is_alike:
         return f"{pair} count different things"
     if _may_be_one_figure(one, other):
         return f"{pair} may be one figure, given twice"

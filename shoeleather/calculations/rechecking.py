@@ -11,8 +11,11 @@ from shoeleather.calculations.running import run_on, work_out
 from shoeleather.calculations.sandbox import CodeFailed
 from shoeleather.calculations.sentences import Sentence
 from shoeleather.checks.claims import Cited, Claim
+from shoeleather.checks.compare_cells import cell_faults
+from shoeleather.checks.evidence import Evidence
 from shoeleather.checks.statement import LONGEST_STATEMENT, Comparison
 from shoeleather.records import Calculation, Operand
+from shoeleather.text.parsed import ParsedText
 
 _NAME = re.compile(r"[a-z]\d*")
 
@@ -39,7 +42,9 @@ def figure_faults(claim: Claim) -> list[str]:
 def claim_of(text: str, calculation: Calculation, quotes: Quotes, subject: str = "") -> Claim:
     """Gives the sentence with its evidence, the working among it. Raises `CodeFailed` if the arithmetic is at fault."""
     cited = [(finding, quote) for finding, own in quotes.items() for quote in own]
-    amounts = [amount for finding, quote in cited for amount in find_amounts(finding, quote.text)]
+    # Release 1 took a table's figures as they are printed.
+    is_scaled = any(operand.read_as for operand in calculation.operands)
+    amounts = [a for finding, quote in cited for a in find_amounts(finding, quote if is_scaled else Cited(quote.text))]
     found = [amount.as_operand("") for amount in amounts]
     if calculation.kind == DATES:
         _places_of(calculation.operands, found + [day for one in cited for day in find_dates(*one)])
@@ -53,6 +58,9 @@ def claim_of(text: str, calculation: Calculation, quotes: Quotes, subject: str =
         rerun, used = work_out(Kind(calculation.kind), calculation.code, offered)
         sentence = Sentence(text[:LONGEST_STATEMENT], rerun, used)
         stated, faults = [figure.spelling for figure in sentence.stated], list(sentence.faults())
+        if is_scaled:  # beside the working, which repeats them, a cell's figures would pass for any year
+            misread = cell_faults(ParsedText([text[:LONGEST_STATEMENT]]), Evidence([quote for _, quote in cited]))
+            faults += [fault for fault in misread if not any(f'"{result}"' in fault for result in stated)]
     if faults := [*_rerun_faults(calculation, rerun), *faults]:
         raise CodeFailed("; ".join(faults))
     count = f" from {len(rerun.operands)} figures" if rerun.kind in (Kind.TOTAL, Kind.AVERAGE) else ""

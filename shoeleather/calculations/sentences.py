@@ -6,13 +6,11 @@ from fractions import Fraction
 
 from shoeleather.calculations.amounts import Amount, last_place
 from shoeleather.calculations.arithmetic import Kind, exact, result_unit, spell_result
+from shoeleather.checks.compare_figures import MOST_ROUNDING, stands_for
 from shoeleather.records import Calculation
 from shoeleather.text.figures import Figure
 from shoeleather.text.lexicon import words
 from shoeleather.text.parsed import ParsedText
-
-# "£1 million" is £1.4 million rounded, and still misleads.
-MAX_ROUNDING = Fraction(5, 100)
 
 _UP = words("rise rises rose risen grow grows grew grown increase increases increased climbed up")
 _DOWN = words("fall falls fell fallen drop dropped decrease decreased decline declined shrank down")
@@ -26,6 +24,8 @@ class Sentence:
         self._result = exact(self._kind, [amount.value for amount in amounts]) or Fraction(0)
         self._spelled = spell_result(self._kind, Decimal(calculation.result), [amount.figure for amount in amounts])
         self._is_change = self._kind in (Kind.GROWTH, Kind.DIFFERENCE)
+        # Accounts put a cost or a loss in brackets. A sentence gives its size, which rises as the figure falls.
+        self._has_brackets = any(amount.cell and amount.value < 0 for amount in amounts)
         self._unit = result_unit(self._kind, amounts[0].figure.unit)
         self.stated = list(filter(self._is_result, self._said.figures))
 
@@ -36,7 +36,7 @@ class Sentence:
         stated = self.stated[-1]
         if not stated.bound and any(amount.figure.bound for amount in self._amounts):
             yield 'a figure is approximate, so the result needs "about"'
-        if not self._is_change:
+        if not self._is_change or self._has_brackets:
             return
         first, second = self._amounts
         change = self._result if first.follows(second) else -self._result if second.follows(first) else 0
@@ -49,8 +49,15 @@ class Sentence:
             yield f'the change is by {stated.spelling}, not "{before[1]}"'
 
     def _is_result(self, figure: Figure) -> bool:
-        if not isinstance(figure.number, Fraction) or figure.unit != self._unit or figure.bound not in ("", "about"):
+        if not isinstance(figure.number, Fraction):
             return False
-        # Words give a change its direction.
-        result = abs(self._result) if self._is_change else self._result
-        return abs(figure.number - result) <= min(last_place(figure) / 2, abs(result) * MAX_ROUNDING)
+        # Words give a change its direction, and a table may leave its currency unsaid.
+        result = abs(self._result) if self._is_change or (self._has_brackets and figure.number > 0) else self._result
+        is_unsaid = not self._unit and figure.is_money and all(amount.cell for amount in self._amounts)
+        unit = figure.unit if is_unsaid else self._unit
+        is_near = abs(figure.number - result) <= min(last_place(figure) / 2, abs(result) * MOST_ROUNDING)
+        if is_near and figure.unit == unit and figure.bound in ("", "about"):
+            return True
+        # It may also be rounded as a quoted figure may: "nearly £630,000", "two-thirds".
+        is_rounded = figure.number != result and (figure.unit == unit or unit == "%")
+        return is_rounded and stands_for(figure, Figure(0, 0, "", result, unit))

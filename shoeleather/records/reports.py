@@ -98,6 +98,7 @@ class Operand(Record):
     name: str
     value: str = Field(description="A decimal number, with any scale multiplied out, or a date as YYYY-MM-DD")
     spelling: str = Field(description="As the quote has it")
+    read_as: str = Field("", description="With the unit and scale that its table, or a note above it, gives it")
     finding_id: str
     is_cell: bool = Field(False, description="It is a cell of a quoted row, and its value is in the table's own scale")
     is_source_date: bool = Field(False, description="It is the date of the quote's document or turn")

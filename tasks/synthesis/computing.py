@@ -58,7 +58,7 @@ class Computing(BaseModel):
 def calculate_obvious(question: str, points: Sequence[Point]) -> Computing:
     """Works out the plainest cases of one question, in fixed words and with no model."""
     usable, computing = {point.findings[0].id: point for point in points if point.is_the_subjects}, Computing()
-    amounts = _named_amounts(usable)
+    amounts = _named_amounts(_quotes(list(usable.values()), {}))
     if len(amounts) > MAX_AMOUNTS:
         return computing
     for kind, used in obvious(question, [point.quote for point in usable.values()], list(amounts.values())):
@@ -146,8 +146,8 @@ class _Sheet:
         self._points = points
         self._documents = documents
         self._subject = subject
-        self._amounts = _named_amounts(points)
         self._quotes = _quotes(list(points.values()), documents)
+        self._amounts = _named_amounts(self._quotes)
         dates = (day for finding, [quote] in self._quotes.items() for day in find_dates(finding, quote))
         self.operands = [amount.as_operand(name) for name, amount in self._amounts.items()]
         self.operands += [day.model_copy(update={"name": f"d{number}"}) for number, day in enumerate(dates, 1)]
@@ -180,14 +180,17 @@ class _Sheet:
 
 
 def _line(point: Point, quote: Cited, operands: Sequence[Operand]) -> str:
-    named = [f"{o.name} = {o.spelling}{', the date of the source' if o.is_source_date else ''}" for o in operands]
+    named = [
+        f"{o.name} = {o.read_as or o.spelling}{', the date of the source' if o.is_source_date else ''}"
+        for o in operands
+    ]
     title = "" if is_instruction(point.title) else point.title[:120]
     about = f"; about {party}" if (party := point.about or point.via) else ""
     return one_line(f"({title}{about}) {in_words(quote)} [{'; '.join(named)}]")
 
 
-def _named_amounts(points: Mapping[str, Point]) -> dict[str, Amount]:
-    amounts = (amount for finding, point in points.items() for amount in find_amounts(finding, point.quote))
+def _named_amounts(quotes: Mapping[str, list[Cited]]) -> dict[str, Amount]:
+    amounts = (amount for finding, [quote] in quotes.items() for amount in find_amounts(finding, quote))
     return {f"n{number}": amount for number, amount in enumerate(amounts, 1)}
 
 

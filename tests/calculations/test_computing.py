@@ -9,6 +9,7 @@ from connectors.http import HttpClient
 from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate
 from connectors.models.replies import Replies
+from connectors.readers import read_document
 from prompts.assistant import Assistant
 from shoeleather.calculations import shown
 from shoeleather.calculations.rechecking import calculation_faults
@@ -37,6 +38,40 @@ LATE = {
     "sentence": "Sixteen weeks from 4 September 2025 is 25 December 2025, 25 days after the deadline.",
 }
 
+ACCOUNTS = read_document(
+    """# Acme Ltd
+
+| Item | 2024 (£000) | 2023 (£000) |
+|---|---|---|
+| Cash | 290 | 1,150 |
+| Wages | (3,120) | (2,260) |
+| Rent | (880) | (880) |
+
+## Subsidiaries
+
+| Item | 2024 (£ million) | 2023 (£ million) |
+|---|---|---|
+| Loans | 2.9 | 1.4 |
+
+## Abroad
+
+| Item | 2024 (€000) | 2023 (€000) |
+|---|---|---|
+| Deposits | 400 | 310 |
+
+## Notes
+
+(Dollars in millions)
+
+We paid a penalty of $200 in 2022 and a settlement of $45 in 2023.
+""".encode(),
+    "accounts.md",
+)
+CASH, WAGES, RENT, LOANS, DEPOSITS, PENALTIES = (
+    next(one.text for one in ACCOUNTS.sentences if word in one.text)
+    for word in ("Cash", "Wages", "Rent", "Loans", "Deposits", "penalty")
+)
+
 
 def memo(text, date="2025-09-04"):
     return over_text(text, card=Card(title="Memo", date=date))
@@ -44,7 +79,8 @@ def memo(text, date="2025-09-04"):
 
 def points(quotes, via=None):
     def finding(number, text):
-        quote = Quote(source=str(number) * 64, text_sha256="", start=0, end=len(text), text=text)
+        source, start = ("a", ACCOUNTS.text.index(text)) if text in ACCOUNTS.text else (str(number), 0)
+        quote = Quote(source=source * 64, text_sha256="", start=start, end=start + len(text), text=text)
         return Finding(id=f"9{number:05}", claim=text, quotes=[quote])
 
     link = {"via": via, "may_be_namesake": bool(via)}
@@ -70,6 +106,7 @@ def computed(configure, client, tmp_path):
             tiers = choose_models(client, settings, chat_model="openai/scripted")
             gate = Gate(client, settings, tiers, Ledger(tmp_path / "ledger", 1, print), Replies(tmp_path / "replies"))
             assistant, documents = Assistant(gate, None), {"0" * 64: memo(quotes[0])} if quotes[0] == MEMO else {}
+            documents["a" * 64] = ACCOUNTS
             computing = calculate_for_job(assistant, Checker(assistant), question, points(quotes, via), documents)
         run.asked = [fields_of(request) for request in posts(model) if step_of(request) == "calculations"]
         run.judged = [fields_of(request) for request in posts(model) if step_of(request) == "rulings"]
@@ -105,6 +142,26 @@ def proposal(kind, code, sentence):
             proposal("average", "(n1 + n2) / 2", "Acme Ltd was fined an average of £313,200."),
             "(£240,000 + £386,400) ÷ 2 = £313,200",
         ),
+        (
+            [CASH],
+            proposal("difference", "n2 - n1", "Cash fell by £860,000, to £290,000 in 2024."),
+            "£1,150 thousand − £290 thousand = £860,000",
+        ),
+        (
+            [WAGES, RENT],
+            proposal("total", "n1 + n3", "Wages and rent cost £4 million in 2024."),
+            "(−£3,120 thousand) + (−£880 thousand) = -£4,000,000",
+        ),
+        (
+            [CASH, LOANS],
+            proposal("share", "n1 / n3 * 100", "Cash covered 10% of the loans in 2024."),
+            "£290 thousand ÷ £2.9 million = 10%",
+        ),
+        (
+            [PENALTIES],
+            proposal("total", "n1 + n2", "The penalty and the settlement came to $245 million."),
+            "$200 million + $45 million = $245 million",
+        ),
     ],
 )
 def test_sound_arithmetic_is_kept_and_shown(computed, quotes, proposed, line):
@@ -136,8 +193,16 @@ def test_sound_arithmetic_is_kept_and_shown(computed, quotes, proposed, line):
         ([*FINES, "Acme's fines are £626,400."], TOTAL | {"code": "n1 + n2 + n3"}, "total of the others"),
         (["Acme paid £500, of which £200 was costs."], TOTAL, "separate amounts"),
         ([*FINES, "It has 9 depots.", "It has 40 lorries."], TOTAL | {"code": "n3 + n4"}, "different things"),
-        ([FINES[0], "Acme Ltd was not fined £386,400."], TOTAL, 'says "not"'),
+        ([FINES[0], "Acme Ltd was not fined £386,400."], TOTAL, '"not" was dropped'),
         ([FINES[0], "Acme Ltd was fined about £386,400."], TOTAL, 'needs "about"'),
+        ([CASH], proposal("difference", "n2 - n1", "Cash fell by £860."), "the result is £860,000"),
+        ([CASH], proposal("difference", "n2 - n1", "Cash fell by $860,000."), "the result is £860,000"),
+        ([CASH], proposal("difference", "n2 - n1", "Cash rose by £860,000."), "direction"),
+        ([CASH], proposal("difference", "n2 - n1", "Cash fell by £860,000, to £1.15m in 2024."), "figure for 2023"),
+        ([CASH, LOANS], proposal("total", "n1 + n3", "Cash and loans were £292,900."), "the result is £3,190,000"),
+        ([CASH, LOANS], proposal("total", "n1 + n3 * 1000", "Cash and loans were £2.9bn."), "does not compute"),
+        ([CASH, DEPOSITS], proposal("total", "n1 + n3", "Cash and deposits were £690,000."), "different units"),
+        ([PENALTIES], proposal("total", "n1 + n2", "They came to $245."), "the result is $245 million"),
         ([TURNOVER], GROWTH | {"sentence": "Turnover fell by 20.3%."}, "direction"),
         ([TURNOVER], GROWTH | {"sentence": "Turnover grew to 20.3%."}, 'not "to"'),
         ([TURNOVER], proposal("growth", "(n2 / n1 - 1) * 100", "Turnover fell by 16.9%."), "came after"),
@@ -164,6 +229,10 @@ def test_unsound_arithmetic_is_refused(computed, quotes, proposed, reason):
     ("quotes", "proposed", "sentence"),
     [
         (FINES, TOTAL, "Between them, the regulator and a court have cost Acme Ltd £626,400 in fines."),
+        (FINES, TOTAL, "The fines on Acme Ltd came to nearly £630,000."),
+        ([FINES[0], "Acme Ltd has yet to pay a second fine of £386,400."], TOTAL, "Acme Ltd's fines total £626,400."),
+        ([FINES[0], "Acme Ltd barely met a second fine of £386,400."], TOTAL, "Acme Ltd's fines total £626,400."),
+        ([WAGES], GROWTH | {"kind": "difference", "code": "n1 - n2"}, "Wages rose by £860,000 in 2024."),
         ([TURNOVER], GROWTH, "Turnover in 2024 was 20% higher than the year before."),
         ([TURNOVER], GROWTH, "At £14.2 million, turnover was up 20.34% on 2023."),
         (["Cash was £290,000.", "A year earlier, cash was £1,160,000."], GROWTH, "Cash fell by 75% in a year."),
@@ -206,6 +275,23 @@ def test_a_sources_date_is_shown_as_such_and_checked_again(computed):
     assert faults() == ""
     assert "with that value" in faults("2025-08-04") and "with that value" in faults("")
     assert "gives 25, not" in faults(result="52")
+
+
+def test_a_cell_is_checked_again_with_its_scale_or_as_release_1_took_it(computed):
+    def faults(text, calculation):
+        cited = Cited(CASH, document=ACCOUNTS, start=ACCOUNTS.text.index(CASH))
+        return " ".join(calculation_faults(text, calculation, {"900000": [cited]}))
+
+    [figure] = computed([CASH], GROWTH | {"sentence": "Cash fell by 74.8%."}).figures
+    text, calculation = figure.text, figure.calculation
+    assert "n1 = £290 thousand" in computed.asked[0]["quotes"] and faults(text, calculation) == ""
+    assert [(one.spelling, one.value) for one in calculation.operands] == [("290", "290000"), ("1,150", "1150000")]
+    for operand in calculation.operands:
+        operand.value = operand.value.removesuffix("000")
+    assert "with that value" in faults(text, calculation)
+    for operand in calculation.operands:
+        operand.read_as = ""
+    assert faults(text, calculation) == ""
 
 
 def test_a_repair_is_told_the_result(computed):

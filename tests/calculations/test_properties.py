@@ -22,7 +22,7 @@ def test_a_result_verifies_until_its_first_digit_is_changed(one, other, style, k
     assume(one != other)
     one, other = sorted([one, other]) if kind == Kind.SHARE else (one, other)
     quotes = {"a": [f"It paid {style.format(one)} in 2024."], "b": [f"It paid {style.format(other)} in 2023."]}
-    offered = {finding: find_amounts(finding, quote)[0] for finding, (quote,) in quotes.items()}
+    offered = {finding: find_amounts(finding, Cited(quote))[0] for finding, (quote,) in quotes.items()}
     calculation, amounts = work_out(kind, code_for(kind, ["a", "b"]), offered)
     cited = {finding: [Cited(quote)] for finding, (quote,) in quotes.items()}
     text = worded(calculation, amounts)
