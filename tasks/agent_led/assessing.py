@@ -14,6 +14,8 @@ from shoeleather.errors import UsageError
 from shoeleather.folder import JobFolder
 from shoeleather.plurals import counted
 from shoeleather.text.document import Document
+from shoeleather.text.names import find_names
+from shoeleather.text.terms import without_legal_form
 from tasks.agent_led.casework import reopened
 from tasks.agent_led.passages import Passages, cut_quote
 from tasks.agent_led.state import Claim, State, revising, store_state
@@ -75,7 +77,10 @@ class Outcome(BaseModel):
     status: str = Field(description="As you gave it; or partial, if it rested on a claim that was rejected")
     will_state: list[str] = Field(description="The statements that the report will print for the claims, word for word")
     kept: list[Kept]
-    rejected: list[Rejected] = Field(description="To mend one, send it again with those that were kept")
+    rejected: list[Rejected] = Field(
+        description="To mend one, keep nearer to its quotes' words, or also cite the sentence that names the party. "
+        "Send it again with those that were kept"
+    )
 
 
 def assess(
@@ -115,15 +120,17 @@ def assess(
 
 
 def check_wordings(
-    settings: Settings, state: State, claims: Mapping[int, Claim], documents: Mapping[str, Document]
+    folder: JobFolder, settings: Settings, state: State, claims: Mapping[int, Claim], documents: Mapping[str, Document]
 ) -> dict[int, str]:
     """Gives each worded claim its checks, and returns why those that fail do, by their numbers."""
     worded = {number: claim for number, claim in claims.items() if claim.text}
+    subjects = state.plan.subjects or find_names(folder.job().goal)
     asked = [
         checked.Claim(
             claim.text or "",
             [checked.Cited(one.text, one.source, documents[one.source], one.start) for one in claim.excerpts],
             claim.is_assessment,
+            _subjects_of(claim, subjects, documents),
         )
         for claim in worded.values()
     ]
@@ -144,6 +151,12 @@ def check_wordings(
     return faults
 
 
+def _subjects_of(claim: Claim, subjects: Sequence[str], documents: Mapping[str, Document]) -> str:
+    """A quote may call a subject "the company", but only in a document that names it somewhere."""
+    texts = [documents[source].text.casefold() for source in {excerpt.source for excerpt in claim.excerpts}]
+    return "\n".join(name for name in subjects if any(without_legal_form(name).casefold() in text for text in texts))
+
+
 def _sifted(
     folder: JobFolder, settings: Settings, state: State, drafts: Sequence[Draft]
 ) -> tuple[dict[int, Claim], dict[int, str]]:
@@ -160,7 +173,7 @@ def _sifted(
             documents |= {passage.source: passage.document for passage, _ in found}
         except UsageError as error:
             faults[number] = str(error).rstrip(".")
-    faults |= check_wordings(settings, state, claims, documents)
+    faults |= check_wordings(folder, settings, state, claims, documents)
     for number, reason in sorted(faults.items()):
         text = one_line(drafts[number - 1].text or drafts[number - 1].citations[0].quote)
         state.rejected.append(Rejection(kind="claim", text=text, reasons=[reason]))

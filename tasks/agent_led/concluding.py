@@ -56,7 +56,7 @@ def save_summary(folder: JobFolder, settings: Settings, revision: int, sentences
                 faults[number] = str(error)
         sources = {excerpt.source for claim in claims.values() for excerpt in claim.excerpts}
         documents = {source: open_document(folder, folder.source(source)) for source in sources}
-        faults |= check_wordings(settings, state, claims, documents)
+        faults |= check_wordings(folder, settings, state, claims, documents)
         if faults and len(faults) == len(sentences):
             listed = [f"Sentence {number}: {reason}." for number, reason in sorted(faults.items())]
             remedy = "Mend them, and send the summary again. A sentence with no text is quoted."

@@ -80,7 +80,7 @@ def with_companions(
     for entry in summary:
         wanted = (other for finding in _cited(entry[1]) for other in companions.get(finding.id, []))
         entries += [entry, *(entry_of[finding_id] for finding_id in wanted if finding_id not in given)]
-    return list({line.text: Entry(asked, line, Lead(part=Part.ANSWER)) for asked, line in entries}.values())
+    return list({line.text: Entry(asked, line, Lead(part=Part.VERDICT)) for asked, line in entries}.values())
 
 
 class _Page:

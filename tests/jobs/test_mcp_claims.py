@@ -12,6 +12,7 @@ from tasks.agent_led.concluding import Sentence
 FINE = "In March 2024 the harbour court fined Tarnwick Ferries Ltd £90,000 for a spill of 400 litres of diesel."
 DEBT = "Tarnwick Ferries Ltd owes its bank £2.1 million, and missed a repayment in May 2024."
 SHORT = "The harbour court fined Tarnwick Ferries Ltd £90,000."
+SOLD = "The company sold its last ferry in June 2024."
 VIEW = "Tarnwick Ferries Ltd is likely to struggle to pay its bank."
 
 
@@ -20,7 +21,7 @@ def led(configure, tmp_path):
     """Gives a job's id, and a function that assesses its one question with claims of a quote and a wording."""
     configure(**{f"RESEARCH_{role}_MODEL": "none" for role in ("RERANKER", "READER", "ENTAILMENT")})
     (corpus := tmp_path / "corpus").mkdir()
-    (corpus / "notes.txt").write_text(f"Tarnwick Ferries\n\n{FINE} {DEBT}", encoding="utf-8")
+    (corpus / "notes.txt").write_text(f"Harbour notes\n\n{FINE} {DEBT} {SOLD}", encoding="utf-8")
     goal = "What trouble is Tarnwick Ferries Ltd in?"
     job = leading.start_research(goal=goal, questions=[goal], corpus=[str(corpus)], web=False).job_id
     passage = leading.continue_research(job, 1, "q1", query="fined").passages[0].passage_id
@@ -66,7 +67,15 @@ def test_each_claim_and_sentence_stands_alone_and_is_printed_as_promised(led):
     assert printed(job, "summary") == [(VIEW, "assessment", debt + fine), (SHORT, "fact", fine)]
     markdown = folder_of(job).markdown_file.read_text(encoding="utf-8")
     assert VIEW in markdown and SHORT in markdown and "Treasury" not in markdown
+    assert "**What trouble" not in markdown.partition("## Summary")[2].partition("### Not checked")[0]
     assert verify(folder_of(job)).problems == []
+
+
+def test_a_claim_may_name_the_subject_that_its_quote_calls_the_company(led):
+    _, assess = led
+    named = ((SOLD, {"text": SOLD.replace("The company", name)}) for name in ("Tarnwick Ferries", "Borex Lines"))
+    reply = assess("answered", *named)
+    assert ([one.number for one in reply.kept], [one.number for one in reply.rejected]) == ([1], [2])
 
 
 def test_a_status_falls_with_the_claim_that_it_rested_on(led):
