@@ -29,6 +29,6 @@ def test_a_figure_may_rest_on_a_card_or_a_scale(configure, tmp_path, text, probl
     folder.report_file.write_text(json.dumps(report))
     write_checksums(folder)
     with (tmp_path / "pack.zip").open("wb") as stream:
-        write_pack(SharedJob(folder, []), "", lambda *_: None, stream)
+        write_pack(SharedJob(folder, []), "", lambda *_: None, None, stream)
     for result in (verify(folder), verify_pack(tmp_path / "pack.zip")):
         assert result.ok != bool(problem) and problem in " ".join(result.problems)
