@@ -23,6 +23,7 @@ class ReportView:
     def __init__(self, report: Report, links_citations: bool = False) -> None:
         """With `links_citations`, each marker is a link to `#f` and its finding's id."""
         self._links_citations = links_citations
+        self._asked = " ".join([report.goal, *(question.subject or "" for question in report.questions)])
         self.reviews = Counter(finding.review.status for finding in report.findings if finding.review)
         self._quotes = {finding.id: finding.quotes for finding in report.findings}
         self._translations = {finding.id: finding.translation for finding in report.findings if finding.translation}
@@ -135,7 +136,9 @@ class ReportView:
         """The other party that it is about, unless its wording names that party already."""
         about = statement.about or ""
         is_named = any(found.grade >= Grade.SHORT for found in find_mentions(about, statement.text)) if about else False
-        is_shortened = has_legal_form(about) and has_name(statement.text, about.split()[0])
+        # A company goes by its first word and a person by their last, unless the subject does too.
+        short = about.split()[0 if has_legal_form(about) else -1] if about else ""
+        is_shortened = about[:1].isupper() and has_name(statement.text, short) and not has_name(self._asked, short)
         return about if statement.verbatim or not (is_named or is_shortened) else ""
 
     def new_quotes(self, statement: Statement) -> list[Quote]:
