@@ -32,6 +32,7 @@ from shoeleather.folder import JobFolder
 from shoeleather.index import Index
 from shoeleather.ledger import Ledger
 from shoeleather.records import Quote
+from shoeleather.records.findings import failures
 from shoeleather.rules.relating import Relation
 from tasks.aids import basic_aids
 from tasks.answer.backing import backings
@@ -40,7 +41,6 @@ from tasks.answer.library import Library
 from tasks.checking import Checker, Verdict, relation_to
 from tasks.identities import Identities
 from tasks.intake.record import Intake
-from tasks.vetting import failures
 
 MAX_SENTENCES = 10_000
 

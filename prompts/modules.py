@@ -9,6 +9,7 @@ import dspy
 from prompts.analysing import Draft, Notes, Repair, Select
 from prompts.asking import Asker, numbered
 from shoeleather.records import Check
+from shoeleather.records.findings import failures
 
 MOST_ITEMS = 80  # in any list of a reply
 
@@ -63,7 +64,7 @@ class Attempt:
 
     @property
     def faults(self) -> list[str]:
-        return [f"{check.name}: {check.detail}" for check in self.checks if not check.passed]
+        return failures(self.checks)
 
 
 @dataclass

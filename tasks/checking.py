@@ -15,10 +15,11 @@ from shoeleather.checks.compare_figures import bearing_on, with_quoted_figures
 from shoeleather.checks.evidence import blocks_of, card_of, in_words, litigants_of, place_of
 from shoeleather.checks.statement import LONGEST_STATEMENT, Comparison, Meaning, check_of
 from shoeleather.records import Check
+from shoeleather.records.findings import failures
 from shoeleather.rules.relating import Relation, relate
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.sentences import split_text
-from tasks.vetting import failures, is_instruction, one_line
+from tasks.vetting import is_instruction, one_line
 
 # The log-odds of entailment that a statement needs if the evidence has all its words, and if it has none of them.
 ODDS_WITH_ALL_WORDS = -2.5

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from shoeleather.checks import unknown_figures
-from shoeleather.records import Check
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import terms
 
@@ -71,7 +70,3 @@ def vet_hypothesis(text: str, known: Sequence[str], rejected: list[Rejection]) -
         rejected.append(Rejection(kind="hypothesis", text=text, reasons=[f"{invented[0]} is not in the brief"]))
         return None
     return vet_label("hypothesis", text, known, rejected)
-
-
-def failures(checks: Sequence[Check]) -> list[str]:
-    return [f"{check.name}: {check.detail}" for check in checks if not check.passed]

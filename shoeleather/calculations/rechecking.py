@@ -15,6 +15,7 @@ from shoeleather.checks.compare_cells import cell_faults
 from shoeleather.checks.evidence import Evidence
 from shoeleather.checks.statement import LONGEST_STATEMENT, Comparison
 from shoeleather.records import Calculation, Operand
+from shoeleather.records.findings import failures
 from shoeleather.text.parsed import ParsedText
 
 _NAME = re.compile(r"[a-z]\d*")
@@ -36,7 +37,7 @@ def calculation_faults(text: str, calculation: Calculation, quotes: Quotes, subj
 
 
 def figure_faults(claim: Claim) -> list[str]:
-    return [f"{check.name}: {check.detail}" for check in Comparison(claim).figure_checks() if not check.passed]
+    return failures(Comparison(claim).figure_checks())
 
 
 def claim_of(text: str, calculation: Calculation, quotes: Quotes, subject: str = "") -> Claim:

@@ -1,5 +1,6 @@
 """A claim with its quotes, and what code and people made of it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 
@@ -16,6 +17,10 @@ class Check(Record):
     name: str
     passed: bool
     detail: str = ""
+
+
+def failures(checks: Sequence[Check]) -> list[str]:
+    return [f"{check.name}: {check.detail}" for check in checks if not check.passed]
 
 
 class Translation(Record):

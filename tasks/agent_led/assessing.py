@@ -13,6 +13,7 @@ from shoeleather.checks import claims as checked
 from shoeleather.errors import UsageError
 from shoeleather.folder import JobFolder
 from shoeleather.plurals import counted
+from shoeleather.records.findings import failures
 from shoeleather.text.document import Document
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import without_legal_form
@@ -22,7 +23,7 @@ from tasks.agent_led.state import Claim, State, revising, store_state
 from tasks.answer.evidence import Excerpt
 from tasks.checking import Checker
 from tasks.synthesis.findings import FindingRegister
-from tasks.vetting import Rejection, failures, is_instruction, one_line
+from tasks.vetting import Rejection, is_instruction, one_line
 
 Verdict = Literal["answered", "partial", "disputed", "unanswered"]
 

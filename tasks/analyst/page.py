@@ -7,10 +7,11 @@ from prompts.analysing import Conclude, Decided, PageDraft
 from prompts.asking import numbered
 from shoeleather.reasoning.records import Hypothesis
 from shoeleather.records import Finding, Part
+from shoeleather.records.findings import failures
 from tasks.analyst.drafting import Desk, Entry, is_trusted, line_of, points_of, record_of
 from tasks.synthesis.sections import Section
 from tasks.synthesis.writing import Line, Point, Writing, quoted
-from tasks.vetting import failures, is_instruction
+from tasks.vetting import is_instruction
 
 A_NAMESAKE = "someone else of the same name"
 _DOUBT = "only the name links it, so it may be a namesake"

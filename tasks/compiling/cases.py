@@ -27,6 +27,7 @@ from shoeleather.checks.statement import Comparison, Meaning
 from shoeleather.files import sha256
 from shoeleather.index import Index
 from shoeleather.records import Check, Origin, Source
+from shoeleather.records.findings import failures
 from shoeleather.text.composing import over_text
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence, Excerpt
@@ -36,7 +37,6 @@ from tasks.compiling.marking import QUOTED, mark_choice, mark_page, mark_picks, 
 from tasks.gather.leads import BEST_EXCERPTS, leads_from
 from tasks.intake.goals import choose_playbook, goal_parts
 from tasks.intake.planning import Inquiry
-from tasks.vetting import failures
 
 # As at the standard depth.
 QUESTIONS = 4

@@ -18,11 +18,12 @@ from shoeleather.calculations.sandbox import CodeFailed
 from shoeleather.checks.claims import Cited, Claim
 from shoeleather.checks.evidence import in_words
 from shoeleather.records import Calculation, Check, Finding, Operand
+from shoeleather.records.findings import failures
 from shoeleather.text.document import Document
 from tasks.answer.evidence import ShortAnswer
 from tasks.checking import Checker
 from tasks.synthesis.writing import Line, Point
-from tasks.vetting import Rejection, failures, holds_link_or_marker, is_instruction, one_line
+from tasks.vetting import Rejection, holds_link_or_marker, is_instruction, one_line
 
 MOST_FOR_A_QUESTION = 3
 MOST_FOR_A_JOB = 6

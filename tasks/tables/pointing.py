@@ -7,13 +7,14 @@ from prompts.assistant import Assistant
 from prompts.judging import supports
 from shoeleather.checks import check_statement
 from shoeleather.markdown import plain
+from shoeleather.records.findings import failures
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.questions import PAST_HOLDERS
 from tasks.answer.evidence import Evidence
 from tasks.intake.planning import Inquiry
 from tasks.tables.filling import cells_of, status_of
 from tasks.tables.values import doubts_in, is_same_party
-from tasks.vetting import failures, is_instruction
+from tasks.vetting import is_instruction
 
 FACTS = ("numbers", "dates")
 

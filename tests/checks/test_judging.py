@@ -5,10 +5,10 @@ from contextlib import contextmanager
 import pytest
 
 from shoeleather.checks.claims import Cited, Claim
+from shoeleather.records.findings import failures
 from shoeleather.text.card import Card
 from shoeleather.text.composing import over_text
 from tasks.checking import NO_VERDICT, Checker
-from tasks.vetting import failures
 from tests.scripted import assistant_with, fields_of, numbered, posts
 
 FINED = "The regulator fined the company £240,000."
