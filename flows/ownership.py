@@ -18,10 +18,12 @@ def follow_ownership(job_id: str, cycle: int) -> int:
     [name] = book.plan.subjects
     identifiers = brief.identifiers if brief.subject == name else {}
     in_files = book.identities.numbers_in_files(book.index_as_read, name)
+    earlier = work.previous.snapshot.report.ownership if work.previous and work.previous.snapshot else None
+    before = earlier.parties[0] if earlier and earlier.parties else None
     new_sources, tried = 0, set[str]()
     while True:
         replies = replies_in(book.attempts, work.folder.text)
-        book.trace = trace(name, identifiers, replies, registers, REACH[brief.depth], in_files)
+        book.trace = trace(name, identifiers, replies, registers, REACH[brief.depth], in_files, before)
         if not (due := [lookup for lookup in book.trace.wanted if lookup.address not in tried]):
             break
         tried |= {lookup.address for lookup in due}

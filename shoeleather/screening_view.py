@@ -38,7 +38,8 @@ class ScreeningView:
         self.names = list(dict.fromkeys(one.name for one in searched))
         self.has_searched_sanctions = any(one.connector in ("sanctions", "opensanctions") for one in searched)
         self.failed = list(dict.fromkeys(one.list_name for one in screenings if one.is_incomplete))
-        self.unscreened = list(dict.fromkeys(one.name for one in screenings if one.name not in self.names))
+        screened = {name.casefold() for name in self.names}
+        self.unscreened = list(dict.fromkeys(one.name for one in screenings if one.name.casefold() not in screened))
         self._screenings = screenings
         rows = [*(row for one in screenings for row in _match_rows(one)), *_plain_rows(screenings)]
         order = list(_LABELS)

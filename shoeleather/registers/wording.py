@@ -1,5 +1,6 @@
 """Puts an ownership into words. They say no more than the registers do: bands stay ranges, and control is no stake."""
 
+import re
 from collections.abc import Sequence
 
 from shoeleather.records.ownership import Chain, Ownership, Party, Stake, Tie, TieKind
@@ -49,6 +50,10 @@ def route(ownership: Ownership, chains: Sequence[Chain]) -> str:
 
 
 def stake_sentence(ownership: Ownership, stake: Stake) -> str:
+    return re.sub(r"\.\.(?= |$)", ".", _stake_words(ownership, stake))  # after "Inc."
+
+
+def _stake_words(ownership: Ownership, stake: Stake) -> str:
     party, subject = ownership.party(stake.party), ownership.parties[0].name
     who = f"{party.name} (born {party.born})" if party.born else party.name
     if not stake.shares:
@@ -62,6 +67,9 @@ def stake_sentence(ownership: Ownership, stake: Stake) -> str:
     said = f"{who} holds {stake.shares} of the shares of {subject}, {route(ownership, owning)}."
     if len(owning) > 1 and len(owning[0].tie_ids) == 1:
         said += " The two may be the same shares, and the stake then smaller."
+    direct = next((tie for tie in ownership.ties if [tie.id] == stake.chains[0].tie_ids), None)
+    if direct and direct.votes and direct.shares and direct.votes.low > direct.shares.low:
+        said += " Their share of the votes is greater."
     if others := [chain for chain in stake.chains if not chain.shares]:
         said += f" There is also control with no figure, {route(ownership, others)}."
     return said
@@ -80,12 +88,17 @@ def tie_to_subject(ownership: Ownership, party: Party) -> str:
         if tie.company in stakes:
             phrase += f", which is {_stake_phrase(ownership, stakes[tie.company])}"
         said.append(f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}")
-    return ", and ".join(dict.fromkeys(said))
+    of_subject = f" of {subject.name}"
+    *earlier, last = dict.fromkeys(said or [f"tied to {subject.name} in the registers"])
+    if all(phrase.endswith(of_subject) and ", which" not in phrase for phrase in said):
+        return _listed([*(phrase.removesuffix(of_subject) for phrase in earlier), last])
+    return ", and ".join([*earlier, last])
 
 
 def _stake_phrase(ownership: Ownership, stake: Stake) -> str:
     subject = ownership.parties[0].name
-    way = route(ownership, [chain for chain in stake.chains if chain.shares] or stake.chains)
+    chains = [chain for chain in stake.chains if chain.shares] or stake.chains
+    way = route(ownership, chains[:1] if len(chains[0].tie_ids) == 1 else chains)
     if way == _AS_FILED:
         return f"{'an owner of' if stake.shares else _direct_tie(ownership, stake)} {subject}"
     return f"{'an owner of' if stake.shares else 'in the chain of control of'} {subject} {way}"

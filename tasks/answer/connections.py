@@ -14,6 +14,7 @@ from tasks.answer.excerpts import without_overlaps
 from tasks.answer.library import Library
 from tasks.answer.scope import Scope
 from tasks.answer.topics import Match, asks_of, weigh
+from tasks.ownership.replies import REGISTERS
 
 MOST_NAMES = 20
 WEIGHED = 6
@@ -37,6 +38,8 @@ def connections(
     evidence, followed = Evidence(), [subject.name]
     own = {excerpt.source for excerpt in leading}
     used = {source for source in subject.sources if subject.is_named_in_source(source)}
+    # What a register's records say of these parties is set out with the ownership.
+    used |= {key for key, source in library.index.sources.items() if registered and source.connector in REGISTERS}
     for hop in range(hops):
         names = [] if hop else list(dict.fromkeys(party.name for party in registered))
         names += [n for n in party_names(leading, [*followed, *names]) if compare_names(n, subject.name) < Grade.SHORT]

@@ -90,11 +90,19 @@ def _recall(work: Workspace, memory: Memory) -> Recall:
 
 def _follow(work: Workspace, leads: list[Lead]) -> None:
     # A record is looked up again by the plan, and a page is read as it is today.
-    pages = [lead.place for lead in leads if lead.place.startswith(("http://", "https://"))]
+    online = (lead for lead in leads if lead.place.startswith(("http://", "https://")))
+    pages = [lead.place for lead in online if not _is_record(work, lead)]
     frontier = work.book.frontier
     frontier.add_pages(url for url in pages if not is_excluded(url, work.brief.exclude_domains))
     queries = [f"{lead.name} {lead.linked}" for lead in leads if lead.linked and not is_instruction(lead.quote)]
     frontier.add_queries("recalled", list(dict.fromkeys(queries))[: work.depth.queries])
+
+
+def _is_record(work: Workspace, lead: Lead) -> bool:
+    """A record's page may be that of a company that this job has not chosen."""
+    with suppress(ShoeleatherError):  # its job has been deleted since
+        return bool(JobFolder(work.settings.jobs_dir / lead.job_id).source(lead.source).connector)
+    return False
 
 
 def _earlier_files(work: Workspace, leads: list[Lead]) -> list[Reading]:

@@ -39,9 +39,16 @@ class Resolved:
 
 
 def resolve(
-    registers: Registers, name: str, identifiers: Mapping[str, str], in_files: Collection[str] = ()
+    registers: Registers,
+    name: str,
+    identifiers: Mapping[str, str],
+    in_files: Collection[str] = (),
+    before: Party | None = None,
 ) -> Resolved:
-    """`in_files` are the company numbers that the user's files give for the name. They are never sent."""
+    """`in_files` are the company numbers that the user's files give for the name. They are never sent.
+
+    `before` is the company that a watch followed in its last run.
+    """
     place = identifiers.get("jurisdiction", "")
     if "registration" in identifiers or "lei" in identifiers:
         lei = re.sub(r"\W", "", identifiers.get("lei", "")).upper()
@@ -52,11 +59,12 @@ def resolve(
     candidates = [one for one in _candidates(replies) if not are_apart(one.jurisdiction, place)]
     if not candidates or any(reply.is_awaited for reply in replies):
         return _none_found("that name", unchecked)
-    if len(candidates) > 1:
+    followed = [one for one in candidates if before and is_same_company(one, before)]
+    if len(candidates) > 1 and not followed:
         return Resolved(
             Resolution.UNRESOLVED, f"{len(candidates)} companies fit the name.", unchecked, None, candidates
         )
-    [only] = candidates
+    only = (followed or candidates)[0]
     if only.number and in_files and not any(agree("registration", only.number, number) for number in in_files):
         reason = "One company has the name, but your files give another company number."
         return Resolved(Resolution.UNRESOLVED, reason, unchecked, None, candidates)
@@ -68,6 +76,10 @@ def resolve(
     reason = (
         f"It was chosen by name alone, as the only company found that {'has had' if is_former else 'has'} this name."
     )
+    if len(candidates) > 1:
+        reason = (
+            f"The watch first chose it by name alone, and stays with it, though {len(candidates)} companies now fit."
+        )
     return Resolved(Resolution.RESOLVED, reason, list(dict.fromkeys(unchecked + _unchecked(located))), located)
 
 

@@ -63,7 +63,8 @@ def with_registers(
     for question in plan.questions:
         found, own = evidence[question.id].model_copy(deep=True), added.get(question.id, [])
         if question.topic:
-            found.excerpts = own + [one for one in found.excerpts if not any(map(one.overlaps, certain))]
+            ranked = (one for one in found.excerpts if not (one.via and one.is_record and one.source in listings))
+            found.excerpts = own + [one for one in ranked if not any(map(one.overlaps, certain))]
             for one in found.excerpts[len(own) :]:
                 one.is_in_ownership = (one.source, one.start) in told
                 one.fact = None if one.is_in_ownership else one.fact  # a reader may take a former owner for the owner

@@ -47,10 +47,11 @@ def trace(
     allowed: Collection[str],
     reach: Reach,
     numbers_in_files: Collection[str] = (),
+    before: Party | None = None,
 ) -> Trace:
     """Asks no service itself. Make the lookups that it wants and call it again, until it wants none."""
     registers = Registers(replies, allowed, reach.lookups)
-    resolved = resolve(registers, name, identifiers, numbers_in_files)
+    resolved = resolve(registers, name, identifiers, numbers_in_files, before)
     ownership = Ownership(
         name=name,
         resolution=resolved.resolution,

@@ -74,7 +74,7 @@ def analyse(book: Casebook, standing: Standing, library: Library) -> Analysis:
 
 def _events_in(excerpt: Excerpt, source: Source) -> list[str]:
     """In accounts, a bare year or a row's date is the period of a figure, and no event."""
-    dates = event_dates(excerpt.text, excerpt.is_record)
+    dates = [] if excerpt.is_in_ownership else event_dates(excerpt.text, excerpt.is_record)
     return [date for date in dates if not source.period or (len(date) > 4 and not excerpt.is_record)]
 
 

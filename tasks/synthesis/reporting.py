@@ -21,6 +21,7 @@ from shoeleather.records import (
     Section,
     Statement,
 )
+from shoeleather.records.ownership import Resolution
 from shoeleather.render import render
 from shoeleather.signoff.decisions import inherit_decisions
 from tasks.answer.evidence import Evidence
@@ -75,10 +76,13 @@ def publish(work: Workspace, cycle: int, amend: Callable[[Report], None] = lambd
         + [gap for _, gap in sorted(book.gaps.items())]
         + (work.limits.gaps() or _depth_gaps(work) + unmade_lookups(book, work.brief))
     )
+    is_unidentified = ownership and ownership.resolution in (Resolution.UNRESOLVED, Resolution.COULD_NOT_CHECK)
     report = Report(
         job_id=work.folder.path.name,
         goal=work.brief.goal,
-        status=_status(questions, statements, gaps, could_not_look(book.attempts) or bool(work.limits.cut_short)),
+        status=_status(
+            questions, statements, gaps, could_not_look(book.attempts) or bool(work.limits.cut_short or is_unidentified)
+        ),
         cycle=cycle,
         subject=book.identities.subject,
         ownership=ownership,

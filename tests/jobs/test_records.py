@@ -45,7 +45,7 @@ def _without_names(sent):
 
 def test_a_company_job_cites_records_and_a_watch_follows_them(research):
     services = Services()
-    services.modes = {"nonprofits": "empty", "fedregister": "down"}
+    services.modes = {"nonprofits": "empty", "gleif": "empty", "fedregister": "down"}
     with serve(services) as server:
         for spec in services.specs.values():
             research.environment |= variables_for(spec, server.url)

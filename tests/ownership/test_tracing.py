@@ -35,10 +35,10 @@ def registers(monkeypatch):
 
 @pytest.fixture
 def follow(registers, configure):
-    def follow(name=NAME, identifiers=None, *, variables=None, reach=REACH["quick"], in_files=()):
+    def follow(name=NAME, identifiers=None, *, variables=None, reach=REACH["quick"], in_files=(), before=None):
         settings, replies = configure(**registers.variables(registers.server.url) | (variables or {})), {}
         with HttpClient(allow_hosts=["127.0.0.1"]) as client:
-            while (traced := trace(name, identifiers or {}, replies, REGISTERS, reach, in_files)).wanted:
+            while (traced := trace(name, identifiers or {}, replies, REGISTERS, reach, in_files, before)).wanted:
                 for one in traced.wanted:
                     spec = find_connector(one.connector)
                     got = look_up(client, settings, spec, one.query, one.options, limit=WHOLE_RECORD)
@@ -117,6 +117,14 @@ def test_a_terminal_is_asked_which(registers, configure, monkeypatch, capsys):
     assert (chosen.subject, chosen.identifiers) == (NAME, {"registration": "SC099902"})
     assert "2. TOLLAN LTD: company number SC099902" in capsys.readouterr().err
     assert entities.with_chosen_company(brief, settings) == brief
+
+
+def test_a_watch_stays_with_its_company_when_another_takes_the_name(registers, follow):
+    registers.company(NUMBER, "KESTLEWICK LIMITED")
+    [before] = follow().parties
+    with_namesakes(registers)
+    ownership = follow(before=before)
+    assert ownership.parties[0].number == NUMBER and "3 companies now fit" in ownership.reason
 
 
 def test_a_former_name_finds_it_and_its_present_name_is_screened(registers, follow):
@@ -207,6 +215,6 @@ def test_people_are_one_only_by_name_and_birth_or_within_one_record(registers, f
     registers.company(NUMBER, "KESTLEWICK LTD", owners, officers)
     registers.company("09999902", "HARBROOK LTD", [person("Orla Fenwray", "1994-02", "75-to-100")])
     assert [(one.party.born, one.tie) for one in linked_names(follow()) if one.party.is_person] == [
-        ("1968-04", "an owner of KESTLEWICK LTD, and a director of KESTLEWICK LTD, and a secretary of KESTLEWICK LTD"),
+        ("1968-04", "an owner, a director and a secretary of KESTLEWICK LTD"),
         ("1994-02", "an owner of KESTLEWICK LTD through HARBROOK LTD"),
     ]
