@@ -54,7 +54,7 @@ class WebReport:
                 max_pictures=MAX_PICTURES,
                 by_source=lambda question: _by_source(question, receipts),
                 controls=Markup(controls.in_receipt) if controls else "",
-                style=Markup(_asset("report.css")),
+                style=Markup(_asset("report.css") + _asset("receipt.css") + _asset("print.css")),
                 script=Markup(script),
                 script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             )
