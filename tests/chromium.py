@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from connectors.browser import find_browser
@@ -22,3 +23,9 @@ def opened(url, width=1280):
         page.goto(url)
         yield page
     assert faults == []
+
+
+def serious_findings(page):
+    """Gives what axe-core finds serious or critical in the page as it stands: each rule, with the first place."""
+    found = Axe().run(page).response["violations"]
+    return {one["id"]: one["nodes"][0]["html"] for one in found if one["impact"] in ("serious", "critical")}
