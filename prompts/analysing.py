@@ -117,7 +117,8 @@ class Conclude(dspy.Signature):  # type: ignore[misc]
     that answers the goal. red_flag: the risks, the gravest first, each with its party, date, sum, latest status and any
     reply. Leave out no grave one. story: if the goal asks what happened, or who someone is, the main events in order of
     time. connection: what shows only when documents are read together, and any two names that are one party. ruled_out:
-    what looks relevant and is not, such as a namesake. next: what to ask for.
+    what looks relevant and is not, such as a namesake. next: what to ask for. A finding that may be a namesake's goes
+    only in those two, or in a connection that is an assessment, gives its name in full and says why it may be the same.
     Each statement is one sentence, with the numbers of the fewest findings that bear out all of it. A fact says only
     what those findings and their documents' titles, dates and speakers say: name the party, keep who said it and any
     denial or hedge, and work out no new figure. Anything else, such as a verdict, an inference or advice, is an

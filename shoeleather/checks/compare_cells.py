@@ -64,10 +64,10 @@ def _is_named_instead(rival: Cell, cell: Cell, said: set[str]) -> bool:
     """Whether the statement has all the words that mark off a cell in line with this one, and none that mark this."""
     if rival.row != cell.row and rival.column != cell.column:
         return False
-    ours, theirs = _label(cell), _label(rival)
+    ours, theirs = (_label(one, one.column if rival.row == cell.row else one.row) for one in (cell, rival))
     return bool(theirs - ours) and theirs - ours <= said and said.isdisjoint(ours - theirs)
 
 
-def _label(cell: Cell) -> set[str]:
-    words = terms(re.sub(r"\([^()]*\)", "", f"{cell.row} {cell.column}"))
+def _label(cell: Cell, heading: str) -> set[str]:
+    words = terms(re.sub(r"\([^()]*\)", "", heading))
     return {word for word in words if word.isalpha()} | {_year(cell)} - {""}

@@ -9,6 +9,7 @@ from prompts.modules import Attempt, Signature, WriteCheckRepair, Written
 from shoeleather.checks.claims import Cited, Claim
 from shoeleather.records import Check
 from shoeleather.text.document import Document
+from shoeleather.text.name_matching import has_name
 from tasks.analyst.packs import describe
 from tasks.checking import Checker
 from tasks.synthesis.writing import Line, Point, Writing
@@ -117,6 +118,14 @@ def _citing_fault(draft: Draft, entries: Sequence[Entry]) -> str:
         return "it cites no finding that exists"
     if len(set(draft.findings)) > MOST_CITED:
         return f"it cites more than {MOST_CITED} findings"
-    if any(point.may_be_namesake for point in points) and not (isinstance(draft, PageDraft) and draft.is_aside):
+    if not all(_may_cite(draft, point) for point in points):
         return "it cites a finding that may be about a namesake"
     return ""
+
+
+def _may_cite(draft: Draft, point: Point) -> bool:
+    """Where only a name links a finding, the writer may propose, by that name, that it is the same party."""
+    if not point.may_be_namesake or not isinstance(draft, PageDraft):
+        return not point.may_be_namesake
+    is_proposal = draft.kind == "assessment" and draft.part == "connection"
+    return draft.is_aside or bool(is_proposal and point.via and has_name(draft.text, point.via))

@@ -44,7 +44,8 @@ def conclude(
             conclusion.lines += [(part, one) for one in [line, *filter(None, worked)]]
         elif part in (Part.RED_FLAG, Part.STORY) and attempt.draft.kind == "fact":  # its quotes say it safely
             points = points_of(attempt.draft.findings, entries)
-            conclusion.lines += [(part, quoted(point)) for point in points if not point.may_be_namesake]
+            if not any(point.may_be_namesake for point in points):  # the others may only have been its link
+                conclusion.lines += [(part, quoted(point)) for point in points]
     _decide(desk, {one.hypothesis: one for one in written.reply.hypotheses}, entries, conclusion)
     return conclusion
 

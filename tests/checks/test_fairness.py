@@ -242,3 +242,12 @@ def test_part_of_a_long_cell_is_evidence():
     start, end = document.text.index("Jo Lin"), document.text.index("She ran")
     cited = Cited(document.text[start:end].strip(), "officers", document, start)
     assert vetoes(Claim("Jo Lin has been Head of Sales since October 2019.", [cited])) == {}
+
+
+def test_a_total_row_s_total_is_not_taken_for_a_column_that_the_statement_lists():
+    table = "| (in millions) | Gas | Nuclear fuel | Total |\n|---|---|---|---|\n| 2018 | $7 | $3 | $10 |\n"
+    document = read_document(f"{table}| Total commitments | $70 | $30 | $100 |\n".encode(), "commitments.md")
+    [row] = [sentence for sentence in document.sentences if "$100" in sentence.text]
+    cited = [Cited(row.text, "a", document, row.start)]
+    assert not vetoes(Claim("Total commitments for gas and nuclear fuel were $100 million.", cited))
+    assert "numbers" in vetoes(Claim("Nuclear fuel commitments were $100 million.", cited))

@@ -204,6 +204,16 @@ def test_a_possible_namesake_is_not_reworded_and_is_no_red_flag(desk_with):
     assert [part for part, line in lines if line.text == RIVAL] == [Part.RULED_OUT]
 
 
+def test_a_writer_may_propose_by_name_that_a_possible_namesake_is_the_same_party(desk_with):
+    doubtful = section(points=[point(FINED), point(ALLEGED), point(RIVAL, via="Birch Foods", may_be_namesake=True)])
+    proposed = "Birch Foods Ltd, which was wound up, may be Acme Ltd under another name."
+    connections = [fact(text, 1, 3, kind="assessment", part="connection") for text in (proposed, "It was wound up.")]
+    page = [fact(FAITHFUL, 1), fact(ALLEGED, 2, part="story"), fact(RIVAL, 2, 3), *connections]
+    with desk_with(page={"statements": page}) as (desk, _):
+        lines = conclude(desk, [doubtful], [], []).lines
+    assert [line.text for _, line in lines] == [FAITHFUL, ALLEGED, proposed]
+
+
 def test_the_first_page_quotes_a_flag_that_failed_and_a_reply_that_was_left_out(desk_with):
     page = [fact(FAITHFUL.replace("240", "777"), 1), fact(ALLEGED, 2), fact(RIVAL, 4)]
     with desk_with(page={"statements": page}) as (desk, _):
