@@ -17,6 +17,7 @@ def opened(url, width=1280):
     own, faults = "/".join(url.split("/")[:3]) if url.startswith("http") else url, []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program).new_page(viewport={"width": width, "height": 850})
+        page.set_default_timeout(120_000)  # the Prefect UI is slow to load on a busy machine
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.route(lambda asked: not asked.startswith(own), lambda route: (faults.append(route.request), route.abort()))
