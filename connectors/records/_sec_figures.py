@@ -77,7 +77,7 @@ class _Fact(Shape):
 
     @property
     def filing(self) -> str:
-        return f"Form {self.form} filed {self.filed}"
+        return f"{self.form} filed {self.filed}"
 
 
 class _Concept(Shape):

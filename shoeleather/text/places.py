@@ -78,6 +78,8 @@ def _story(block: Block) -> str:
 def _header(block: Block) -> str:
     if not block.table or block.table.labels_cells or block.role != Role.BODY or not any(block.table.columns):
         return ""
+    if all(f"{label}: " in block.text for label in block.table.columns if label):
+        return ""
     return f"table headed “{_shortened(CELL_SEPARATOR.join(block.table.columns).strip(), _LONGEST_HEADER)}”"
 
 

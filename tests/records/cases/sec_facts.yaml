@@ -51,8 +51,8 @@ searches:
                     - {end: "2023-12-31", val: 310000000, accn: a23, form: 10-K, filed: "2024-03-01"}
                     - {end: "2023-05-04", val: 55555000, accn: a23, form: 10-K, filed: "2024-03-01"}
     says:
-      - "Corp | Revenue for the fiscal year ended 31 December 2021: $71,500,000 | Source: Form 10-K filed 2023-03-01"
-      - "2022: $84,250,000 | As revised in: Form 10-K/A filed 2023-08-15 | Superseded figure: $90,000,000 in Form 10-K"
+      - "Corp | Revenue for the fiscal year ended 31 December 2021: $71,500,000 | Source: 10-K filed 2023-03-01"
+      - "2022: $84,250,000 | As revised in: 10-K/A filed 2023-08-15 | Superseded figure: $90,000,000 in 10-K"
       - "Revenue for the fiscal year ended 31 December 2023: $101,100,000"
       - "Net income (loss) for the fiscal year ended 31 December 2023: -$2,500,000 | Source"
       - "per share for the fiscal year ended 31 December 2023: -$0.125"
@@ -128,7 +128,7 @@ recorded:
     replies: [{path: /api/xbrl/companyfacts/CIK0001640147.json, file: sec_facts/companyfacts.json}]
     says:
       - "for the fiscal year ended 31 January 2023: $2,065,659,000"
-      - "Net income (loss) for the fiscal year ended 31 January 2025: -$1,285,640,000 | Source: Form 10-K filed 2025-03-21"
+      - "Net income (loss) for the fiscal year ended 31 January 2025: -$1,285,640,000 | Source: 10-K filed 2025-03-21"
     never_says: [April, revised]
   - query: Apple
     options: {kind: insiders}
