@@ -18,6 +18,7 @@ from shoeleather.plurals import counted
 from shoeleather.records import Question, Report
 from shoeleather.render import render_report
 from shoeleather.signoff.changes import signed_off_changes
+from shoeleather.web_report.charts.section import charts_of
 from shoeleather.web_report.receipts import MAX_PICTURES, Painter, Receipt, pictures_for, receipts_of
 from shoeleather.web_report.sections import Part, split
 
@@ -49,12 +50,13 @@ class WebReport:
                 changes=self._changes(report),
                 parts=parts,
                 receipts=receipts,
+                charts=charts_of(self.folder, report),
                 stated={finding_id for statement in report.statements for finding_id in statement.finding_ids},
                 pictures=pictures_for(self.folder, list(receipts.values()), self.paint),
                 max_pictures=MAX_PICTURES,
                 by_source=lambda question: _by_source(question, receipts),
                 controls=Markup(controls.in_receipt) if controls else "",
-                style=Markup(_asset("report.css") + _asset("receipt.css") + _asset("print.css")),
+                style=Markup(_asset("report.css") + _asset("receipt.css") + _asset("charts.css") + _asset("print.css")),
                 script=Markup(script),
                 script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             )

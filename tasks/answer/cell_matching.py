@@ -10,7 +10,7 @@ from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
 from shoeleather.text.dates import find_calendar_dates
-from shoeleather.text.lexicon.accounts import LIGHT_WORDS, NET_BY_DEFAULT, SAME_LINE
+from shoeleather.text.lexicon.accounts import LIGHT_WORDS, NET_BY_DEFAULT, PART_OF_A_YEAR, SAME_LINE
 from shoeleather.text.lexicon.questions import FILLERS
 from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.tokens import blank
@@ -29,11 +29,7 @@ _FILLERS = label_terms(" ".join(FILLERS))
 _SAME_LINE = {term: group for group in (label_terms(" ".join(line)) for line in SAME_LINE) for term in group}
 _ASIDE = re.compile(r"\([^()]*\)|[¹²³⁴⁵⁶⁷⁸⁹]")
 _NOTE_MARK = re.compile(r"\s?\((?:[\d,¹²³⁴⁵⁶⁷⁸⁹]{1,3}|[a-z])\)|[¹²³⁴⁵⁶⁷⁸⁹]")
-_LENGTH = re.compile(
-    r"\b(?:(?:three|six|nine|[369])[ -]months|(?:1[34]|2[67]|39|thirteen|twenty-six|thirty-nine)[ -]weeks"
-    r"|(?:(?:first|second|third|fourth) )?quarter|half[ -]year|Q[1-4]|H[12])\b",
-    re.IGNORECASE,
-)
+_LENGTH = re.compile(PART_OF_A_YEAR, re.IGNORECASE)
 _WHOLE_YEAR = re.compile(
     r"\b(?:years? end\w+|(?:fiscal|full)[ -]years?|(?:twelve|12)[ -]months|5[23][ -]weeks)\b", re.IGNORECASE
 )

@@ -4,7 +4,7 @@ const citations = [...document.querySelectorAll("a.cite")];
 let current = null;
 
 function receiptOf(citation) {
-  return document.getElementById(citation.hash.slice(1));
+  return document.getElementById(citation.getAttribute("href").slice(1));
 }
 
 function show(citation) {
