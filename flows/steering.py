@@ -11,7 +11,7 @@ from flows.synthesis import synthesis
 from prompts.steering import Move
 from tasks.intake.planning import Inquiry
 from tasks.steering.notes import Notebook
-from tasks.steering.steps import best_evidence, choose_move, search_results, steerable, vetted_query
+from tasks.steering.steps import best_evidence, choose_move, search_files, search_results, steerable, vetted_query
 from tasks.workspace import Workspace, workspace
 
 WASTED_MOVES_IN_A_ROW = 3
@@ -78,6 +78,6 @@ def _search(work: Workspace, question: Inquiry, move: Move, cycle: int, notebook
         book.frontier.add_results(searches)
         take_in_pages(job_id, book.frontier.take_pages())
     rank_all(job_id)
-    summary, entries = search_results(work, book.attempts[before:]) if work.brief.web else best_evidence(work, question)
+    summary, entries = search_results(work, book.attempts[before:]) if work.brief.web else search_files(work, query)
     notebook.keep(f"Searched for “{query}”, for question {move.question}: {summary}.", entries)
     return True

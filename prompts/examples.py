@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
@@ -117,6 +117,7 @@ class WriteExample(Example):
 
 class LabelledPageDraft(LabelledDraft):
     part: PagePart = "red_flag"
+    kind: Literal["fact", "assessment"] = "fact"
 
 
 class ConcludeExample(Example):

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from connectors.lookup import Options, Original, Record, Service, joined
 from connectors.records._names import alike, sound_of
-from shoeleather.identity.births import Fit, compare_births
+from shoeleather.identity.births import Fit, compare_births, share_a_month
 from shoeleather.identity.identifiers import birth_date
 from shoeleather.records import ListMatch, Screening, ScreeningResult
 from shoeleather.text.name_matching import Grade, compare_names
@@ -79,7 +79,7 @@ def screened(service: Service, asked: str, born: str, lists: Sequence[Searched])
     """Gives the records of all the lists, hits first, and tells the service each list's result."""
     ranked = []
     for one in lists:
-        judged = sorted((_judged(candidate, born) for candidate in one.candidates), key=_Judged.rank)
+        judged = sorted((_judged(candidate, asked, born) for candidate in one.candidates), key=_Judged.rank)
         ranked += judged
         results = [own.result for own in judged]
         results.append(ScreeningResult.COULD_NOT_CHECK if one.doubts else ScreeningResult.NONE)
@@ -150,8 +150,12 @@ class _Judged:
         )
 
 
-def _judged(candidate: Candidate, born: str) -> _Judged:
+def _judged(candidate: Candidate, asked: str, born: str) -> _Judged:
     fit, reason = compare_births(born, candidate.births)
+    # Registers and lists differ on middle names and patronymics.
+    is_shortened = min(len(asked.split()), len(candidate.name.split())) > 1 and not candidate.is_same
+    if is_shortened and compare_names(asked, candidate.name) >= Grade.SHORT and share_a_month(born, candidate.births):
+        candidate, reason = replace(candidate, is_same=True), f"One of the names is shorter. {reason}"
     if not candidate.is_same:
         return _Judged(candidate, ScreeningResult.SIMILAR, fit, "" if fit == Fit.UNKNOWN else reason)
     if fit == Fit.CONFLICTS:

@@ -34,6 +34,12 @@ def compare_births(born: str, listed: Sequence[str]) -> tuple[Fit, str]:
     return Fit.UNKNOWN, f"The list's date of birth ({shown}) neither confirms nor rules out {born}."
 
 
+def share_a_month(born: str, listed: Sequence[str]) -> bool:
+    """Whether both give the same month, which says far more than a year or a range that fits."""
+    day, spans = birth_date(born), filter(None, map(_listed_span, listed))
+    return bool(day) and any(day and first[:2] == last[:2] == day[:2] for first, last in spans)
+
+
 def is_listed_form(text: str) -> bool:
     """Whether a field of birth is written as lists write it, and not as a phrase with one date."""
     return bool(_listed_span(text) or re.search(r";|^\S+ to \S+$", text))

@@ -36,12 +36,13 @@ def places_of(blocks: Sequence[Block]) -> list[tuple[int, str]]:
 
 
 def spelled_day(day: str) -> str:
-    """Turns 2025-03-05, with or without a time, into 5 March 2025."""
+    """Turns 2025-03-05, with or without a time, into 5 March 2025, and 2025-03 into March 2025."""
+    is_month = len(day) == len("2025-03")
     try:
-        parsed = date.fromisoformat(day[:10])
+        parsed = date.fromisoformat(f"{day}-01" if is_month else day[:10])
     except ValueError:
         return day
-    return f"{parsed.day} {parsed:%B %Y}"
+    return f"{parsed:%B %Y}" if is_month else f"{parsed.day} {parsed:%B %Y}"
 
 
 def _voices(blocks: Sequence[Block]) -> list[str]:

@@ -141,7 +141,9 @@ def _write(example: WriteExample, checker: Checker) -> Case:
 def _conclude(example: ConcludeExample, checker: Checker) -> Case:
     check, others = partial(_check, checker, example.quotes), set(example.others)
     inputs = {"goal": example.question, "hypotheses": "none", "findings": numbered(example.quotes)}
-    label = Page(statements=[PageDraft(part=s.part, text=s.text, findings=s.quotes) for s in example.statements])
+    label = Page(
+        statements=[PageDraft(kind=s.kind, part=s.part, text=s.text, findings=s.quotes) for s in example.statements]
+    )
     key = {number for draft in label.statements if not draft.is_aside for number in draft.findings}
 
     def mark(page: Page | None) -> Mark:
@@ -174,7 +176,9 @@ def _repair(example: RepairExample, checker: Checker) -> Case:
 
 def _check(checker: Checker, quotes: Sequence[str], drafts: Sequence[Draft]) -> list[list[Check]]:
     cited = ([Cited(quotes[n - 1]) for n in draft.findings if 1 <= n <= len(quotes)] for draft in drafts)
-    return checker.check_all([Claim(draft.text, own) for draft, own in zip(drafts, cited, strict=True)])
+    return checker.check_all(
+        [Claim(draft.text, own, draft.kind == "assessment") for draft, own in zip(drafts, cited, strict=True)]
+    )
 
 
 def _judge(example: JudgeExample) -> Case | None:

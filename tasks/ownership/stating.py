@@ -24,6 +24,7 @@ from shoeleather.records import (
 )
 from shoeleather.records.ownership import Darkness, Ownership, Resolution, Stake, TieKind
 from shoeleather.registers.lines import Line, lines_in
+from shoeleather.registers.rechecking import tells_its_stake
 from shoeleather.registers.wording import stake_sentence
 from shoeleather.text.name_matching import has_name
 from tasks.answer.evidence import Evidence, Excerpt, Flag
@@ -193,18 +194,20 @@ def _rank(ownership: Ownership, stake: Stake) -> tuple[float, bool]:
 
 
 def _stake_statement(ownership: Ownership, stake: Stake, question_id: str | None) -> Statement:
-    return Statement(
+    statement = Statement(
         id="",
         section=Section.SUMMARY,
         question_id=question_id,
         text=stake_sentence(ownership, stake),
         finding_ids=stake.finding_ids,
-        checks=[Check(name="calculation", passed=True)],
+        checks=[],
         independent_sources=1,
         kind=StatementKind.CALCULATION,
         stake=stake.party,
         lead=Lead(part=Part.OWNERSHIP),
     )
+    statement.checks = [Check(name="calculation", passed=tells_its_stake(statement, ownership))]
+    return statement
 
 
 def _line_statement(finding: Finding, question_id: str | None, company: str, is_subject: bool) -> Statement:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from prompts.steering import Move, next_move
 from shoeleather.plurals import counted
 from shoeleather.records import Attempt, Origin
+from shoeleather.text.terms import terms
 from tasks.caching import uncached_task
 from tasks.intake.planning import Inquiry
 from tasks.steering.notes import Result
@@ -36,6 +37,13 @@ def search_results(work: Workspace, attempts: Sequence[Attempt]) -> tuple[str, l
     failures = sum(attempt.fell_short for attempt in attempts)
     openings = [Result(f"{s.title}: {passage.body}") for s in shown for passage in index.passages_of(s.sha256)[:1]]
     return counted(len(shown), "new source") + f", and {failures} could not be checked" * bool(failures), openings
+
+
+def search_files(work: Workspace, query: str) -> tuple[str, list[Result]]:
+    """Whoever they are about. The model that reads is shown them too, and says whose matter each is."""
+    work.book.reading.searches.append(query)
+    passages, sources = work.library().search(terms(query), work.depth.hits), work.book.index.sources
+    return counted(len(passages), "passage"), [Result(f"{p.body} ({sources[p.source].title})") for p in passages]
 
 
 def best_evidence(work: Workspace, question: Inquiry) -> tuple[str, list[Result]]:

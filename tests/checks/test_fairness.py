@@ -251,3 +251,10 @@ def test_a_total_row_s_total_is_not_taken_for_a_column_that_the_statement_lists(
     cited = [Cited(row.text, "a", document, row.start)]
     assert not vetoes(Claim("Total commitments for gas and nuclear fuel were $100 million.", cited))
     assert "numbers" in vetoes(Claim("Nuclear fuel commitments were $100 million.", cited))
+
+
+def test_a_document_s_month_can_be_stated():
+    text = "The hospital was sold."
+    cited = [Cited(text, "a", over_text(text, card=Card(title="Report", date="2005-09")))]
+    assert not vetoes(Claim("The hospital was sold, says a report of September 2005.", cited))
+    assert "dates" in vetoes(Claim("The hospital was sold, says a report of October 2005.", cited))

@@ -28,6 +28,15 @@ def test_the_namesake_stays_out_of_the_profile_and_the_subjects_record_is_in(res
     assert "No job has named" in research.command("memory", "show", "Callum Threlgate").stderr
 
 
+def test_with_no_web_the_agent_s_search_finds_a_file_that_never_names_the_subject(research):
+    files = {"own_txt": "Tarnwick Ferries Ltd runs three vessels.", "old_txt": "Northquay Salvage was fined £240,000."}
+    moves = iter([{"tool": "search", "question": 1, "query": "Northquay Salvage"}])
+    with chat_server(move=lambda _: next(moves, {"tool": "finish"})) as model:
+        options = ["--corpus", research.corpus(**files), "--no-web", "--strategy", "agent", "--model", "openai/m"]
+        job = research.run("Due diligence on Tarnwick Ferries Ltd", "--depth", "quick", *options, **model.variables)
+    assert "240,000" in (job.path / "notes" / "0001.md").read_text()
+
+
 def steering(fields):
     """It repeats in its queries whatever it is shown."""
     journal = fields["journal"]

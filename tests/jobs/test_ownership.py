@@ -36,7 +36,7 @@ def two_layers():
     registers.company("09999902", "HARBROOK HOLDINGS LTD", owners, [officer("Perpetua Vane", "1981-12")])
     top = "Yevgeniy Zharkovetsky", "1980-03"
     registers.company("09999903", "DUNMARROW CAPITAL LIMITED", [person(*top, "75-to-100")], [officer(*top)])
-    registers.listed = [("Yevgeniy", "ZHARKOVETSKY", "05 Mar 1980"), ("Ivo", "BRANDRETH", "03 Jun 1941")]
+    registers.listed = [("Yevgeniy Petrovich", "ZHARKOVETSKY", "05 Mar 1980"), ("Ivo", "BRANDRETH", "03 Jun 1941")]
     return registers
 
 

@@ -13,10 +13,12 @@ from prompts.assistant import Assistant
 from prompts.examples import load_examples, split
 from prompts.judging import supports
 from prompts.modules import Read
+from prompts.optimizing import Mark
 from prompts.programs import Scores
 from shoeleather.records import now
 from tasks.checking import Checker
 from tasks.compiling.bench import open_bench
+from tasks.compiling.cases import case_of
 from tasks.compiling.runs import CompileOptions
 from tasks.compiling.steps import compile_step, decide
 from tests.loopback import Reply
@@ -228,3 +230,9 @@ def test_the_first_page_is_scored_on_key_facts_and_misattribution(compiling, tmp
         bench.checker = Checker(None)
         result = compile_step(bench, "conclude")
     assert (result.uncompiled, result.decision) == (score, decision)
+
+
+def test_every_first_page_that_is_taught_has_a_verdict_that_stands(tmp_path):
+    for example in split(load_examples(tmp_path, [])["conclude"])[0]:
+        case = case_of(example, None, Checker(None))
+        assert case.mark(case.label) == Mark(1) and "assessment" in [one.kind for one in case.label.statements]

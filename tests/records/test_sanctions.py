@@ -115,6 +115,8 @@ def test_a_listed_person_is_never_their_own_namesake(day, length, other):
     [
         ("Yevgeniy Petrovich Zharkovetsky", "1980-03", "hit", "agrees: 1980-03, and the list has 05 Mar 1980"),
         ("Yevgeniy Petrovich Zharkovetsky", "23 April 1968", "namesake", "conflicts: 1968-04-23, but the list has 05"),
+        ("Yevgeniy Zharkovetsky", "1980-03", "hit", "One of the names is shorter. The date of birth agrees"),
+        ("Yevgeniy Zharkovetsky", "1980", "similar", "agrees"),
         ("Evgeny Jarkovetski", 1980, "similar", "agrees"),
         ("Orla Fenwray", "1968", "hit", "has no date of birth"),
     ],

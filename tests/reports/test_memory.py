@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import timedelta
+from types import SimpleNamespace
 
 import networkx
 import pytest
@@ -17,6 +18,7 @@ from shoeleather.brief import Brief
 from shoeleather.catalogue import Scope
 from shoeleather.checksums import write_checksums
 from shoeleather.errors import UsageError
+from shoeleather.files import write_record
 from shoeleather.memory import store
 from shoeleather.memory.graph import as_graphml, as_neo4j
 from shoeleather.memory.relations import links_in
@@ -24,6 +26,7 @@ from shoeleather.memory.wordings import relations_in
 from shoeleather.records import Answer, Lead, now
 from tasks.intake.planning import Plan
 from tasks.intake.preflight import preflight
+from tasks.memory import recalling
 from tasks.memory.keeping import with_memory
 from tasks.reflection.proposals import accept
 from tasks.reflection.reflecting import reflect_on_jobs
@@ -171,3 +174,20 @@ def test_a_key_fact_gives_a_relation_and_a_described_party_is_no_name(configure)
         ("Ilse Varga", "owns", "Ana Ruiz"),
         ("Ana Ruiz", "married_to", "Bo Lind"),
     }
+
+
+def test_a_recalled_page_is_read_again_and_a_recalled_record_is_not(configure):
+    settings, queued = configure(), []
+    pages = {"https://news.example/owners": OWNED, "https://register.example/1": FOUNDED}
+    earlier = built_job(settings, pages, list(pages.values()))
+    sources = {source.url: source for source in earlier.report().sources}
+    record = earlier.source(sources["https://register.example/1"].sha256)
+    write_record(earlier.source_file(record.sha256), record.model_copy(update={"connector": "companies_house"}))
+    leads = [
+        SimpleNamespace(place=url, job_id=earlier.path.name, source=sources[url].sha256, linked="") for url in pages
+    ]
+    frontier = SimpleNamespace(add_pages=queued.extend, add_queries=lambda *_: None)
+    work = SimpleNamespace(settings=settings, brief=Brief(goal=TARNWICK), depth=settings.depths["quick"])
+    work.book = SimpleNamespace(frontier=frontier)
+    recalling._follow(work, leads)
+    assert queued == ["https://news.example/owners"]

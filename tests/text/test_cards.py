@@ -104,6 +104,7 @@ def test_a_contract_is_named_with_its_parties():
     [
         ("It wrote to the Department of Ports and Harbours (DPH) in May.", {"DPH": "Department of Ports and Harbours"}),
         ("The buyer was Halden Power Company (Halden) of Leeds.", {"Halden": "Halden Power Company"}),
+        ("It is in the bylaws of Halden Power Company (the “Amended Bylaws”).", {}),
         ("The yard is in Paris (Texas), and is run by Halden (UK).", {}),
         ("Halden Power Company (HPC) sued. The Harbour Police Corps (HPC) came.", {}),
     ],

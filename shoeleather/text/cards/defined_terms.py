@@ -44,8 +44,15 @@ def _definitions(text: str) -> Iterator[tuple[str, str]]:
             name = _spelled_out(term, before) or _name_ending(before, term)
             # Without quotation marks, "Paris (Texas)" defines nothing.
             is_defined = quoted or bracket[1].startswith("the ") or term in name or _spelled_out(term, before)
-            if name and name != term and is_defined and (term[0].isupper() or term in ("we", "us", "our")):
+            is_term = term[0].isupper() or term in ("we", "us", "our")
+            if name and name != term and is_defined and is_term and not _names_a_thing(term, before, name):
                 yield term, name
+
+
+def _names_a_thing(term: str, before: str, name: str) -> bool:
+    """In "the bylaws of Acme Ltd (the “Amended Bylaws”)", the term is not Acme's."""
+    head = term.split()[-1]
+    return " " in term and head not in name and bool(re.search(rf"\b{re.escape(head.lower())}\b", before))
 
 
 def _spelled_out(initials: str, before: str) -> str:
