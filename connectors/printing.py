@@ -1,15 +1,21 @@
 """Printing a page of ours to PDF, in a Chromium that can reach nothing."""
 
-from concurrent.futures import ThreadPoolExecutor
+# mypy: allow-untyped-calls
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pymupdf
 from playwright.sync_api import Error, sync_playwright
 
 from connectors.browser_finding import find_browser
 from connectors.browser_process import launch_options
+from connectors.readers.pdf import MUPDF
 from shoeleather.errors import ShoeleatherError
 
 _REMEDY = "Install Chromium or Chrome, or set RESEARCH_BROWSER; or print report.html from any browser."
 _LOAD_MILLISECONDS = 300_000
+_NUMBER_CONTENTS = "(links, pages) => links.forEach(link => link.dataset.page = pages[link.hash.slice(1)] ?? '')"
 
 
 def print_to_pdf(html: str, browser_setting: str | None) -> bytes:
@@ -27,5 +33,12 @@ def _print(html: str, executable: str) -> bytes:
     with sync_playwright() as playwright, playwright.chromium.launch(**launch_options(executable)) as browser:
         page = browser.new_page(offline=True)
         page.set_content(html, timeout=_LOAD_MILLISECONDS)
-        page.eval_on_selector_all("main details", "folds => folds.forEach(fold => fold.open = true)")
-        return page.pdf(format="A4", print_background=True, outline=True, tagged=True)
+        printed = partial(page.pdf, format="A4", print_background=True)
+        # Chromium's CSS cannot give the page of a link's target, so a first printing finds it.
+        page.eval_on_selector_all("nav a", _NUMBER_CONTENTS, _pages_of_targets(printed()))
+        return printed(outline=True, tagged=True)
+
+
+def _pages_of_targets(content: bytes) -> dict[str, int]:
+    with MUPDF, pymupdf.open(stream=content) as pdf:
+        return {name: target["page"] + 1 for name, target in pdf.resolve_names().items()}

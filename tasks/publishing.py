@@ -48,7 +48,7 @@ def write_changes(folder: JobFolder) -> Changes | None:
 
 def web_report(folder: JobFolder, settings: Settings) -> WebReport:
     def paint(source: Source, original: bytes, quotes: Mapping[int, Sequence[Quote]]) -> dict[int, Picture]:
-        from connectors.readers.pdf_pictures import pictures_of  # slow to import
+        from connectors.readers.page_pictures import pictures_of  # slow to import
 
         return pictures_of(basic_aids(settings), settings.data_dir / "cache" / "pictures", source, original, quotes)
 

@@ -55,7 +55,7 @@ def read_image(data: bytes, name: str, aids: Aids = NO_AIDS) -> Document:
     count = frames if kind == "TIFF" else 1
     if count > _MAX_PAGES:
         raise Unreadable(f"it has over {_MAX_PAGES:,} pages; split it")
-    pages = [Page(Sheet(), Layer.LACKING, ocr.Scan(partial(_draw, data, frame))) for frame in range(count)]
+    pages = [Page(Sheet(), Layer.LACKING, ocr.Scan(partial(draw_frame, data, frame))) for frame in range(count)]
     document = assemble(
         read_pages(pages, aids),
         title="",
@@ -68,16 +68,17 @@ def read_image(data: bytes, name: str, aids: Aids = NO_AIDS) -> Document:
     return document
 
 
-def _draw(data: bytes, frame: int) -> Image.Image:
+def draw_frame(data: bytes, frame: int, in_colour: bool = False) -> Image.Image:
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as file:
             file.seek(frame)
             if math.prod(file.size) > MAX_STORED_PIXELS:
                 raise OcrFailed(_TOO_LARGE)
-            file.draft("L", None)
+            file.draft("RGB" if in_colour else "L", None)
             across, down = map(float, file.info.get("dpi", (1, 1)))
             ImageOps.exif_transpose(file, in_place=True)
-            picture = _grey(file)
+            is_kept = in_colour and Image.getmodebase(file.mode) != "L" and not file.has_transparency_data
+            picture = file.convert("RGB") if is_kept else _grey(file)
     except Image.DecompressionBombError as error:
         raise OcrFailed(_TOO_LARGE) from error
     except _PILLOW_ERRORS as error:

@@ -52,6 +52,10 @@ class Attempt:
         length = sum((word.right - word.left) * (word.confidence / 100) ** 4 for word in self.words)
         return length / sum(self.picture.size)
 
+    def aligned(self, original: Image.Image) -> Image.Image:
+        """Trims and turns the original, in its own colours, so that it differs from `picture` only in scale."""
+        return ocr_picture.straightened(ocr_picture.turned(ocr_picture.trimmed(original), self.clockwise))
+
 
 @dataclass
 class Search:

@@ -28,7 +28,7 @@ _VISION_SIDE = 2000
 
 def ink(picture: Image.Image) -> Mask:
     """Where a reduced copy is darker than its surroundings, so that shadows and tinted paper do not count."""
-    small = picture.reduce(_REDUCTION)
+    small = picture.convert("L").reduce(_REDUCTION)
     surroundings = np.asarray(small.filter(ImageFilter.BoxBlur(6)), dtype=np.int16)
     return np.asarray(surroundings - np.asarray(small) > _INK_CONTRAST)
 
@@ -88,7 +88,7 @@ def straightened(picture: Image.Image) -> Image.Image:
     angle = max(np.arange(rough - 0.4, rough + 0.45, 0.1).tolist(), key=sharpness)
     if abs(angle) < _HARMLESS_SKEW or sharpness(angle) < 1.3 * sharpness(0):
         return picture
-    paper = int(np.argmax(picture.histogram()))
+    paper = tuple(int(np.argmax(band.histogram())) for band in picture.split())
     return picture.rotate(angle, Image.Resampling.BILINEAR, expand=True, fillcolor=paper)
 
 

@@ -91,7 +91,7 @@ def draw(page: pymupdf.Page, without_typed_text: bool) -> Image.Image:
     if max(stored, default=0) > MAX_STORED_PIXELS:
         raise OcrFailed(f"a picture has over {MAX_STORED_PIXELS:,} pixels; scan it at a lower resolution")
     pymupdf.TOOLS.reset_mupdf_warnings()
-    scale = _scale(page)
+    scale = scale_for_ocr(page)
     matrix = pymupdf.Matrix(scale, scale)
     pixmap = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY)
     picture = Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples_mv)
@@ -112,7 +112,7 @@ def _is_watermark(line: dict[str, Any]) -> bool:
     return is_slanted or any(span["size"] > _WATERMARK_SIZE or span["alpha"] < 255 for span in line["spans"])
 
 
-def _scale(page: pymupdf.Page) -> float:
+def scale_for_ocr(page: pymupdf.Page) -> float:
     """300 dpi, or the scan's own resolution where that is near it, or where the page's stated size is not real."""
     area = max(abs(page.rect), 1)
     images = [image for image in page.get_image_info() if abs(pymupdf.Rect(image["bbox"])) > area * _SCAN_SHARE]

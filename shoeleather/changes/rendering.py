@@ -1,13 +1,14 @@
 """Changes for people to read."""
 
 import textwrap
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
 
 from shoeleather.changes.records import REWORDED, Changes, FindingChange, FindingKind, SourceKind
 from shoeleather.markdown import Markdown, escape, link, plain
 from shoeleather.plurals import counted
-from shoeleather.records import Quote
+from shoeleather.records import Finding, Quote
 from shoeleather.render import render
 
 MIN_COLUMN = 24
@@ -38,12 +39,18 @@ def label_of(changes: Changes, url: str | None) -> str:
     return url or ""
 
 
-def render_changes(changes: Changes, goal: str) -> str:
+def render_changes(changes: Changes, goal: str, receipts: Iterable[Finding] = ()) -> str:
+    """A quote that is among `receipts` gets a link to `#f` and its id."""
+    ids = {finding.key: finding.id for finding in receipts}
+
+    def cited(quote: Quote, label: str) -> Markdown:
+        return Markdown(f" [{label}](#f{escape(ids[quote.key])})" if quote.key in ids else "")
+
     def where(url: str | None, quote: Quote | None = None) -> Markdown:
         return Markdown(link(label_of(changes, url)) + (f", {escape(quote.where)}" if quote and quote.where else ""))
 
     hosts = sorted({*changes.after.hosts, *(changes.before.hosts if changes.before else ())})
-    values = {"tally": tally(changes), "where": where, "marked": _marked, "hosts": hosts}
+    values = {"tally": tally(changes), "where": where, "cited": cited, "marked": _marked, "hosts": hosts}
     # A kind's heading comes again wherever the order of seriousness returns to it.
     groups = [(kind, list(some)) for kind, some in groupby(changes.findings + changes.reworded, lambda one: one.kind)]
     moves = dict.fromkeys(move.line for change in changes.findings for move in change.moved)

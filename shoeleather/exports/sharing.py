@@ -58,6 +58,9 @@ class SharedJob(JobFolder):
         source = self.excerpts[sha256][0] if sha256 in self.excerpts else self._whole.source(sha256)
         return self._hidden(_placeless(source))
 
+    def text(self, sha256: str) -> str:
+        return self.excerpts[sha256][1] if sha256 in self.excerpts else super().text(sha256)
+
     def sources(self) -> Iterator[Source]:
         """Those of the report, of its earlier versions, and of the quotes in a watch's changes."""
         listed = [source.sha256 for report in (self._report, *self.history.values()) for source in report.sources]

@@ -2,10 +2,11 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
 import docx
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
@@ -19,20 +20,24 @@ from shoeleather.exports.footnotes import Footnotes
 from shoeleather.exports.sharing import SharedJob
 from shoeleather.markdown import plain
 from shoeleather.records import Report
-from shoeleather.report_view import ReportView
+from shoeleather.web_report.receipts import Receipt, receipts_of, receipts_of_changes
 from shoeleather.web_report.sections import PARSER
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIST_STYLES = ("Normal", "List Bullet", "List Bullet 2", "List Bullet 3")
 _HEADING_STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2"}
+_CELL_STYLE = "Table Text"
 _MAX_PROPERTY = 255
+_LINE_CHARACTERS, _LONGEST_WORD = 80, 16  # of a table's text
 
 
 def word_document(job: SharedJob) -> bytes:
-    writer, tokens = _Writer(job.report()), PARSER.parse(job.markdown(links_citations=True))
-    if changes := job.changes():  # a watch's run leads with them
+    report, changes = job.report(), job.changes()
+    receipts = receipts_of(job, report) | receipts_of_changes(job, report, changes)
+    writer, tokens = _Writer(report, receipts), PARSER.parse(job.markdown(links_citations=True))
+    if changes:  # a watch's run leads with them
         first_section = next(at for at, token in enumerate(tokens) if token.tag == "h2")
-        news = PARSER.parse(render_changes(changes, job.report().goal))
+        news = PARSER.parse(render_changes(changes, report.goal, (one.finding for one in receipts.values())))
         for token in news:
             token.tag = {"h1": "h2", "h2": "h3"}.get(token.tag, token.tag)
         tokens[first_section:first_section] = news
@@ -42,10 +47,13 @@ def word_document(job: SharedJob) -> bytes:
 
 
 class _Writer:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, receipts: Mapping[str, Receipt]) -> None:
         self.document = docx.Document()
-        self._view = ReportView(report)
+        self._receipts = receipts
         self._footnotes = Footnotes(self.document)
+        cells = self.document.styles.add_style(_CELL_STYLE, WD_STYLE_TYPE.PARAGRAPH)
+        cells.font.size = Pt(9)
+        cells.paragraph_format.space_before = cells.paragraph_format.space_after = Pt(2)
         # python-docx searches every style each time that it is given one, and the whole body to add to its end.
         self._style_ids = {style.name: style.style_id for style in self.document.styles}
         self._end = self.document.add_paragraph()
@@ -56,8 +64,12 @@ class _Writer:
         properties.title = _legal(plain(report.goal))[:_MAX_PROPERTY]
         properties.author = properties.comments = ""
         properties.created = properties.modified = report.created_at
+        section.page_width, section.page_height = Cm(21), Cm(29.7)  # A4, as the PDF is
         section.left_margin = section.right_margin = Cm(2.5)
         self.document.styles["Normal"].paragraph_format.space_after = Pt(6)
+        for name in _LIST_STYLES:  # an item is often a long quote, which needs room around it
+            for crowding in self.document.styles[name].element.xpath(".//w:contextualSpacing"):
+                crowding.getparent().remove(crowding)
         footer = section.footer.paragraphs[0]
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
@@ -87,13 +99,14 @@ class _Writer:
         self._end._p.addprevious(table._tbl)
         self._end.insert_paragraph_before()
         table.autofit = False
-        # By the root of the longest cell, so that a date keeps to a line and a quote gets the room.
-        needs = [max(len(row[at].content) + 4 for row in rows) ** 0.5 for at in range(len(rows[0]))]
         whole = sum(column.width for column in table.columns)
-        for column, need in zip(table.columns, needs, strict=True):
-            column.width = int(whole * need / sum(needs))
-        for row in rows:
-            for cell, inline in zip(table.add_row().cells, row, strict=True):
+        for column, share in zip(table.columns, _column_shares(rows), strict=True):
+            column.width = int(whole * share)
+        for row in rows if any(header.content for header in rows[0]) else rows[1:]:
+            added = table.add_row()
+            added._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader" if row is rows[0] else "w:cantSplit"))
+            for cell, inline in zip(added.cells, row, strict=True):
+                cell.paragraphs[0]._p.style = self._style_ids[_CELL_STYLE]
                 self._fill(cell.paragraphs[0], inline, is_bold=row is rows[0])
 
     def _fill(self, paragraph: Paragraph, inline: Token, is_bold: bool = False) -> None:
@@ -122,14 +135,17 @@ class _Writer:
 
     def _note(self, finding_id: str, marker: str, said: str) -> str:
         """It repeats the quote unless the paragraph has it."""
-        quote = self._view.quote(finding_id)
-        source = self._view.source(quote)
+        receipt = self._receipts[finding_id]
+        quote, source = receipt.quote, receipt.source
+        is_numbered = marker.startswith("[")  # a watch's change is marked "as it was" or "as it is"
         parts = [
-            f"Source {marker}: {source.title}",
+            f"Source {marker}: {source.title}" if is_numbered else f"The source {marker}: {source.title}",
+            "" if is_numbered else quote.where,
             source.name or source.url,
             source.published and f"Dated {source.published}",
             source.archive_url and f"Archived at {source.archive_url}",
-            f"Finding {finding_id.lstrip('0')}",
+            receipt.confidence_in_brief,
+            receipt.label,
         ]
         words = "." if plain(quote.text) in said else f": “{quote.text}”"
         return _legal(plain(". ".join(filter(None, parts)) + words))
@@ -141,6 +157,20 @@ class _Writer:
             target = self.document.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             paragraph._p.append(link := OxmlElement("w:hyperlink", {qn("r:id"): target}))
             link.append(run.element)
+
+
+def _column_shares(rows: Sequence[Sequence[Token]]) -> list[float]:
+    """Each column has room for its longest word. The rest goes by the root of its longest cell."""
+    columns = [[_printed(cell) for cell in column] for column in zip(*rows, strict=True)]
+    least = [min(max(map(len, " ".join(texts).split()), default=0), _LONGEST_WORD) + 3 for texts in columns]
+    wants = [max(map(len, texts)) ** 0.5 + 1 for texts in columns]
+    spare = max(_LINE_CHARACTERS - sum(least), 0)
+    widths = [own + spare * want / sum(wants) for own, want in zip(least, wants, strict=True)]
+    return [width / sum(widths) for width in widths]
+
+
+def _printed(inline: Token) -> str:
+    return "".join(child.content for child in inline.children or [])
 
 
 def _is_citation(token: Token) -> bool:

@@ -59,4 +59,4 @@ class Finding(Record):
     @property
     def key(self) -> tuple[str, int, int]:
         """The span that it quotes."""
-        return self.quotes[0].source, self.quotes[0].start, self.quotes[0].end
+        return self.quotes[0].key

@@ -103,6 +103,10 @@ class Quote(Record):
     )
 
     @property
+    def key(self) -> tuple[str, int, int]:
+        return self.source, self.start, self.end
+
+    @property
     def where(self) -> str:
         """For a citation. It is empty if the source has no pages or places."""
         parts = [self.place or (self.page and f"p. {self.page}"), self.ocr and "read by OCR"]

@@ -61,7 +61,7 @@ def _row(quote: str, page: Sequence[PlacedWord]) -> list[PlacedWord]:
         if not (lines and _is_beside(lines[-1][0], word)):
             lines.append([])
         lines[-1].append(word)
-    opening = set(words(quote.partition("|")[0].rpartition(":")[2]))
+    opening = set(words(quote.lstrip("| ").partition("|")[0].rpartition(":")[2]))
     spelt = [(line, set(words(" ".join(word.text for word in line)))) for line in lines]
     rows = [line for line, has in spelt if opening and opening <= has <= own and len(has) >= MIN_ROW_WORDS]
     longest = max(rows, key=len, default=[])

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from math import inf
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,12 +16,22 @@ from shoeleather.changes.rendering import render_changes
 from shoeleather.folder import JobFolder
 from shoeleather.markdown import visible
 from shoeleather.plurals import counted
-from shoeleather.records import Question, Report
+from shoeleather.records import Question
 from shoeleather.render import render_report
+from shoeleather.report_view import ReportView
 from shoeleather.signoff.changes import signed_off_changes
 from shoeleather.web_report.charts.section import charts_of
-from shoeleather.web_report.receipts import MAX_PICTURES, Painter, Receipt, pictures_for, receipts_of
-from shoeleather.web_report.sections import Part, split
+from shoeleather.web_report.excerpts import direction
+from shoeleather.web_report.receipts import (
+    MAX_PICTURES,
+    Painter,
+    Receipt,
+    confidence_in_words,
+    pictures_for,
+    receipts_of,
+    receipts_of_changes,
+)
+from shoeleather.web_report.sections import split
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,9 @@ class WebReport:
         report = self.folder.report()
         opening, parts = split(render_report(report, self.folder.coverage(), links_citations=True))
         receipts = receipts_of(self.folder, report)
+        changes = signed_off_changes(self.folder)
+        all_receipts = [*receipts.values(), *receipts_of_changes(self.folder, report, changes).values()]
+        numbers = {source.sha256: number for number, source, _ in ReportView(report).cited_sources()}
         script = _asset("report.js") + (controls.script if controls else "")
         return (
             _environment()
@@ -47,12 +61,14 @@ class WebReport:
             .render(
                 report=report,
                 opening=opening,
-                changes=self._changes(report),
+                changes=changes and split(render_changes(changes, report.goal, (r.finding for r in all_receipts))),
                 parts=parts,
                 receipts=receipts,
                 charts=charts_of(self.folder, report),
+                all_receipts=sorted(all_receipts, key=lambda r: (numbers.get(r.source.sha256, inf), r.finding.key)),
+                source_numbers=numbers,
                 stated={finding_id for statement in report.statements for finding_id in statement.finding_ids},
-                pictures=pictures_for(self.folder, list(receipts.values()), self.paint),
+                pictures=pictures_for(self.folder, all_receipts, self.paint),
                 max_pictures=MAX_PICTURES,
                 by_source=lambda question: _by_source(question, receipts),
                 controls=Markup(controls.in_receipt) if controls else "",
@@ -61,10 +77,6 @@ class WebReport:
                 script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             )
         )
-
-    def _changes(self, report: Report) -> tuple[Markup, list[Part]] | None:
-        changes = signed_off_changes(self.folder)
-        return split(render_changes(changes, report.goal)) if changes else None
 
 
 def _by_source(question: Question, receipts: Mapping[str, Receipt]) -> list[list[Receipt]]:
@@ -89,5 +101,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(counted=counted, base64=lambda content: b64encode(content).decode())
+    environment.filters.update(direction=direction, confidence_in_words=confidence_in_words)
     environment.tests.update(web_address=lambda url: (url or "").lower().startswith(("http://", "https://")))
     return environment

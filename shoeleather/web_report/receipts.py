@@ -2,17 +2,41 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from shoeleather.changes.records import Changes
+from shoeleather.documents import open_document
 from shoeleather.folder import JobFolder
-from shoeleather.records import Check, Finding, Quote, Report, Source, StatementKind
+from shoeleather.records import Finding, Quote, Report, Source, Statement
+from shoeleather.web_report.excerpts import Passage, Rows, passage_around, rows_around
 
-CONTEXT_CHARACTERS = 240
 MAX_PICTURES = 150  # some 10 MB
 
-_BLANK_LINES = re.compile(r"\n\s+")
+_WITH_PAGES = ("pdf", "png", "jpg", "tiff", "webp", "bmp", "gif", "jp2", "avif", "heic")
+_LEVELS = ("low", "medium", "high")
+_CLASSES = {
+    "government or court": "A government body or a court.",
+    "peer-reviewed": "A peer-reviewed journal.",
+    "copy of a register": "A third party's copy of an official register.",
+    "archive": "A library or an archive.",
+    "news": "A news report.",
+    "preprint": "A preprint, which has not been peer-reviewed.",
+    "publicity": "Publicity, such as a press release.",
+    "blog": "A blog.",
+    "social": "Social media or a forum, where anyone can post.",
+    "background": "A reference work, which is good only for background.",
+    "your file": "A file that was supplied for this research.",
+    "unclassed": "A site of no known kind.",
+}
+_REASONS = {
+    r"(\d+) independent sources": r"\1 independent sources say it",
+    r"(\d+) years old": r"the newest source for it is \1 years old",
+    "disputed": "it is disputed",
+    "may be a namesake": "it may be about a namesake",
+    "not the subject": "it is not about the subject",
+}
 
 
 class Box(NamedTuple):
@@ -34,17 +58,19 @@ class Picture:
 
 
 Painter = Callable[[Source, bytes, Mapping[int, Sequence[Quote]]], dict[int, Picture]]
-"""From a PDF, and the quotes on each of some pages, to the pictures of those that it can draw."""
+"""From a PDF or an image, and the quotes on each of some pages, to the pictures of those that it can draw."""
 
 
 @dataclass
 class Receipt:
     finding: Finding
     source: Source
-    before: str
-    after: str
-    wordings: dict[str, list[Check]] = field(default_factory=dict)
-    """The statements that rest on it in other words than its own, with the checks that each passed."""
+    passage: Passage
+    table: Rows | None
+    statements: list[Statement] = field(default_factory=list)
+    """Those that rest on it."""
+    run: str = ""
+    """Of a quote in a watch's changes that is no finding of this report: "earlier" or "latest"."""
 
     @property
     def quote(self) -> Quote:
@@ -52,36 +78,113 @@ class Receipt:
 
     @property
     def page(self) -> tuple[str, int] | None:
-        return (self.source.sha256, self.quote.page) if self.source.extension == "pdf" and self.quote.page else None
+        has_page = self.source.extension in _WITH_PAGES
+        return (self.source.sha256, self.quote.page) if has_page and self.quote.page else None
+
+    @property
+    def label(self) -> str:
+        return f"From the {self.run} run" if self.run else f"Finding {self.finding.id.lstrip('0')}"
+
+    @property
+    def where(self) -> str:
+        """A table shows its own headers."""
+        return self.quote.where.partition("table headed “")[0].rstrip(", ") if self.table else self.quote.where
+
+    @property
+    def kind_of_source(self) -> str:
+        name = self.source.source_class
+        return _CLASSES.get(name, name and f"Classed as “{name}”.")
+
+    @property
+    def wordings(self) -> list[Statement]:
+        """The statements that rest on it in other words than its own."""
+        return list({one.text: one for one in self.statements if not one.verbatim}.values())
+
+    @property
+    def rated(self) -> Statement | None:
+        """The weakest statement that quotes it or, where none does, that rests on it."""
+        rated = (one for one in self.statements if one.confidence in _LEVELS)
+        return min(rated, key=lambda one: (not one.verbatim, _LEVELS.index(one.confidence)), default=None)
+
+    @property
+    def confidence(self) -> str:
+        return confidence_in_words(self.rated) if self.rated else ""
+
+    @property
+    def confidence_in_brief(self) -> str:
+        rated = self.rated
+        return f"{rated.confidence.capitalize()} confidence ({rated.confidence_reason})" if rated else ""
+
+
+def confidence_in_words(statement: Statement) -> str:
+    """The stored reason opens with the class of the best source, unless sign-off has replaced it."""
+    first, *others = statement.confidence_reason.split(", ")
+    reasons = [first if first.endswith("was rejected") else "of the kind of source"]
+    for reason in others:
+        for pattern, wording in _REASONS.items():
+            reason = re.sub(f"^{pattern}", wording, reason)
+        reasons.append(reason)
+    return f"{statement.confidence.capitalize()}, because {', and because '.join(reasons)}."
 
 
 def receipts_of(folder: JobFolder, report: Report) -> dict[str, Receipt]:
     """By finding, in the order in which the report cites them."""
-    by_source = defaultdict(list)
-    for finding in report.findings:
-        by_source[finding.quotes[0].source].append(finding)
-    receipts = {}
-    for source in report.sources:
-        text = folder.text(source.sha256)
-        for finding in by_source[source.sha256]:
-            receipts[finding.id] = Receipt(finding, source, *_context(text, finding.quotes[0]))
-    for statement in (statement for statement in report.statements if not statement.verbatim):
+    sources = {source.sha256: source for source in report.sources}
+    receipts = {one.finding.id: one for one in _receipts(folder, report.findings, sources, _uses(report))}
+    for statement in report.statements:
         for finding_id in statement.finding_ids:
-            label = "The model's assessment: " if statement.kind == StatementKind.ASSESSMENT else ""
-            receipts[finding_id].wordings[label + statement.text] = statement.checks
+            receipts[finding_id].statements.append(statement)
     cited = [finding_id for statement in report.statements for finding_id in statement.finding_ids]
     return {finding_id: receipts[finding_id] for finding_id in [*cited, *receipts]}
 
 
-def _context(text: str, quote: Quote) -> tuple[str, str]:
-    """Cut between words, so that no figure is shown in part."""
-    start, end = max(quote.start - CONTEXT_CHARACTERS, 0), quote.end + CONTEXT_CHARACTERS
-    before, after = text[start : quote.start], text[quote.end : end]
-    if start:
-        before = "… " + before.partition(" ")[2] if " " in before else "…" + before
-    if end < len(text):
-        after = after.rpartition(" ")[0] + " …" if " " in after else after + "…"
-    return _BLANK_LINES.sub("\n", before.lstrip()), _BLANK_LINES.sub("\n", after.rstrip())
+def receipts_of_changes(folder: JobFolder, report: Report, changes: Changes | None) -> dict[str, Receipt]:
+    """For the old and new quotes of a watch that are no findings of the report."""
+    if not changes:
+        return {}
+    known = {finding.key for finding in report.findings}
+    quotes = {quote.key: quote for quote in changes.quotes() if quote.key not in known}
+    findings = [Finding(id=f"w{at}", claim="", quotes=[quote]) for at, quote in enumerate(quotes.values(), 1)]
+    sources = {sha256: folder.source(sha256) for sha256 in {quote.source for quote in quotes.values()}}
+    sources |= {source.sha256: source for source in report.sources}
+    earlier = {one.before.key for one in changes.findings + changes.reworded if one.before}
+    earlier |= {quote.key for source in changes.sources for quote in source.removed}
+    receipts = {one.finding.id: one for one in _receipts(folder, findings, sources, {})}
+    for receipt in receipts.values():
+        receipt.run = "earlier" if receipt.finding.key in earlier else "latest"
+    return receipts
+
+
+def _receipts(
+    folder: JobFolder, findings: Sequence[Finding], sources: Mapping[str, Source], uses: Mapping[str, list[str]]
+) -> Iterator[Receipt]:
+    by_source = defaultdict(list)
+    for finding in findings:
+        by_source[finding.quotes[0].source].append(finding)
+    for sha256, own in by_source.items():
+        text, has_records = folder.text(sha256), any(finding.quotes[0].is_record for finding in own)
+        blocks = open_document(folder, sources[sha256]).blocks if has_records else []
+        for finding in own:
+            table = rows_around(finding.quotes[0], blocks, uses.get(finding.id, []))
+            yield Receipt(finding, sources[sha256], passage_around(finding.quotes[0], text), table)
+
+
+def _uses(report: Report) -> dict[str, list[str]]:
+    """By finding, what the report takes from it, other than the whole quote."""
+    taken = [(q.answer.finding_ids, q.answer.text) for q in report.questions if q.answer]
+    taken += [([cell.finding_id], cell.value) for table in report.tables for row in table.parts for cell in row.cells]
+    for statement in report.statements:
+        if statement.calculation:
+            taken += [([operand.finding_id], operand.spelling) for operand in statement.calculation.operands]
+        elif statement.lead and statement.lead.value:
+            taken.append((statement.finding_ids, statement.lead.value))
+        elif not statement.verbatim:
+            taken.append((statement.finding_ids, statement.text))
+    uses = defaultdict(list)
+    for finding_ids, text in taken:
+        for finding_id in finding_ids:
+            uses[finding_id].append(text)
+    return uses
 
 
 def pictures_for(folder: JobFolder, receipts: Sequence[Receipt], paint: Painter) -> dict[tuple[str, int], Picture]:

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from connectors.readers import read_document
 from connectors.readers.document import NO_AIDS
+from connectors.readers.page_pictures import pictures_of
 from connectors.readers.pdf_layout import lay_out
 from connectors.readers.pdf_lines import Line, Sheet
-from connectors.readers.pdf_pictures import pictures_of
 from shoeleather.records import Quote, Source
 from shoeleather.text.blocks import Kind, Role
 
@@ -240,7 +240,7 @@ def test_a_quote_with_a_mark_that_runs_on_is_marked_on_its_first_page(tmp_path):
     strike = over("credible", lambda page, box: page.add_strikeout_annot(box))
     data = printed([(72, 700, OPENING), strike], [(72, 120, REST)])
     document = read_document(data, "a.pdf")
-    source = Source.model_construct(sha256="a" * 64, page_starts=document.page_starts)
+    source = Source.model_construct(sha256="a" * 64, extension="pdf", page_starts=document.page_starts)
     quote = Quote.model_construct(start=0, end=len(document.text), text=document.text)
     (box,) = pictures_of(NO_AIDS, tmp_path, source, data, {1: [quote]})[1].marks[quote.text]
     assert "[struck out: credible]" in quote.text and box.left < 13 and box.width > 65

@@ -1,9 +1,14 @@
 const dialog = document.querySelector("dialog");
 const shown = dialog.querySelector(".shown");
-const citations = [...document.querySelectorAll("a.cite")];
-let current = null;
+const ZOOM_STEP = 1.5;
+const MAX_ZOOM = 2; // screen pixels for each of the picture's
+const LEGIBLE_WIDTH = 544; // pixels, at which a page opens on a phone
+let current = null; // the citation whose receipt is shown
+let openedFrom = null; // the one that opened the dialog, to which the reader returns
+let isGoingBack = false;
 
 function receiptOf(citation) {
+  // A link in an SVG has no `hash`.
   return document.getElementById(citation.getAttribute("href").slice(1));
 }
 
@@ -14,40 +19,98 @@ function show(citation) {
   receipt.removeAttribute("id");
   const page = receipt.querySelector(".page");
   page?.prepend(document.getElementById(page.dataset.picture).content.cloneNode(true));
+  receipt.querySelector("figcaption")?.append(document.getElementById("zoom").content.cloneNode(true));
   shown.replaceChildren(receipt);
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    openedFrom = citation;
+    dialog.showModal();
+    enterHistory();
+  }
+  if (!dialog.contains(document.activeElement)) shown.focus();
+  if (page) zoom(Math.max(LEGIBLE_WIDTH / page.offsetWidth, 1));
+  receipt.querySelector("td mark")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   shown.scrollTop = 0;
-  const mark = page?.querySelector("i");
-  if (mark) page.parentElement.scrollTo(mark.offsetLeft - 16, mark.offsetTop - page.parentElement.clientHeight / 2.5);
 }
 
 function step(by) {
+  const citations = [...document.querySelectorAll("a.cite")];
   const next = citations[citations.indexOf(current) + by];
-  if (!next) return;
-  next.scrollIntoView({ block: "center" });
-  show(next);
+  if (next) show(next);
 }
 
-for (const citation of citations) citation.dataset.review = receiptOf(citation).dataset.review;
+// It keeps in view the point that was clicked, or else the start of the quote.
+function zoom(factor, click) {
+  const page = shown.querySelector(".page");
+  if (!page) return;
+  const frame = page.parentElement;
+  const before = page.getBoundingClientRect();
+  const widest = MAX_ZOOM * page.querySelector("img").getAttribute("width");
+  page.style.width = `max(100%, ${Math.min(before.width * factor, widest)}px)`;
+  const grown = page.offsetWidth / before.width;
+  const mark = page.querySelector("i");
+  if (mark && !click) return frame.scrollTo(mark.offsetLeft - 16, mark.offsetTop - frame.clientHeight / 3);
+  const [x, y] = click ? [click.clientX - before.left, click.clientY - before.top] : [frame.scrollLeft, frame.scrollTop];
+  frame.scrollBy(x * (grown - 1), y * (grown - 1));
+}
+
+// An open receipt is a step in the history, so that Back closes it.
+function enterHistory() {
+  if (!history.state?.receipt) history.pushState({ receipt: true }, "");
+}
+
+addEventListener("popstate", () => {
+  if (isGoingBack && dialog.open) enterHistory(); // another was opened meanwhile
+  else if (!history.state?.receipt) dialog.close();
+  else if (current && !dialog.open) show(current);
+  isGoingBack = false;
+});
+
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  openedFrom.focus({ preventScroll: true });
+  if (history.state?.receipt && !isGoingBack) {
+    isGoingBack = true;
+    history.back();
+  }
+});
 
 document.addEventListener("click", (event) => {
   const citation = event.target.closest("a.cite");
   if (citation) {
     event.preventDefault();
     show(citation);
-  } else if (event.target.matches("[data-step]")) {
+  } else if (event.target.matches("dialog [data-step]")) {
     step(Number(event.target.dataset.step));
-  } else if (event.target === dialog || event.target.matches("[data-close]")) {
+  } else if (event.target.matches("dialog [data-zoom]")) {
+    zoom(ZOOM_STEP ** event.target.dataset.zoom);
+  } else if (event.target.closest("dialog .page")) {
+    zoom(ZOOM_STEP, event);
+  } else if (event.target === dialog || event.target.matches("dialog [data-close]")) {
     dialog.close();
   }
 });
 
 dialog.addEventListener("keydown", (event) => {
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (by && !event.target.matches("input, textarea")) step(by);
+  const { key, target } = event;
+  if (target.matches("input, textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const pans = target.matches(".window, .cells") && target.scrollWidth > target.clientWidth;
+  const closer = { "+": 1, "=": 1, "-": -1 }[key];
+  if (by && !pans) {
+    event.preventDefault();
+    step(by);
+  } else if (closer) {
+    zoom(ZOOM_STEP ** closer);
+  } else if (/^(Page|Arrow)(Up|Down)$|^Home$|^End$/.test(key) && !shown.contains(target)) {
+    shown.focus(); // so that the key scrolls the receipt
+  }
 });
 
-dialog.addEventListener("close", () => current.focus());
+for (const citation of document.querySelectorAll("a.cite")) {
+  const receipt = receiptOf(citation);
+  citation.dataset.review = receipt.dataset.review;
+  if (!citation.closest("#map")) receipt.classList.add("cited");
+}
 
 addEventListener("beforeprint", () => {
   for (const details of document.querySelectorAll("main details")) details.open = true;

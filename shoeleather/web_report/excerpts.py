@@ -1,0 +1,125 @@
+"""A quote among what surrounds it in its source: the text on either side, or the rows of its table."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from shoeleather.records import Quote
+from shoeleather.text.blocks import Block, Role
+from shoeleather.text.cells import number_in
+from shoeleather.text.dates import find_calendar_dates, find_years
+from shoeleather.text.tokens import blank
+
+CONTEXT_CHARACTERS = 240
+CONTEXT_ROWS = 2
+
+_BLANK_LINES = re.compile(r"\n\s+")
+_DIGITS = re.compile(r"\d+(?:[,.]\d+)*")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """`before` and `after` share a line with the quote. The lines above and below may be in another script."""
+
+    above: list[str]
+    before: str
+    after: str
+    below: list[str]
+
+
+class Cell(NamedTuple):
+    text: str
+    is_figure: bool = False
+    is_cited: bool = False
+
+
+class Row(NamedTuple):
+    cells: list[Cell]
+    group: str
+    """The subheading that it stands under, unless the row above has the same."""
+    is_quoted: bool
+
+
+@dataclass(frozen=True)
+class Rows:
+    caption: str
+    headers: list[str]
+    rows: list[Row]
+
+    @property
+    def has_cited_cell(self) -> bool:
+        return any(cell.is_cited for row in self.rows for cell in row.cells)
+
+
+def direction(text: str) -> str:
+    """A name in Latin letters may open an Arabic sentence, or fill most of it, so words with a capital do not count."""
+    initials = [word[0] for word in re.findall(r"[^\W\d_]+", text) if not word[0].isupper()]
+    right_to_left = sum(unicodedata.bidirectional(initial) in ("R", "AL") for initial in initials)
+    return "rtl" if 2 * right_to_left > len(initials) else "ltr"
+
+
+def passage_around(quote: Quote, text: str) -> Passage:
+    """It is cut between words, so that no figure is shown in part."""
+    start, end = max(quote.start - CONTEXT_CHARACTERS, 0), quote.end + CONTEXT_CHARACTERS
+    before, after = text[start : quote.start], text[quote.end : end]
+    if start:
+        before = "… " + before.partition(" ")[2] if " " in before else "…" + before
+    if end < len(text):
+        after = after.rpartition(" ")[0] + " …" if " " in after else after + "…"
+    *above, before = _BLANK_LINES.sub("\n", before.lstrip()).split("\n")
+    after, *below = _BLANK_LINES.sub("\n", after.rstrip()).split("\n")
+    return Passage(above, before, after, below)
+
+
+def rows_around(quote: Quote, blocks: Sequence[Block], uses: Iterable[str]) -> Rows | None:
+    """Returns None unless the quote is whole rows of one table. `uses` are what the report takes from it."""
+    first, last = (bisect_right(blocks, at, key=lambda block: block.start) - 1 for at in (quote.start, quote.end - 1))
+    quoted = blocks[max(first, 0) : last + 1]
+    if not quoted or not (table := quoted[0].table) or (quoted[0].start, quoted[-1].end) != (quote.start, quote.end):
+        return None
+
+    def is_in_table(block: Block) -> bool:
+        return block.table == table and bool(block.slots) and block.role == Role.BODY
+
+    def is_near(block: Block) -> bool:
+        return is_in_table(block) and len(block.text) <= 2 * CONTEXT_CHARACTERS
+
+    if not all(map(is_in_table, quoted)):
+        return None
+    above = list(takewhile(is_near, reversed(blocks[max(first - CONTEXT_ROWS, 0) : first])))
+    shown = [*reversed(above), *quoted, *takewhile(is_near, blocks[last + 1 : last + 1 + CONTEXT_ROWS])]
+    columns = sorted({slot.column for block in shown for slot in block.slots})
+    rows, taken = [], _Taken(uses)
+    for previous, block in zip([None, *shown], shown, strict=False):
+        is_quoted = quote.start <= block.start < quote.end
+        values = {slot.column: block.text[slot.start : slot.end] for slot in block.slots}
+        cells = [
+            Cell(value, number_in(value) is not None, is_quoted and column != columns[0] and taken.includes(value))
+            for column, value in ((column, values.get(column, "")) for column in columns)
+        ]
+        rows.append(Row(cells, "" if previous and previous.group == block.group else block.group, is_quoted))
+    headers = [table.columns[column] if column < len(table.columns) else "" for column in columns]
+    return Rows(table.caption, headers if any(headers) else [], rows)
+
+
+class _Taken:
+    """What the report takes from a row. The day and year of a date are not figures of the row."""
+
+    def __init__(self, uses: Iterable[str]) -> None:
+        self._uses = list(uses)
+        self._figures = {figure for use in self._uses for figure in _DIGITS.findall(_without_dates(use))}
+
+    def includes(self, value: str) -> bool:
+        if number_in(value) is not None:
+            return value in self._uses or not self._figures.isdisjoint(_DIGITS.findall(value))
+        pattern = rf"(?<!\w){re.escape(value)}(?!\w)"
+        return any(map(str.isalnum, value)) and any(re.search(pattern, use) for use in self._uses)
+
+
+def _without_dates(text: str) -> str:
+    dates = find_calendar_dates(text)
+    return blank(text, [*dates, *find_years(blank(text, dates))])
