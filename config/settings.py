@@ -87,7 +87,9 @@ class McpServer(BaseModel):
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    home: Folder = Field(description="Holds jobs/, watches/, data/ and settings.yaml. By default your user data folder")
+    home: Folder = Field(
+        description="Holds jobs/, uploads/, watches/, data/ and settings.yaml. By default your user data folder"
+    )
     jobs_root: Folder | None = Field(None, description="Where jobs go, if not in the home folder")
     models_config: str | None = Field(
         None,

@@ -21,6 +21,7 @@ from interfaces.pairs import Pair
 from prompts.asking import STEP_TIERS
 from prompts.assistant import Assistant
 from prompts.probing import Probes
+from shoeleather.brief import Brief
 from shoeleather.checks.claims import Cited, Claim
 from shoeleather.checks.evidence import blocks_of
 from shoeleather.checks.statement import Comparison, Meaning
@@ -143,9 +144,9 @@ class Draft:
         self.pieces: list[Piece] = list(read_draft(document.text, document.places))
         self.sentences = [piece.text for piece in self.pieces if not piece.set_aside_as]
         if not self.sentences:
-            raise UsageError(f"{name} has no sentence to check. Headings, questions and references are not checked.")
+            raise UsageError("The draft has no sentence to check. Headings, questions and references are not checked.")
         if len(self.sentences) > MAX_SENTENCES:
-            raise UsageError(f"{name} has more than {MAX_SENTENCES:,} sentences. Check it in parts.")
+            raise UsageError(f"The draft has more than {MAX_SENTENCES:,} sentences. Check it in parts.")
 
 
 def check_draft(checker: Checker, draft: Draft, folder: JobFolder, say: Say) -> CheckedDraft:
@@ -172,6 +173,13 @@ def check_draft(checker: Checker, draft: Draft, folder: JobFolder, say: Say) -> 
         sentences = _check_sentences(checker, library, folder, draft.sentences, subject.name if subject else "")
     unchecked = [Unchecked(kind=piece.set_aside_as, text=piece.text) for piece in draft.pieces if piece.set_aside_as]
     return CheckedDraft(job_id=folder.job().id, sentences=sentences, unchecked=unchecked, unread=draft.unread)
+
+
+def check_text(text: str, folder: JobFolder, settings: Settings, say: Say) -> CheckedDraft:
+    """Checks a pasted draft with the models and the budget that the command has by default."""
+    draft = Draft(text.encode(errors="replace"), "draft.md", settings)
+    with open_checker(settings, None, None, Brief.model_fields["budget_usd"].default, say, folder) as checker:
+        return check_draft(checker, draft, folder, say)
 
 
 def _best_claim(checker: Checker, options: Sequence[Claim]) -> Claim:

@@ -22,7 +22,7 @@ from shoeleather.files import read_bytes, read_record, write_atomically, write_r
 from shoeleather.folder import JobFolder
 from shoeleather.inbox import inbox_outcomes
 from shoeleather.jobs import readable_jobs
-from shoeleather.ownership import is_owned, owner_file, owning, refuse_if_owned, stop_file
+from shoeleather.ownership import PATIENCE_SECONDS, JobIsBusy, is_owned, owner_file, owning, refuse_if_owned, stop_file
 from shoeleather.records import CORPUS, CompletionReason, Event, JobStatus, now
 from tasks.ending import end
 from tasks.gather.providers import NO_SEARCH, lacks_search
@@ -40,7 +40,7 @@ KILL_GRACE_SECONDS = 2
 _DONE = (CompletionReason.GOAL_COMPLETE, CompletionReason.EXHAUSTED)
 
 # In a server, two threads must not import Prefect at once, nor resume one job twice.
-prefect_turn = threading.Lock()
+prefect_turn = threading.RLock()
 
 
 def run_job(brief: Brief, settings: Settings, say: Say, on_event: OnEvent) -> JobFolder:
@@ -51,9 +51,12 @@ def run_job(brief: Brief, settings: Settings, say: Say, on_event: OnEvent) -> Jo
         return run_here(create_run(FLOWS["research"], ON_DEMAND, brief=brief), settings, on_event)
 
 
-def start_job(brief: Brief, settings: Settings, say: Say, spent: Path | None = None) -> JobFolder:
+def start_job(
+    brief: Brief, settings: Settings, say: Say, spent: Path | None = None, follow_ups: Iterable[str] = ()
+) -> JobFolder:
     """In the background. `spent` is the ledger of any calls that were made in preparing the brief."""
     intake = preflight(brief, settings)
+    intake.follow_ups = list(follow_ups)
     if lacks_search(intake.brief, settings):
         say(f"Warning: {NO_SEARCH}")
     with prefect_at_hand(settings, say):
@@ -65,6 +68,18 @@ def start_job(brief: Brief, settings: Settings, say: Say, spent: Path | None = N
             write_atomically(folder.ledger_file, read_bytes(spent))
         run_detached(run, folder, settings)
         return folder
+
+
+def start_again(folder: JobFolder, settings: Settings, say: Say) -> JobFolder:
+    """Starts a new job that asks all that this one was asked."""
+    return start_job(brief_of(folder), settings, say, follow_ups=read_record(folder.intake_file, Intake).follow_ups)
+
+
+def brief_of(folder: JobFolder) -> Brief:
+    """Reads a job's brief in order to run it again."""
+    intake = read_record(folder.intake_file, Intake)
+    intake.refuse_unknown()
+    return intake.brief
 
 
 def resume_job(
@@ -79,8 +94,6 @@ def resume_job(
     s3: str | None = None,
 ) -> JobFolder:
     """With a `question`, that is added to the job. `caps` are fields of its brief, with their new values."""
-    if question is not None:
-        question = Brief.of({"goal": question}).goal
     folder = find_or_pull(reference, settings, s3)
     if not _prepare_resume(folder, settings, say, force, question, caps or {}):
         return folder
@@ -91,10 +104,15 @@ def resume_job(
 
 
 def resume_in_background(
-    folder: JobFolder, settings: Settings, say: Say, caps: dict[str, Any] | None = None, force: bool = False
+    folder: JobFolder,
+    settings: Settings,
+    say: Say,
+    caps: dict[str, Any] | None = None,
+    force: bool = False,
+    question: str | None = None,
 ) -> bool:
     """Returns once another process has taken the job over; or False, if it is complete or an agent leads it."""
-    if not _prepare_resume(folder, settings, say, force, None, caps or {}):
+    if not _prepare_resume(folder, settings, say, force, question, caps or {}):
         return False
     with prefect_at_hand(settings, say):
         from interfaces.launching import FLOWS, create_run, run_detached
@@ -106,8 +124,8 @@ def resume_in_background(
 def stop_job(folder: JobFolder, settings: Settings, kill: bool) -> None:
     """Without `kill`, the job may take longer to end than this waits."""
     job = folder.job()
-    if job.status == JobStatus.WAITING:
-        return _stop_waiting(folder)
+    if job.status in (JobStatus.WAITING, JobStatus.PENDING) and _stop_idle(folder):
+        return
     if job.status not in (JobStatus.PENDING, JobStatus.RUNNING, JobStatus.INTERRUPTED):
         raise ShoeleatherError(f"Job {job.id} is not running: its status is {job.status}.")
     if job.status == JobStatus.RUNNING and not owner_file(folder).exists():
@@ -116,7 +134,7 @@ def stop_job(folder: JobFolder, settings: Settings, kill: bool) -> None:
     if kill:
         _kill(folder)
     deadline = time.monotonic() + STOP_PATIENCE_SECONDS
-    while (is_owned(folder) or folder.job().status == JobStatus.PENDING) and time.monotonic() < deadline:
+    while is_owned(folder) and time.monotonic() < deadline:
         time.sleep(0.2)
     if is_owned(folder):
         return
@@ -182,6 +200,10 @@ def _prepare_resume(
     folder: JobFolder, settings: Settings, say: Say, force: bool, question: str | None, caps: dict[str, Any]
 ) -> bool:
     """Returns whether there is anything for a flow to do."""
+    if question is not None:
+        if not any(map(str.isalnum, question)):
+            raise UsageError("The question is empty. Say what else to find out.")
+        question = Brief.of({"goal": question}).goal
     if folder.agent_file.exists():
         _reopen_for_agent(folder, say, force, question, caps)
         return False
@@ -209,11 +231,18 @@ def _prepare_resume(
     return True
 
 
-def _stop_waiting(folder: JobFolder) -> None:
-    """It has no process to end: that of its latest call is the agent's server."""
-    with owning(folder, STOP_PATIENCE_SECONDS):
-        if folder.job().status == JobStatus.WAITING:
-            end(folder, JobStatus.STOPPED, "The job was stopped.", completion_reason=CompletionReason.USER_STOPPED)
+def _stop_idle(folder: JobFolder) -> bool:
+    """Stops a job that waits for its agent, or for its process to begin. Returns False if it has just begun."""
+    is_waiting = folder.job().status == JobStatus.WAITING  # its agent's call under way is let end
+    try:
+        with owning(folder, STOP_PATIENCE_SECONDS if is_waiting else PATIENCE_SECONDS):
+            if folder.job().status in (JobStatus.WAITING, JobStatus.PENDING):
+                end(folder, JobStatus.STOPPED, "The job was stopped.", completion_reason=CompletionReason.USER_STOPPED)
+    except JobIsBusy:
+        if is_waiting:
+            raise
+        return False
+    return True
 
 
 def _reopen_for_agent(folder: JobFolder, say: Say, force: bool, question: str | None, caps: dict[str, Any]) -> None:

@@ -12,12 +12,14 @@ from connectors.readers.cache import DocumentCache
 from interfaces.connecting import Say
 from interfaces.control import prefect_at_hand
 from interfaces.finding import forget_deleted
+from interfaces.uploads import forget_uploads
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import DamagedFile
+from shoeleather.files import DamagedFile, read_record
 from shoeleather.folder import JobFolder
 from shoeleather.jobs import scratch_prefix
 from shoeleather.ownership import owning
 from tasks import outbox
+from tasks.intake.record import Intake
 from tasks.memory.keeping import with_memory
 from tasks.reflection.examples import decisions_file
 from tasks.reflection.reflecting import reflection_file
@@ -27,10 +29,14 @@ from tasks.task_cache import forget_results
 def delete_job(folder: JobFolder, settings: Settings, say: Say) -> None:
     if folder.path.parent != settings.jobs_dir or folder.path.is_symlink():
         raise UsageError(f"Only a job in {settings.jobs_dir} is deleted, and never through a link.")
+    corpus = []
+    with suppress(DamagedFile):
+        corpus = read_record(folder.intake_file, Intake).brief.corpus
     with owning(folder):
         _forget(folder, settings)  # first, since only the folder says what there is to forget
         folder.job_file.unlink()  # so that half a job is never listed
         shutil.rmtree(folder.path)
+    forget_uploads(settings, corpus)
     forget_deleted(settings, say)
     with_memory(settings, lambda memory: memory.database.execute("VACUUM").fetchall(), say)
     try:

@@ -17,12 +17,19 @@ from shoeleather.exports.sharing import SharedJob
 from shoeleather.exports.tables import table_csv, table_name
 from shoeleather.files import sha256
 from shoeleather.folder import JobFolder
+from shoeleather.markdown import plain
 from shoeleather.ownership import JobIsBusy, is_owned
+from shoeleather.plurals import counted
+from shoeleather.records import ReviewStatus
+from shoeleather.signoff.decisions import decisions_in
 from shoeleather.verification import verify
 from shoeleather.web_report.page import WebReport
 
 ExportKind = Literal["zip", "md-bundle", "json", "pdf", "docx", "csv"]
 _Writer = Callable[[IO[bytes]], object]
+
+MAX_NAMED = 5
+MAX_NAME = 100
 
 _FILE_TYPES = {
     "zip": ("zip", "application/zip"),
@@ -40,6 +47,8 @@ class Export:
     media_type: str
     write: _Writer
     """To a binary stream, which need not be seekable. A pack may be gigabytes."""
+    warning: str = ""
+    """What to know before handing it on."""
 
 
 def export_job(
@@ -65,11 +74,32 @@ def export_job(
             raise JobIsBusy(folder)
         raise ShoeleatherError(f"The job does not verify, so it was not exported. {problems[0]}")
     job = SharedJob(folder, [settings.home, Path.home()], include_history)
-    return Export(filename, _FILE_TYPES[kind][1], _writer(job, settings, kind, table or "", timestamp))
+    warning = _rejected_text(job) if kind in ("zip", "md-bundle") else ""
+    return Export(filename, _FILE_TYPES[kind][1], _writer(job, settings, kind, table or "", timestamp), warning)
 
 
 def export_filename(folder: JobFolder, kind: ExportKind, table: str | None = None) -> str:
     return slugify(f"{folder.job().id[:100]} {table_name(table or '')[:100]}") + f".{_FILE_TYPES[kind][0]}"
+
+
+def _rejected_text(job: SharedJob) -> str:
+    """Says which of the sources that go in whole hold the words of a rejected finding."""
+    latest = {decision.subject: decision.status for decision in decisions_in(job)}
+    rejected = {words for (_, words), status in latest.items() if status == ReviewStatus.REJECTED}
+    found, names = set(), []
+    for source in job.sources() if rejected else []:
+        text = plain(job.excerpts[source.sha256][1] if source.sha256 in job.excerpts else job.text(source.sha256))
+        if held := {words for words in rejected if words in text}:
+            found |= held
+            names.append(f"“{plain(source.name or source.title)[:MAX_NAME]}”")
+    if not found:
+        return ""
+    more = f" and {len(names) - MAX_NAMED:,} more" if len(names) > MAX_NAMED else ""
+    return (
+        f"This holds text that was rejected. Each cited source goes in whole, and the words of "
+        f"{counted(len(found), 'rejected finding')} are in {', '.join(names[:MAX_NAMED])}{more}. "
+        "A PDF or Word document holds only the quotes."
+    )
 
 
 def _writer(job: SharedJob, settings: Settings, kind: ExportKind, table: str, timestamp: bool) -> _Writer:

@@ -14,7 +14,7 @@ from config.settings import Settings
 from connectors.errors import Unavailable
 from connectors.models.embeddings import Embeddings
 from interfaces.connecting import Say
-from shoeleather.catalogue import Catalogue, Hit, Scope
+from shoeleather.catalogue import Catalogue, Hit, Kind, Scope
 from shoeleather.databases import delete_database
 from shoeleather.errors import UsageError
 from shoeleather.files import DamagedFile, sha256
@@ -35,11 +35,11 @@ class Hits(BaseModel):
     warnings: list[str]
 
 
-def search_findings_of(
-    settings: Settings, query: str, job: JobFolder | None, limit: int, keywords_only: bool = False
+def search_within(
+    settings: Settings, kind: Kind, query: str, job: JobFolder | None, limit: int, keywords_only: bool = False
 ) -> Hits:
     warnings: list[str] = []
-    scope = Scope(job.path.name if job else None, "findings")
+    scope = Scope(job.path.name if job else None, kind)
     return Hits(hits=search_jobs(settings, query, scope, limit, keywords_only, warnings.append), warnings=warnings)
 
 

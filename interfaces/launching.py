@@ -39,6 +39,7 @@ from shoeleather.records import Event, JobStatus
 from tasks.compiling.runs import RunFolder, Scorecard
 from tasks.ending import end
 from tasks.flow_runs import ask_if_cancelled, close_run, is_server_lost
+from tasks.lifecycle import was_stopped_unbegun
 from tasks.recovery import close_flow_run
 
 POLL_SECONDS = 0.2
@@ -113,11 +114,13 @@ def reflect_here() -> None:
 
 
 def run_detached(run: FlowRun, folder: JobFolder, settings: Settings) -> None:
-    """Returns once the new process has taken the job over."""
+    """Returns once the new process has taken the job over, or a new job was stopped before that."""
     log = settings.data_dir / "logs" / f"{folder.path.name}.log"
     command = [sys.executable, "-P", "-m", "interfaces.detached", str(run.id)]
     process = start_detached(command, variables_for_child(settings), settings.data_dir, log)
     while (is_alive := process.find()) and folder.job().last_flow_run_id != str(run.id):
+        if was_stopped_unbegun(folder.job(), run):
+            return
         time.sleep(POLL_SECONDS)
     if not is_alive and folder.job().last_flow_run_id != str(run.id):
         message = f"Job {folder.path.name} could not start. See {log}"

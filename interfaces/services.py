@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from config import NO_TELEMETRY
 from config.environment import variables_for_child
@@ -21,6 +22,9 @@ from shoeleather.plurals import counted
 from shoeleather.records import JobStatus
 from tasks.recovery import close_flow_run, mark_if_dead
 
+if TYPE_CHECKING:
+    from prefect.client.orchestration import SyncPrefectClient
+
 WORKER_START_SECONDS = 90
 
 
@@ -39,35 +43,35 @@ def bring_up(settings: Settings, say: Say) -> Services:
     reach = {name: value for name, value in connection.environment.items() if name != "PREFECT_HOME"}
     services = Services(connection.ui_url, reach | {"DO_NOT_TRACK": NO_TELEMETRY["DO_NOT_TRACK"]})
     with prefect_at_hand(settings, say):
-        from interfaces.deployments import (
-            full_name,
-            has_worker,
-            online_workers,
-            register,
-            requeue_abandoned,
-            shipped_specs,
-        )
+        from interfaces.deployments import full_name, register, shipped_specs
         from interfaces.watches import open_watches
 
-        worker = LocalWorker(settings)
         with open_watches(settings) as watches:
             for spec in shipped_specs():
                 register(watches.client, spec)
                 services.deployments.append(full_name(spec))
             watches.all()  # saves what was edited in the UI
-            if not has_worker(watches.client, settings) and (requeued := requeue_abandoned(watches.client)):
-                say(f"Scheduled {counted(requeued, 'run')} again, which a worker had taken before it died.")
-            environment = variables_for_child(settings) | {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "INFO"}
-            if worker.start(connection.api_url, environment):
-                say(f"Started a worker. Its log is {worker.log}")
-            deadline = time.monotonic() + WORKER_START_SECONDS
-            while worker.name not in online_workers(watches.client):
-                if not worker.is_running() or time.monotonic() > deadline:
-                    raise ShoeleatherError(f"The worker did not start. See {worker.log}")
-                time.sleep(0.5)
+            start_worker(watches.client, settings, say)
         show_sign_offs(settings)
         services.resumed = _resume_interrupted(settings, say)
     return services
+
+
+def start_worker(client: "SyncPrefectClient", settings: Settings, say: Say) -> None:
+    """Returns once this home's worker is online."""
+    from interfaces.deployments import has_worker, online_workers, requeue_abandoned
+
+    worker = LocalWorker(settings)
+    if not has_worker(client, settings) and (requeued := requeue_abandoned(client)):
+        say(f"Scheduled {counted(requeued, 'run')} again, which a worker had taken before it died.")
+    environment = variables_for_child(settings) | {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "INFO"}
+    if worker.start(use_server(settings, say).api_url, environment):
+        say(f"Started a worker. Its log is {worker.log}")
+    deadline = time.monotonic() + WORKER_START_SECONDS
+    while worker.name not in online_workers(client):
+        if not worker.is_running() or time.monotonic() > deadline:
+            raise ShoeleatherError(f"The worker did not start. See {worker.log}")
+        time.sleep(0.5)
 
 
 def take_down(settings: Settings) -> list[str]:

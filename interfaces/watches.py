@@ -94,6 +94,9 @@ class Watches:
                 create_run(FLOWS["watch"], deployment.name, **deployment.parameters), self._settings, on_event
             )
 
+    def run_by_worker(self, name: str) -> None:
+        self.client.create_flow_run_from_deployment(self._deployment(name).id)
+
     def _restore(self) -> None:
         registered = self._deployments()
         for path in sorted(self._file("").parent.glob("*.json")):

@@ -14,6 +14,15 @@ from tasks.task_cache import forget_results
 from tasks.watching.history import is_overtaken
 from tasks.workspace import Workspace
 
+_ENDINGS = {
+    CompletionReason.GOAL_COMPLETE: "every question has an answer",
+    CompletionReason.EXHAUSTED: "some questions are open, and there was nothing left to try",
+    CompletionReason.TIME_CAP: "it ran out of time",
+    CompletionReason.BUDGET_CAP: "it spent its budget",
+    CompletionReason.TASK_CAP: "it has searched and read as much as it was allowed to",
+    CompletionReason.DISK_CAP: "its sources took all the disk space that they were allowed",
+}
+
 
 def finish(work: Workspace, out_of_cycles: bool, changes: Changes | None) -> None:
     folder, settings = work.folder, work.settings
@@ -32,7 +41,7 @@ def finish(work: Workspace, out_of_cycles: bool, changes: Changes | None) -> Non
     if reason == CompletionReason.USER_STOPPED:
         end(folder, JobStatus.STOPPED, "Stopped, with a report of what was found so far.", completion_reason=reason)
     else:
-        end(folder, JobStatus.COMPLETED, f"Finished ({reason}).", completion_reason=reason)
+        end(folder, JobStatus.COMPLETED, f"Finished: {_ENDINGS[reason]}.", completion_reason=reason)
     if back_up(folder, work.brief.s3, settings):
         catch_up(settings)
     if job.watch and (keep := read_record(folder.intake_file, Intake).keep or settings.watch_keep):

@@ -15,11 +15,11 @@ from config.settings import Settings
 from connectors.awake import staying_awake
 from connectors.prefect_server import LocalServer
 from connectors.processes import ProcessId
-from shoeleather.errors import ShoeleatherError
+from shoeleather.errors import Aborted, ShoeleatherError
 from shoeleather.files import read_record, write_record
 from shoeleather.folder import JobFolder
 from shoeleather.ownership import owner_file, owning, stop_file
-from shoeleather.records import CompletionReason, JobStatus
+from shoeleather.records import CompletionReason, Job, JobStatus
 from tasks import notices, outbox
 from tasks.backups import back_up
 from tasks.ending import end
@@ -38,6 +38,9 @@ CLOCK_SECONDS = 2
 @contextmanager
 def running_job(folder: JobFolder, settings: Settings, run: FlowRun) -> Iterator[Workspace]:
     with owning(folder), sentinel(folder, settings), staying_awake():
+        if was_stopped_unbegun(folder.job(), run):
+            close_run(run.id, cancelled=True)
+            raise Aborted("It was stopped before it began.")
         intake = read_record(folder.intake_file, Intake)
         try:
             _take_over(folder, run, settings)
@@ -54,6 +57,11 @@ def running_job(folder: JobFolder, settings: Settings, run: FlowRun) -> Iterator
             _end_early(folder, error, run.id, settings)
             back_up(folder, intake.brief.s3, settings)
             raise
+
+
+def was_stopped_unbegun(job: Job, run: FlowRun) -> bool:
+    """A resume or a retry, unlike the run that the job was made for, is a later wish than the stop."""
+    return job.status == JobStatus.STOPPED and job.flow_run_id == str(run.id) and not job.runs and run.run_count <= 1
 
 
 def _take_over(folder: JobFolder, run: FlowRun, settings: Settings) -> None:

@@ -1,17 +1,23 @@
 """A finished job, built in this process, for tests of what happens to one afterwards."""
 
+from itertools import pairwise
 from uuid import uuid4
 
 from connectors.readers.document import NO_AIDS
 from shoeleather.brief import Brief
+from shoeleather.changes.comparing import compare
+from shoeleather.changes.snapshots import snapshot_of
+from shoeleather.changes.versions import Readers
 from shoeleather.checksums import write_checksums
+from shoeleather.documents import store_document
+from shoeleather.files import write_record
 from shoeleather.records import CORPUS, Finding, Method, Question, Quote, Report, Statement
 from shoeleather.signoff.decisions import inherit_decisions
 from shoeleather.text.plain import looks_like_record
 from tasks.ending import end
 from tasks.intake.record import Intake
 from tasks.opening import new_job
-from tasks.publishing import write_html, write_report
+from tasks.publishing import write_changes, write_html, write_report
 from tasks.reading import Item, Reader, with_members
 
 CORPUS_FOLDER = "/home/reporter/secret-project/files"
@@ -60,6 +66,19 @@ def continued(folder, settings, sources, quotes, after_stage=lambda: None):
     write_checksums(folder)
     end(folder, "completed", "Finished.", completion_reason="goal_complete")
     return folder
+
+
+def watch_runs(settings, *versions, watch="w"):
+    """Returns a watch's runs, oldest first. Each version is the sentences of one file, and all are stated."""
+    runs = [built_job(settings, {"notes.txt": " ".join(quotes)}, quotes, watch=watch) for quotes in versions]
+    for before, job in pairwise(runs):
+        comparison = compare(snapshot_of(before), snapshot_of(job), Readers(None, lambda *_: ""))
+        for version in comparison.older:
+            store_document(job, version.source, version.document, version.original)
+        write_record(job.changes_file, comparison.changes)
+        write_changes(job)
+        write_checksums(job)
+    return runs
 
 
 def _item(name, content):

@@ -10,12 +10,13 @@ from starlette.exceptions import HTTPException
 
 from config.loading import ConfigError
 from connectors.errors import ConnectorError
+from interfaces import uploads
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.files import DamagedFile
 from shoeleather.jobs import UnknownJob
 
 MAX_REQUEST_BYTES = 2_000_000
-TOO_LARGE = f"A request has at most {MAX_REQUEST_BYTES:,} bytes."
+MAX_UPLOAD_REQUEST_BYTES = uploads.MAX_BYTES + uploads.MAX_FILES * 2000  # each file comes with its name
 
 
 class Forbidden(ShoeleatherError):
@@ -33,10 +34,12 @@ _STATUSES: list[tuple[type[Exception], int]] = [
 ]
 _CONFLICT = 409  # what is left is about the job's state: it is running, or is not, or has no report
 
-_PLAINER = {
-    404: "There is no such route. A job is named by its id, never by a path.",
-    413: TOO_LARGE,
-}
+
+def size_limit(path: str) -> tuple[int, str]:
+    """Returns the most bytes that a request to this path may have, and the words in which more are refused."""
+    if path == "/uploads":
+        return MAX_UPLOAD_REQUEST_BYTES, uploads.TOO_MUCH
+    return MAX_REQUEST_BYTES, f"A request has at most {MAX_REQUEST_BYTES:,} bytes."
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
@@ -58,8 +61,12 @@ def _explained(_: Request, error: Exception) -> Response:
     return refusal(status, str(error))
 
 
-def _of_http(_: Request, error: HTTPException) -> Response:
-    return refusal(error.status_code, _PLAINER.get(error.status_code, f"{error.detail}."), error.headers)
+def _of_http(request: Request, error: HTTPException) -> Response:
+    plainer = {
+        404: "There is no such route. A job is named by its id, never by a path.",
+        413: size_limit(request.scope["path"])[1],
+    }
+    return refusal(error.status_code, plainer.get(error.status_code, f"{error.detail}."), error.headers)
 
 
 def _malformed(_: Request, error: RequestValidationError) -> Response:

@@ -13,7 +13,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from interfaces.api.errors import MAX_REQUEST_BYTES, TOO_LARGE, refusal
+from interfaces.api.errors import refusal, size_limit
 from interfaces.connecting import Say
 
 # Any other name could be one that a web site has pointed at this machine. Any port will do, for an SSH tunnel.
@@ -57,8 +57,9 @@ class Guard:
         if not (is_the_empty_page or self._knows(headers.get("authorization", ""))):
             message = "The token is missing or wrong. Send it as the header Authorization: Bearer TOKEN."
             return refusal(401, message, {"WWW-Authenticate": "Bearer"})
-        if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return refusal(413, TOO_LARGE)
+        most, too_large = size_limit(scope["path"])
+        if int(headers.get("content-length", 0)) > most:
+            return refusal(413, too_large)
         return None
 
     def _knows(self, authorization: str) -> bool:

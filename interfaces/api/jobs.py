@@ -1,4 +1,4 @@
-"""Routes that list, start, follow, stop and resume jobs."""
+"""Routes that list, start, follow, stop and go on with jobs."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,17 +9,14 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from interfaces.api.context import Body, Folder, Server
-from interfaces.api.errors import Forbidden
-from interfaces.api.roots import confine
-from interfaces.control import prefect_turn, resume_in_background, start_job, stop_job
+from interfaces.api.roots import callers_brief, confine, confine_again
+from interfaces.control import brief_of, prefect_turn, resume_in_background, start_again, start_job, stop_job
 from interfaces.inspecting import Status, job_status
-from shoeleather.brief import Brief
+from interfaces.listing import ListedJob, listed_jobs
+from shoeleather.brief import Line
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import read_record
-from shoeleather.jobs import describe_job, readable_jobs
+from shoeleather.jobs import describe_job
 from shoeleather.ownership import goes_on
-from shoeleather.records import Job
-from tasks.intake.record import Intake
 
 FOLLOW_SECONDS = 0.3
 
@@ -37,19 +34,35 @@ class Caps(Body):
     disk_cap_gb: float | None = None
 
 
+class FollowUp(Body):
+    question: Line
+
+
 @routes.get("")
-def list_jobs(server: Server) -> list[Job]:
-    return [job for _, job in readable_jobs(server.settings.jobs_dir)]
+def list_jobs(server: Server) -> list[ListedJob]:
+    return listed_jobs(server.settings.jobs_dir)
 
 
 @routes.post("", status_code=202)
 def start(fields: dict[str, Any], server: Server) -> dict[str, str]:
-    brief = Brief.of(fields)
-    if brief.s3:
-        raise Forbidden("A caller may not choose where copies go. Set RESEARCH_S3 for the server.")
-    confine(brief, server.settings)
+    brief = callers_brief(fields, server.settings)
     with prefect_turn:
         return describe_job(start_job(brief, server.settings, server.say))
+
+
+@routes.post("/{job_id}/rerun", status_code=202)
+def rerun(folder: Folder, server: Server) -> dict[str, str]:
+    confine_again(folder, server.settings)
+    with prefect_turn:
+        return describe_job(start_again(folder, server.settings, server.say))
+
+
+@routes.post("/{job_id}/continue", status_code=202)
+def continue_job(folder: Folder, server: Server, asked: FollowUp) -> dict[str, str]:
+    confine_again(folder, server.settings)
+    with prefect_turn:
+        resume_in_background(folder, server.settings, lambda _: None, question=asked.question)
+    return describe_job(folder)
 
 
 @routes.get("/{job_id}/status")
@@ -84,7 +97,7 @@ def stop(folder: Folder, server: Server, asked: Stop | None = None) -> dict[str,
 @routes.post("/{job_id}/resume", status_code=202)
 def resume(folder: Folder, server: Server, caps: Caps | None = None) -> dict[str, str]:
     # It walks its corpus again, and may have been started from the command line.
-    confine(read_record(folder.intake_file, Intake).brief, server.settings)
+    confine(brief_of(folder), server.settings)
     raised = caps.model_dump(exclude_unset=True) if caps else {}
     with prefect_turn:
         if not resume_in_background(folder, server.settings, lambda _: None, raised):

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from interfaces import uploads
 from interfaces.reviewing import MAX_NOTE
 from shoeleather.folder import JobFolder
 from shoeleather.markdown import visible
@@ -23,12 +24,14 @@ routes = APIRouter()
 @routes.get("/")
 def page(report: str | None = None) -> HTMLResponse:
     """A link cannot carry a header, so a report is opened by a small page that fetches it and takes its place."""
-    script = _asset("calling.js") + _asset("opening.js" if report else "home.js")
-    shared_style = (files("shoeleather") / "templates" / "html" / "report.css").read_text(encoding="utf-8")
+    own = ["opening.js"] if report else ["rows.js", "files.js", "progress.js", "tools.js", "watches.js", "home.js"]
+    # In a block, since its names would outlive it in the report that takes its place.
+    script = '"use strict";\n{\n' + "".join(map(_asset, ["calling.js", "signin.js", *own])) + "}\n"
     return HTMLResponse(
         _render(
             "opening.html.j2" if report else "home.html.j2",
-            style=Markup(shared_style + _asset("forms.css") + _asset("home.css")),
+            uploads=uploads,
+            style=Markup(_asset("forms.css") + _asset("home.css")),
             script=Markup(script),
             script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )

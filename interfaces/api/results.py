@@ -1,4 +1,4 @@
-"""Routes for what jobs have found: reports, findings, sign-off, exports and search."""
+"""Routes for what jobs have found: reports, findings, sign-off, exports, search and the check of a draft."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,11 +11,13 @@ from pydantic import Field
 
 from interfaces.api.context import Body, Folder, Server
 from interfaces.api.pages import signoff_controls
+from interfaces.checking import CheckedDraft, check_text
 from interfaces.exporting import ExportKind, export_job
-from interfaces.finding import Hits, search_findings_of
+from interfaces.finding import Hits, search_within
 from interfaces.inspecting import FindingsPage, page_of_findings
 from interfaces.reviewing import decide
 from shoeleather.brief import Line
+from shoeleather.catalogue import Kind
 from shoeleather.files import read_bytes
 from shoeleather.jobs import job_with_id
 from shoeleather.records import Finding, ReviewStatus
@@ -36,6 +38,11 @@ class ExportRequest(Body):
     format: ExportKind = "zip"
     table: str | None = None
     include_history: bool = False
+    timestamp: bool = False
+
+
+class PastedDraft(Body):
+    text: str
 
 
 class Search(Body):
@@ -75,20 +82,36 @@ def review(folder: Folder, server: Server, verdict: Verdict) -> Finding:
 def export(folder: Folder, server: Server, asked: ExportRequest | None = None) -> Response:
     """It is written whole before any of it is sent, so that a failure is an error and not a short file."""
     asked = asked or ExportRequest()
-    made = export_job(folder, server.settings, asked.format, table=asked.table, include_history=asked.include_history)
+    made = export_job(folder, server.settings, asked.format, **asked.model_dump(exclude={"format"}))
     file = tempfile.TemporaryFile(dir=server.settings.jobs_dir)  # noqa: SIM115  (it outlives this function)
     made.write(file)
     headers = {
         "Content-Length": str(file.tell()),
         "Content-Disposition": f'attachment; filename="{quote(made.filename)}"',
     }
+    if made.warning:
+        headers["Shoeleather-Warning"] = quote(made.warning, safe=" ,")
     return StreamingResponse(_chunks(file), media_type=made.media_type, headers=headers)
 
 
+@routes.post("/jobs/{job_id}/check")
+def check(folder: Folder, server: Server, draft: PastedDraft) -> CheckedDraft:
+    return check_text(draft.text, folder, server.settings, server.say)
+
+
 @routes.post("/findings/search")
-def search(asked: Search, server: Server) -> Hits:
+def search_findings(asked: Search, server: Server) -> Hits:
+    return _search("findings", asked, server)
+
+
+@routes.post("/sources/search")
+def search_sources(asked: Search, server: Server) -> Hits:
+    return _search("sources", asked, server)
+
+
+def _search(kind: Kind, asked: Search, server: Server) -> Hits:
     job = job_with_id(server.settings.jobs_dir, asked.job_id) if asked.job_id else None
-    return search_findings_of(server.settings, asked.query, job, asked.limit, asked.keywords_only)
+    return search_within(server.settings, kind, asked.query, job, asked.limit, asked.keywords_only)
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

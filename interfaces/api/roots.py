@@ -2,14 +2,41 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from config.settings import Settings
 from interfaces.api.errors import Forbidden
+from interfaces.control import brief_of
+from interfaces.uploads import uploads_dir
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from tasks.intake.corpus import walk_folder
+from shoeleather.folder import JobFolder
+from shoeleather.records import CORPUS
+from tasks.intake.corpus import list_corpus, walk_folder
+
+
+def callers_brief(fields: Mapping[str, Any], settings: Settings) -> Brief:
+    brief = Brief.of(fields)
+    if brief.s3:
+        raise Forbidden("A caller may not choose where copies go. Set RESEARCH_S3 for the server.")
+    confine(brief, settings)
+    return brief
+
+
+def confine_again(folder: JobFolder, settings: Settings) -> None:
+    """A job from the command line may go over its own files again, so long as none is new or has changed."""
+    brief = brief_of(folder)
+    read_at = {attempt.url: attempt.when.timestamp() for attempt in folder.coverage() if attempt.where == CORPUS}
+
+    def is_as_read(given: str) -> bool:
+        files = list_corpus([given], skipping=[settings.data_dir, settings.jobs_dir])
+        # A job notes its times in whole seconds.
+        return all(file.modified_ns // 10**9 <= read_at.get(file.path.as_uri(), -1) for file in files)
+
+    unread = [given for given in brief.corpus if os.path.lexists(given) and not is_as_read(given)]
+    confine(brief.model_copy(update={"corpus": unread}), settings)
 
 
 def confine(brief: Brief, settings: Settings) -> None:
@@ -44,14 +71,14 @@ def _files_in(path: Path, settings: Settings) -> Iterator[Path]:
 
 
 def _require_allowed(path: Path, settings: Settings) -> None:
+    if _is_allowed(path, settings):
+        return
     if not settings.api_roots:
-        raise Forbidden("This server reads no files. Start it with `research api --root FOLDER` to allow a folder.")
-    if not _is_allowed(path, settings):
-        roots = ", ".join(map(str, settings.api_roots))
-        raise Forbidden(
-            f"{path} is refused. With links followed, a path must lie under {roots}, "
-            "and be neither hidden nor Shoeleather's own settings or data."
-        )
+        raise Forbidden("This server reads no files but uploads. `research api --root FOLDER` allows a folder.")
+    raise Forbidden(
+        f"{path} is refused. With links followed, a path must lie under {', '.join(map(str, settings.api_roots))}, "
+        "and be neither hidden nor Shoeleather's own settings or data."
+    )
 
 
 def _is_allowed(path: Path, settings: Settings) -> bool:
@@ -61,7 +88,7 @@ def _is_allowed(path: Path, settings: Settings) -> bool:
     except OSError:
         return False
     holds_keys = real == settings.home / "settings.yaml" or real.is_relative_to(settings.data_dir)
-    return not holds_keys and _is_in_plain_sight(real, settings.api_roots)
+    return not holds_keys and _is_in_plain_sight(real, [*settings.api_roots, uploads_dir(settings).resolve()])
 
 
 def _is_in_plain_sight(real: Path, roots: Sequence[Path]) -> bool:

@@ -7,7 +7,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from config.settings import Settings
-from interfaces.api import graph, jobs, pages, results, watches
+from interfaces.api import graph, jobs, pages, results, uploads, watches
 from interfaces.api.context import Context
 from interfaces.api.errors import MAX_REQUEST_BYTES, answer_errors
 from interfaces.api.guard import Guard
@@ -15,7 +15,7 @@ from interfaces.connecting import Say
 from shoeleather.errors import ShoeleatherError
 
 HOST = "127.0.0.1"
-GROUPS = (jobs, results, graph, watches, pages)
+GROUPS = (jobs, results, graph, watches, uploads, pages)
 
 
 def listen(port: int) -> socket.socket:

@@ -1,33 +1,55 @@
-"""The route that lists watches."""
+"""Routes that list, add, pause, resume and remove watches."""
 
 from typing import Any
 
 from fastapi import APIRouter
 
-from config.settings import Settings
-from connectors.prefect_server import has_server
-from interfaces.api.context import Server
-from interfaces.control import prefect_at_hand, prefect_turn
-from interfaces.watch_facts import describe_watch
+from interfaces import watching
+from interfaces.api.context import Body, Server
+from interfaces.api.roots import callers_brief, confine
+from interfaces.control import brief_of
+from shoeleather.errors import UsageError
+from shoeleather.jobs import job_with_id
+from shoeleather.watches import WatchName
 
-routes = APIRouter()
+routes = APIRouter(prefix="/watches")
 
 
-@routes.get("/watches")
+class NewWatch(Body):
+    brief: dict[str, Any] | None = None
+    job_id: str | None = None
+    cron: str
+    timezone: str | None = None
+
+
+@routes.get("")
 def list_watches(server: Server) -> dict[str, Any]:
-    settings = server.settings
-    if not _may_have_watches(settings):
-        return {"watches": [], "has_worker": False}
-    with prefect_turn, prefect_at_hand(settings, server.say):
-        from interfaces.deployments import has_worker
-        from interfaces.watches import open_watches
-
-        with open_watches(settings) as watches:
-            described = [describe_watch(watch, settings) for watch in watches.all()]
-            return {"watches": described, "has_worker": has_worker(watches.client, settings)}
+    return watching.list_watches(server.settings, server.say)
 
 
-def _may_have_watches(settings: Settings) -> bool:
-    """Opening the page should not start a Prefect server only to hear that there are none."""
-    copies = (settings.home / "watches").glob("*.json")
-    return has_server(settings) or any(copies)
+@routes.post("", status_code=201)
+def add(asked: NewWatch, server: Server) -> dict[str, Any]:
+    if (asked.brief is None) == (asked.job_id is None):
+        raise UsageError("Give either a brief, or the job_id of a job to repeat.")
+    if asked.brief is not None:
+        brief = callers_brief(asked.brief, server.settings)
+    else:
+        confine(brief := brief_of(job_with_id(server.settings.jobs_dir, asked.job_id or "")), server.settings)
+    return watching.start_watch(brief, asked.cron, asked.timezone, server.settings, server.say)
+
+
+@routes.post("/{name}/pause")
+def pause(name: WatchName, server: Server) -> dict[str, Any]:
+    return watching.switch_watch(name, True, server.settings, server.say)
+
+
+@routes.post("/{name}/resume")
+def resume(name: WatchName, server: Server) -> dict[str, Any]:
+    return watching.switch_watch(name, False, server.settings, server.say)
+
+
+@routes.delete("/{name}")
+def remove(name: WatchName, server: Server) -> dict[str, str]:
+    with watching.watches_at_hand(server.settings, server.say) as watches:
+        watches.remove(name)
+    return {"removed": name}

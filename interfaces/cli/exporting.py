@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from config.environment import load_settings
-from interfaces.cli.output import JobReference, print_json
+from interfaces.cli.output import JobReference, note, print_json
 from shoeleather.errors import UsageError
 from shoeleather.files import replacing, typed_path
 from shoeleather.folder import JobFolder
@@ -56,6 +56,8 @@ def export(
         raise UsageError("That is not text, so it was not written to a terminal. Redirect it, or give --out FILE.")
     path = None if is_printed else _target(out or "", export_filename(folder, kinds[0], table), folder, force)
     exported = export_job(folder, settings, kinds[0], table=table, include_history=include_history, timestamp=timestamp)
+    if exported.warning:
+        note(f"Warning: {exported.warning}")
     if not path:
         exported.write(sys.stdout.buffer)
         sys.stdout.buffer.flush()

@@ -1,5 +1,9 @@
 """Commands that serve others until they are stopped."""
 
+import os
+import sys
+import threading
+import webbrowser
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,12 +23,13 @@ commands = typer.Typer()
 def api(
     roots: Annotated[
         list[Path] | None,
-        typer.Option("--root", metavar="FOLDER", help="Jobs may read files under it. Repeatable; none by default."),
+        typer.Option("--root", metavar="FOLDER", help="Jobs may read files under it, besides uploads. Repeatable."),
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free one.")] = 8765,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's link.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Serve the HTTP API and its page on this machine, until stopped."""
+    """Open Shoeleather's page in your browser, and serve it and the HTTP API until stopped."""
     from interfaces.api.serving import HOST, build_server, listen
     from interfaces.api.tokens import load_token, new_token, token_file
 
@@ -40,13 +45,21 @@ def api(
     with listen(port) as listener, suppress(KeyboardInterrupt):
         url = f"http://{HOST}:{listener.getsockname()[1]}"
         link = f"{url}/#token={for_link}"
-        note(f"Jobs may read files under {', '.join(map(str, settings.api_roots)) or 'no folder: --root allows one'}.")
+        if settings.api_roots:
+            note(f"Jobs may read files under {', '.join(map(str, settings.api_roots))}.")
         note(f"Programs send the token in {token_file(settings) or 'RESEARCH_API_TOKEN'}. Ctrl-C leaves jobs running.")
         if as_json:
             print_json({"url": url, "link": link, "token_file": token_file(settings)}, indent=None)
         else:
             print(f"Open {link}", flush=True)
+            if not no_browser and _has_desktop():  # on a thread, as some browsers do not return until closed
+                threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         server.run([listener])
+
+
+def _has_desktop() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 @commands.command()

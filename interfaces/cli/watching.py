@@ -1,7 +1,6 @@
 """`research watch`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -40,15 +39,10 @@ def _name(typed: str) -> str:
 Name = Annotated[str, typer.Argument(metavar="NAME", callback=_name, help="The watch's name.")]
 
 
-@contextmanager
-def _watches(settings: Settings) -> Iterator["Watches"]:
-    from interfaces.control import prefect_at_hand
+def _watches(settings: Settings) -> AbstractContextManager["Watches"]:
+    from interfaces.watching import watches_at_hand
 
-    with prefect_at_hand(settings, note):
-        from interfaces.watches import open_watches
-
-        with open_watches(settings) as watches:
-            yield watches
+    return watches_at_hand(settings, note)
 
 
 @watch_commands.command()
@@ -64,17 +58,10 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Create a watch and its schedule."""
-    from interfaces.schedules import cron_line, time_zone
-    from tasks.gather.providers import NO_SEARCH, lacks_search
-    from tasks.intake.preflight import anchored, preflight
+    from interfaces.watching import new_watch
 
-    settings, line, zone = load_settings(), cron_line(cron), time_zone(timezone)
-    brief = preflight(Brief.of(given | {"goal": goal}), settings).brief
-    if lacks_search(brief, settings):
-        note(f"Warning: {NO_SEARCH}")
-    # The worker has its own settings, and may not share this shell's.
-    brief.models_config = brief.models_config or anchored(settings.models_config)
-    watch = Watch(name=name, brief=brief, cron=line, timezone=zone, keep=keep)
+    settings = load_settings()
+    watch = new_watch(name, Brief.of(given | {"goal": goal}), cron, timezone, keep, settings, note)
     with _watches(settings) as watches:
         watches.add(watch, replace)
         _tell_of(watch, watches, settings, as_json)

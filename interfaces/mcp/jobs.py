@@ -8,7 +8,7 @@ from config.environment import load_settings
 from connectors.http import HttpClient
 from interfaces import control, exporting
 from interfaces.cli.output import note
-from interfaces.finding import Hits, search_findings_of
+from interfaces.finding import Hits, search_within
 from interfaces.inspecting import LARGEST_PAGE, FindingsPage, Status, job_status, page_of_findings
 from interfaces.looking import Answer, search_one
 from interfaces.mcp.server import JobId, folder_of, taking_brief, tool
@@ -122,7 +122,7 @@ def search_findings(
     query: Line, job_id: JobId | None = None, limit: Annotated[int, Field(ge=1, le=LARGEST_PAGE)] = 10
 ) -> Hits:
     """Search the findings of every job, or of one, by keywords and meaning."""
-    return search_findings_of(load_settings(), query, folder_of(job_id) if job_id else None, limit)
+    return search_within(load_settings(), "findings", query, folder_of(job_id) if job_id else None, limit)
 
 
 @tool()

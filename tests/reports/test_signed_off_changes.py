@@ -4,16 +4,9 @@ import pytest
 
 import shoeleather
 from interfaces.reviewing import decide
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.snapshots import snapshot_of
-from shoeleather.changes.versions import Readers
-from shoeleather.checksums import write_checksums
-from shoeleather.documents import store_document
-from shoeleather.files import write_record
 from shoeleather.signoff.changes import signed_off_changes
 from shoeleather.signoff.decisions import Decision, add_decisions
-from tasks.publishing import write_changes
-from tests.built import built_job
+from tests.built import watch_runs
 
 FLEET = "Tarnwick Ferries runs three vessels."
 FINE = "Tarnwick Ferries was fined for dumping oil in the harbour."
@@ -22,19 +15,7 @@ FINE = "Tarnwick Ferries was fined for dumping oil in the harbour."
 @pytest.fixture
 def watched(configure):
     settings = configure()
-
-    def watched(before, after):
-        first = built_job(settings, {"notes.txt": " ".join(before)}, before, watch="w")
-        job = built_job(settings, {"notes.txt": " ".join(after)}, after, watch="w")
-        comparison = compare(snapshot_of(first), snapshot_of(job), Readers(None, lambda *_: ""))
-        for version in comparison.older:
-            store_document(job, version.source, version.document, version.original)
-        write_record(job.changes_file, comparison.changes)
-        write_changes(job)
-        write_checksums(job)
-        return job, settings
-
-    return watched
+    return lambda before, after: (watch_runs(settings, before, after)[-1], settings)
 
 
 def test_a_rejected_finding_leaves_the_changes_and_comes_back_when_the_decision_is_undone(watched):

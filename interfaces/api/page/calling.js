@@ -1,19 +1,44 @@
 // Storage belongs to one port, which a cookie does not.
 const TOKEN = "shoeleather-token";
 
-async function call(path, body, headers = {}) {
+const REFUSALS = {
+  401: "You are not signed in. Open the list of jobs to sign in again.",
+  403: "This job's files were not added on this page, so they cannot be read again from here. Add them to a new job.",
+};
+
+async function call(path, body, { method = body ? "POST" : "GET", headers = {} } = {}) {
   headers.Authorization = `Bearer ${localStorage.getItem(TOKEN)}`;
-  if (body) headers["Content-Type"] = "application/json";
-  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) }).catch(() => {
-    throw new Error("The server is not answering. Is `research api` still running?");
+  if (body && !(body instanceof FormData)) [headers["Content-Type"], body] = ["application/json", JSON.stringify(body)];
+  const response = await fetch(path, { method, headers, body }).catch(() => {
+    throw new Error("Shoeleather is not answering. If its window was closed, start it again.");
   });
-  if (response.status === 401) throw new Error("To sign in, open the link that `research api` printed when it last started.");
-  if (!response.ok) throw new Error((await response.json()).detail);
-  return response;
+  if (response.ok) return response;
+  const { detail } = await response.json();
+  throw Object.assign(new Error(detail), { status: response.status });
 }
 
 function jobPath(id, route) {
   return `/jobs/${encodeURIComponent(id)}/${route}`;
+}
+
+// The server's messages also serve the command line. This leaves out their commands, settings, ids and paths.
+function plainly(message) {
+  const sentences = message.split(/(?<=[.?]) (?=[A-Z`-])/).filter((one) => !/`|(^| )--\w|\b[A-Z]{2,}_[A-Z_]+\b/.test(one));
+  return sentences
+    .join(" ")
+    .replace(/\b([Jj])ob \d{4}-\d\d-\d\d-[\w-]+/g, (_, initial) => (initial === "J" ? "This job" : "this job"))
+    .replace(/(?<=^|\s)\/(?:[^\s/]+\/)+/g, "");
+}
+
+function showProblem(line, { message, status }) {
+  const said = REFUSALS[status] ?? (plainly(message) || "This cannot be done as Shoeleather is set up now.");
+  line.classList.add("problem");
+  line.textContent = said;
+  if (said === message || status === 401) return;
+  const [details, summary] = ["details", "summary"].map((tag) => document.createElement(tag));
+  summary.textContent = "Details for whoever set up Shoeleather";
+  details.append(summary, message);
+  line.append(details);
 }
 
 // One action at a time in an area, with its progress or its error in `line`. A disabled button would lose the focus.
@@ -25,8 +50,7 @@ async function act(area, line, waiting, action) {
   try {
     line.textContent = (await action()) ?? "";
   } catch (error) {
-    line.classList.add("problem");
-    line.textContent = error.message;
+    showProblem(line, error);
   }
   delete area.dataset.busy;
 }

@@ -1,5 +1,6 @@
 // A decision can change any part of the report, so the page is loaded again, and the reader is put back where they were.
 const PLACE = "shoeleather-place";
+const unsavedNote = (finding) => `shoeleather-note ${form.dataset.job} ${finding}`;
 
 const receipt = document.querySelector("dialog");
 const form = document.getElementById("signoff");
@@ -10,6 +11,7 @@ const copyOf = (id) => document.getElementById(id)?.content.cloneNode(true) ?? "
 function decide(area, finding, status, note = "") {
   act(area, area.querySelector("[role=status]"), "Saving…", async () => {
     await call(jobPath(form.dataset.job, "review"), { finding_id: finding, status, note });
+    sessionStorage.removeItem(unsavedNote(finding));
     const nth = Math.max(citationsOf(finding).indexOf(current), 0);
     const earlier = links.slice(0, links.indexOf(current) + 1).filter((link) => link.hash !== `#f${finding}`).length;
     sessionStorage.setItem(PLACE, JSON.stringify({ finding, status, nth, earlier }));
@@ -41,11 +43,13 @@ function announceRejection(finding) {
 }
 
 new MutationObserver(() => {
-  form.elements.note.value = notes[receipt.dataset.finding] ?? "";
+  const { finding } = receipt.dataset;
+  form.elements.note.value = sessionStorage.getItem(unsavedNote(finding)) ?? notes[finding] ?? "";
   form.querySelector("[value=open]").hidden = receipt.querySelector("article").dataset.review !== "accepted";
   form.querySelector("[role=status]").textContent = "";
 }).observe(receipt, { attributeFilter: ["data-finding"] });
 
+form.addEventListener("input", () => sessionStorage.setItem(unsavedNote(receipt.dataset.finding), form.elements.note.value));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   decide(form, receipt.dataset.finding, event.submitter.value, form.elements.note.value);

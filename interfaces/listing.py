@@ -1,0 +1,88 @@
+"""The jobs, each with a line that says what it found."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import Field
+
+from shoeleather.changes.rendering import tally
+from shoeleather.errors import ShoeleatherError
+from shoeleather.files import read_record
+from shoeleather.folder import JobFolder
+from shoeleather.jobs import readable_jobs
+from shoeleather.markdown import plain
+from shoeleather.plurals import counted
+from shoeleather.records import Job, Question, QuestionStatus, Report, Section
+from shoeleather.report_view import ReportView
+from shoeleather.signoff.changes import signed_off_changes
+from tasks.intake.record import Intake
+
+REMEMBERED = 10_000
+
+
+class ListedJob(Job):
+    has_report: bool
+    headline: str = ""
+    has_changes: bool = Field(False, description="It is a run of a watch, and found a change")
+
+
+def listed_jobs(root: Path) -> list[ListedJob]:
+    """Newest first."""
+    listed = []
+    for folder, job in readable_jobs(root):
+        has_report = folder.report_file.exists()
+        files = (folder.report_file, folder.changes_file, folder.review_file)
+        stamps = tuple(file.stat().st_mtime_ns for file in files if file.exists())
+        headline, has_changes = _outcome(folder.path, stamps) if has_report else ("", False)
+        found = {"has_report": has_report, "headline": headline, "has_changes": has_changes}
+        listed.append(ListedJob.model_validate(job.model_dump() | found))
+    return listed
+
+
+@lru_cache(REMEMBERED)
+def _outcome(path: Path, _stamps: tuple[int, ...]) -> tuple[str, bool]:
+    """A page asks every few seconds, and a report may be megabytes."""
+    folder = JobFolder(path)
+    try:
+        if (changes := signed_off_changes(folder)) and changes.before:
+            return changes.headline or f"{tally(changes)}.", bool(changes.headline)
+        return headline_of(folder.report(), read_record(folder.intake_file, Intake).follow_ups), False
+    except ShoeleatherError:
+        return "Its report is damaged, and cannot be read.", False
+
+
+def headline_of(report: Report, follow_ups: list[str]) -> str:
+    """Gives the answer to the latest question that was added, or else to the first, and counts the rest.
+
+    A red flag is only counted. Away from its quote, party and reply, it would read as an accusation.
+    """
+    asked = [question for question in report.questions if not question.topic]
+    asked = [one for one in asked if one.text in follow_ups[-1:]] or asked  # it may have been reworded
+    question = asked[-1 if follow_ups else 0] if asked else None
+    answered = sum(one.status == QuestionStatus.ANSWERED for one in report.questions)
+    parts = [_answer(report, question)] if question else []
+    if report.red_flags:
+        parts.append(f"{counted(len(report.red_flags), 'possible red flag')} to read.")
+    if disputes := sum(not one.is_update for one in report.disagreements):
+        parts.append(f"Sources disagree on {counted(disputes, 'point')}.")
+    if len(report.questions) > 1 or not question:
+        parts.append(f"{answered} of {counted(len(report.questions), 'question')} answered.")
+    if report.gaps:
+        parts.append(f"{counted(len(report.gaps), 'thing')} could not be checked.")
+    return plain(" ".join(parts))
+
+
+def _answer(report: Report, question: Question) -> str:
+    asking = "" if question.text == report.goal else f"{question.text} "
+    if question.status == QuestionStatus.DISPUTED:
+        return f"{asking}The sources give different answers."
+    if question.status != QuestionStatus.ANSWERED:
+        return asking + ("Answered only in part." if question.status == QuestionStatus.PARTIAL else "No answer found.")
+    if not question.answer:
+        return f"{asking}Answered in the report."
+    cited, view = question.answer.finding_ids, ReportView(report)
+    stated = (one for one in report.statements if one.section == Section.FINDINGS and one.question_id == question.id)
+    notes = [f"about {one.about}" for one in stated if one.about and not set(cited).isdisjoint(one.finding_ids)]
+    notes += [label.lower() for finding_id in cited for label in view.labels(finding_id)]
+    caveat = f" ({'; '.join(dict.fromkeys(notes))})" if notes else ""
+    return f"{asking}{question.answer.text.removesuffix('.')}{caveat}."
