@@ -32,7 +32,8 @@ class Passage:
 
 
 class Cell(NamedTuple):
-    text: str
+    text: str = ""
+    start: int = 0
     is_figure: bool = False
     is_cited: bool = False
 
@@ -96,12 +97,14 @@ def rows_around(quote: Quote, blocks: Sequence[Block], uses: Iterable[str]) -> R
     rows, taken = [], _Taken(uses)
     for previous, block in zip([None, *shown], shown, strict=False):
         is_quoted = quote.start <= block.start < quote.end
-        values = {slot.column: block.text[slot.start : slot.end] for slot in block.slots}
-        cells = [
-            Cell(value, number_in(value) is not None, is_quoted and column != columns[0] and taken.includes(value))
-            for column, value in ((column, values.get(column, "")) for column in columns)
-        ]
-        rows.append(Row(cells, "" if previous and previous.group == block.group else block.group, is_quoted))
+        cells = dict.fromkeys(columns, Cell())
+        for column, start, end in block.slots:
+            value = block.text[start:end]
+            is_cited = is_quoted and column != columns[0] and taken.includes(value)
+            cells[column] = Cell(value, block.start + start, number_in(value) is not None, is_cited)
+        rows.append(
+            Row(list(cells.values()), "" if previous and previous.group == block.group else block.group, is_quoted)
+        )
     headers = [table.columns[column] if column < len(table.columns) else "" for column in columns]
     return Rows(table.caption, headers if any(headers) else [], rows)
 

@@ -293,7 +293,7 @@ def test_a_mark_opens_its_receipt_by_mouse_and_keyboard_and_hostile_names_stay_t
         for width in (1366, 390):
             page.set_viewport_size({"width": width, "height": 768})
             page.get_by_role("link", name="Revenue, 2024: £1,400 thousand").click()
-            assert "1,400" in page.locator("dialog").inner_text()
+            assert page.locator("dialog mark").all_inner_texts() == ["1,400"]
             page.keyboard.press("Escape")
             page.locator("dialog").wait_for(state="hidden")
             page.get_by_role("link", name="It was founded in 2019").first.focus()

@@ -20,6 +20,7 @@ function show(citation) {
   const page = receipt.querySelector(".page");
   page?.prepend(document.getElementById(page.dataset.picture).content.cloneNode(true));
   receipt.querySelector("figcaption")?.append(document.getElementById("zoom").content.cloneNode(true));
+  markCell(receipt, citation.dataset.cell);
   shown.replaceChildren(receipt);
   if (!dialog.open) {
     openedFrom = citation;
@@ -30,6 +31,14 @@ function show(citation) {
   if (page) zoom(Math.max(LEGIBLE_WIDTH / page.offsetWidth, 1));
   receipt.querySelector("td mark")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   shown.scrollTop = 0;
+}
+
+// A bar of a chart shows one cell, which need not be the one that the text cites.
+function markCell(receipt, start) {
+  const cell = receipt.querySelector(`td[data-cell="${start}"]`);
+  if (!cell) return;
+  for (const mark of receipt.querySelectorAll("mark")) mark.replaceWith(mark.textContent);
+  cell.replaceChildren(Object.assign(document.createElement("mark"), { textContent: cell.textContent }));
 }
 
 function step(by) {

@@ -49,7 +49,7 @@ def draw_bars(series: Sequence[YearFigure]) -> Drawing:
         title = ". ".join([f"{figure.party}, {figure.label}, {spelled(figure.period)}: {_in_full(figure)}", *doubts])
         shape = f"M{middle - BAR / 2:g} {zero}V{end}h{BAR}V{zero}z"
         drawing.marks.append(
-            Mark(column * at, 0, column, drawing.height, style, title, figure.finding_id, texts, shape)
+            Mark(column * at, 0, column, drawing.height, style, title, figure.finding_id, texts, shape, figure.start)
         )
     return drawing
 

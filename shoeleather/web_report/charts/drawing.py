@@ -34,6 +34,8 @@ class Mark:
     texts: list[Text] = field(default_factory=list)
     shape: str = ""
     """An SVG path, such as a bar or a dot."""
+    cell: int | None = None
+    """Where the cell that it shows begins in the source's text, so that its receipt marks that one."""
 
 
 @dataclass

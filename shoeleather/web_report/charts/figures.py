@@ -42,6 +42,8 @@ class YearFigure:
     finding_id: str
     source: Source
     doubts: tuple[str, ...] = ()
+    start: int | None = None
+    """Of its cell, in the source's text."""
 
     @property
     def year(self) -> int:
@@ -100,7 +102,9 @@ def _figures(folder: JobFolder, report: Report, view: ReportView, stated: dict[s
             doubts = (*view.labels(finding_id), is_restated and "Restated", quote.ocr and "Read by OCR")
             amount, label = sign * (cell.amount or Decimal()), without_note_mark(cell.row)
             measure = cell.period, amount, cell.unit, cell.scale
-            yield YearFigure(party, line, label, *measure, finding_id, source, tuple(one for one in doubts if one))
+            yield YearFigure(
+                party, line, label, *measure, finding_id, source, tuple(one for one in doubts if one), cell.start
+            )
 
 
 def _table_of(quote: Quote, row: Block) -> tuple[object, ...]:
