@@ -144,7 +144,7 @@ def receipts_of_changes(folder: JobFolder, report: Report, changes: Changes | No
         return {}
     known = {finding.key for finding in report.findings}
     quotes = {quote.key: quote for quote in changes.quotes() if quote.key not in known}
-    findings = [Finding(id=f"w{at}", claim="", quotes=[quote]) for at, quote in enumerate(quotes.values(), 1)]
+    findings = [Finding(id=f"{at}w", claim="", quotes=[quote]) for at, quote in enumerate(quotes.values(), 1)]
     sources = {sha256: folder.source(sha256) for sha256 in {quote.source for quote in quotes.values()}}
     sources |= {source.sha256: source for source in report.sources}
     earlier = {one.before.key for one in changes.findings + changes.reworded if one.before}

@@ -256,7 +256,7 @@ def exported(case, kind):
 def test_in_a_pdf_citations_lead_to_their_quotes_and_the_contents_give_pages(case):
     pdf = pymupdf.open(stream=exported(case, "pdf"))
     targets = {link["nameddest"]: link for page in pdf for link in page.get_links() if "nameddest" in link}
-    for finding, words in ("f000001", ["notice.pdf", FINE]), ("f000043", ["log.txt", FILLER[-1]]), ("fw1", [WAS]):
+    for finding, words in ("f000001", ["notice.pdf", FINE]), ("f000043", ["log.txt", FILLER[-1]]), ("f1w", [WAS]):
         page = pdf[targets[finding]["page"]]
         below = page.get_text(clip=(0, (top := page.rect.height - targets[finding]["to"].y) - 70, 600, top + 120))
         assert all(word in " ".join(below.split()) for word in words)
