@@ -101,6 +101,12 @@ def test_a_figure_that_is_not_surely_the_whole_years_or_the_whole_companys_is_no
     assert bars(*job_with(configure, {"a.md": accounts(REVENUE, **table)}, [REVENUE])) == []
 
 
+def test_a_later_statement_under_the_same_heading_is_of_a_part_of_the_group(configure):
+    part = "Revenue | 377 | 391"
+    job, report = job_with(configure, {"a.md": accounts(REVENUE) + "\n" + accounts(part)}, [part, REVENUE])
+    assert bars(job, report) == ["Revenue, 2023: £1,100 thousand", "Revenue, 2024: £1,400 thousand"]
+
+
 def test_a_key_fact_vouches_for_its_table(configure):
     job, report = job_with(configure, {"a.md": accounts(REVENUE, heading="Summary")}, [REVENUE])
     put_on_first_page(report, 0, part="key_fact", label="Revenue")
@@ -229,6 +235,11 @@ def test_the_timeline_says_whose_event_it_is_and_whose_date(configure):
         "2021": ["May 2021. About Ostrava Ltd. “It sank in May 2021.”"],
         "2022": ["Source dated 5 Jan 2022. Penalty. “It was fined.”", "9 Mar 2022. “It closed on 9 March 2022.”"],
     }
+
+
+def test_a_quote_that_does_not_fit_is_left_out_and_not_cut():
+    [[short], _, [long]] = draw_timeline([Event(f"200{at}", "1", "漢" * 70 * at + "No.") for at in range(3)]).values()
+    assert [text.words for text in short.marks[0].texts] == ["“No.”"] and long.marks[0].texts == []
 
 
 def assert_laid_out(drawing):

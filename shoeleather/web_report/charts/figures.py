@@ -74,6 +74,7 @@ def key_figures(
 def _figures(folder: JobFolder, report: Report, view: ReportView, stated: dict[str, Statement]) -> Iterator[YearFigure]:
     sources = {source.sha256: source for source in report.sources}
     document = cache(lambda sha256: open_document(folder, sources[sha256]))
+    main_figures = cache(lambda sha256: _main_figures(document(sha256).blocks, sources[sha256]))
     rows: dict[str, Block] = {}
     for finding_id, statement in stated.items():
         quote = view.quote(finding_id)
@@ -97,6 +98,8 @@ def _figures(folder: JobFolder, report: Report, view: ReportView, stated: dict[s
         cells = [cell for cell in _yearly_cells(row, source) if quote.start <= cell.start and cell.end <= quote.end]
         if not (party and cells and (line := _line_of(cells[0].row)) and (sign := _sign(line, cells))):
             continue
+        if any(_differ(cell, main_figures(quote.source).get((line, cell.period), cell)) for cell in cells):
+            continue
         for cell in cells:
             is_restated = "restated" in words(cell.column) or f"{CELL_SEPARATOR}Superseded figure: " in row.text
             doubts = (*view.labels(finding_id), is_restated and "Restated", quote.ocr and "Read by OCR")
@@ -113,16 +116,31 @@ def _table_of(quote: Quote, row: Block) -> tuple[object, ...]:
 
 def _party_of(report: Report, source: Source, row: Block) -> str:
     """Only a main statement is surely the issuer's own. A row elsewhere may be a segment's or an associate's."""
-    headings = [*row.section[-1:], *(row.table.caption.splitlines() if row.table else [])]
     if source.connector == SEC_FIGURES:
         issuer = row.text.partition(CELL_SEPARATOR)[0]
-    elif any(re.fullmatch(MAIN_STATEMENT, " ".join(words(heading))) for heading in headings):
+    elif _is_in_main_statement(row):
         issuer = source.issuer
     else:
         return ""
     if subjects := [question.subject for question in report.questions if question.subject]:
         return next((subject for subject in subjects if compare_names(subject, issuer) >= Grade.FULL), "")
     return issuer if issuer and has_name(report.goal, issuer) else ""
+
+
+def _is_in_main_statement(row: Block) -> bool:
+    headings = [*row.section[-1:], *row.table.caption.splitlines()] if row.table else []
+    return any(re.fullmatch(MAIN_STATEMENT, " ".join(words(heading))) for heading in headings)
+
+
+def _main_figures(blocks: Sequence[Block], source: Source) -> dict[tuple[str, str], Cell]:
+    """By line and period. The whole group's statements come before those of its parent alone, or of its guarantors."""
+    cells = (cell for row in blocks if _is_in_main_statement(row) for cell in _yearly_cells(row, source))
+    return {(_line_of(cell.row), cell.period): cell for cell in reversed(list(cells))}
+
+
+def _differ(first: Cell, second: Cell) -> bool:
+    """One table may round what another gives in full, or print a loss without its brackets."""
+    return abs(abs(first.amount or 0) - abs(second.amount or 0)) * 2 > max(first.scale, second.scale)
 
 
 def _line_of(label: str) -> str:

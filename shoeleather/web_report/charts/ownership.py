@@ -93,7 +93,7 @@ def _hits(report: Report, party: Party) -> list[Box]:
     """Two people of one name were screened apart, each with their month of birth."""
     boxes = []
     for screening in report.screenings:
-        if screening.name not in party.names or not screening.born.startswith(party.born):
+        if screening.name not in party.names or screening.born[: len("1968-04")] not in ("", party.born):
             continue
         for match in (match for match in screening.matches if match.result == ScreeningResult.HIT):
             entries = {source.sha256 for source in report.sources if source.url == match.url}

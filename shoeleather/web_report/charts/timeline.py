@@ -9,12 +9,11 @@ from math import ceil
 from shoeleather.markdown import plain
 from shoeleather.records import Part, Report, Statement
 from shoeleather.report_view import ReportView
-from shoeleather.web_report.charts.drawing import LINE, TARGET, Drawing, Mark, paragraphs, text_width
+from shoeleather.web_report.charts.drawing import LINE, TARGET, Drawing, Mark, paragraphs, text_width, wrapped
 
 FEWEST_DATES = 3
-# Up to the first number, events show their quotes, and up to the second their topics. Beyond it they are dots.
-FEW_EVENTS, MANY_EVENTS = 8, 30
-SHORT_QUOTE = 150  # characters
+FEW_EVENTS = 12  # have room for their quotes
+MANY_EVENTS, SHORT_ROW = 30, 3  # beyond both, an event that is not on the first page is only a dot
 MOST_YEARS = 12  # that have a row each; earlier ones go by decade
 WIDEST_TEXT = 260
 
@@ -85,12 +84,17 @@ def draw_timeline(events: Sequence[Event]) -> dict[str, list[Drawing]]:
     for _, period in groupby(events, lambda event: event.date[: 4 if event.date >= first_recent else 3]):
         row = list(period)
         first, last = row[0].date[:4], row[-1].date[:4]
-        rows[first if first == last else f"{first}–{last[2:]}"] = [_draw(event, len(events)) for event in row]
+        heading = first if first == last else f"{first}–{last[2:]}"
+        has_room, has_quotes = len(events) <= MANY_EVENTS or len(row) <= SHORT_ROW, len(events) <= FEW_EVENTS
+        rows[heading] = [
+            _draw(event, _words(event, heading, has_quotes) if has_room or event.is_on_first_page else [])
+            for event in row
+        ]
     return rows
 
 
-def _draw(event: Event, count: int) -> Drawing:
-    texts = paragraphs(TARGET, 4, WIDEST_TEXT, _words(event, count))
+def _draw(event: Event, words: list[tuple[str, str]]) -> Drawing:
+    texts = paragraphs(TARGET, 4, WIDEST_TEXT, words)
     width = TARGET + max((ceil(text_width(text.words)) + 4 for text in texts), default=0)
     height = max(TARGET, len(texts) * LINE + 8)
     style = ("flag" if event.is_flag else "event") + (" unsure" if event.is_source_date else "")
@@ -99,9 +103,10 @@ def _draw(event: Event, count: int) -> Drawing:
     return Drawing("", width, height, [Mark(0, 0, width, height, style, title, event.finding_id, texts, shape)])
 
 
-def _words(event: Event, count: int) -> list[tuple[str, str]]:
+def _words(event: Event, heading: str, has_quote: bool) -> list[tuple[str, str]]:
     """A quote is given whole or not at all, for a part of it may say something else."""
-    if count > MANY_EVENTS and not event.is_on_first_page:
-        return []
-    quote = f"“{event.quote}”" if count <= FEW_EVENTS and len(event.quote) <= SHORT_QUOTE else ""
-    return [(event.label, "name" if event.is_flag else ""), (event.when, "soft"), (event.caveats, "soft"), (quote, "")]
+    quote = f"“{event.quote}”"
+    if not has_quote or wrapped(quote, WIDEST_TEXT)[-1] == "…":
+        quote = ""
+    when = "" if event.when == heading else event.when
+    return [(event.label, "name" if event.is_flag else ""), (when, "soft"), (event.caveats, "soft"), (quote, "")]
