@@ -140,7 +140,7 @@ def _main_figures(blocks: Sequence[Block], source: Source) -> dict[tuple[str, st
 
 def _differ(first: Cell, second: Cell) -> bool:
     """One table may round what another gives in full, or print a loss without its brackets."""
-    return abs(abs(first.amount or 0) - abs(second.amount or 0)) * 2 > max(first.scale, second.scale)
+    return abs(abs(first.amount or Decimal()) - abs(second.amount or Decimal())) * 2 > max(first.scale, second.scale)
 
 
 def _line_of(label: str) -> str:
