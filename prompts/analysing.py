@@ -118,7 +118,7 @@ class Conclude(dspy.Signature):  # type: ignore[misc]
     reply. Leave out no grave one. story: if the goal asks what happened, or who someone is, the main events in order of
     time. connection: what shows only when documents are read together, and any two names that are one party. ruled_out:
     what looks relevant and is not, such as a namesake. next: what to ask for. A finding that may be a namesake's goes
-    only in those two, or in a connection that is an assessment, gives its name in full and says why it may be the same.
+    only in ruled_out or next, or in an assessment under connection that gives its full name and why it may be the same.
     Each statement is one sentence, with the numbers of the fewest findings that bear out all of it. A fact says only
     what those findings and their documents' titles, dates and speakers say: name the party, keep who said it and any
     denial or hedge, and work out no new figure. Anything else, such as a verdict, an inference or advice, is an

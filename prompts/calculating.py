@@ -22,8 +22,8 @@ class Calculate(dspy.Signature):  # type: ignore[misc]
     sources: for a deadline that cannot be met, a telling gap between two events, or a sum that is large beside another.
     Each quote is followed by the names of its figures and dates. `code` is a Python expression over those names,
     unrounded: n1 + n2 for a total, (n1 + n2) / 2 for an average, n1 - n2 for a difference, part / whole * 100 for a
-    share, (later / earlier - 1) * 100 for growth. For dates it is d1 - d2 for the days between them, d1 + n1 for a date
-    plus a period, or d1 + n1 - d2 for both.
+    share of at most 100%, (later / earlier - 1) * 100 for growth. For dates it is d1 - d2 for the days between them,
+    d1 + n1 for a date plus a period, or d1 + n1 - d2 for both.
     A name stands for the full amount as listed, with its scale and sign, so the code never rescales one.
     `sentence` gives the result, in the figures' own unit, and says plainly what it is of. It keeps the quotes' hedges,
     draws no conclusion, and has no fact that is not in the quotes whose figures the code names.

@@ -83,9 +83,15 @@ def read(asker: Asker, goal: str, questions: Sequence[Inquiry], pack: Pack, stat
         if any(map(excerpt.overlaps, chain(stated, *reading.picks.values()))):  # its context is quoted already
             excerpt.start, excerpt.end, excerpt.text = sentence.start, sentence.end, sentence.text
         reading.picks[question.id].append(excerpt)
-    for passage, at in (pack.sentences[number - 1] for number in notes.drop):
-        start = passage.sentences[at].start
-        reading.dropped |= {e.key for e in stated if e.source == passage.source and e.start <= start < e.end}
+    shown = [(passage.source, passage.sentences[at].start) for passage, at in pack.sentences]
+    for quote in stated:
+        own = {
+            n
+            for n, (source, start) in enumerate(shown, 1)
+            if source == quote.source and quote.start <= start < quote.end
+        }
+        if own and own <= set(notes.drop):  # a routine sentence must not take a grave one with it
+            reading.dropped.add(quote.key)
     return reading
 
 

@@ -162,6 +162,12 @@ def test_what_is_dropped_becomes_a_lead_and_a_grave_flag_a_gap(reading_of):
     assert [gap.target for gap in flags_set_aside([evidence])] == ["1 possible red flag that the model set aside"]
 
 
+@pytest.mark.parametrize(("drop", "stays"), [([2], True), ([1, 2], False)])
+def test_a_quote_is_dropped_only_with_all_its_sentences(reading_of, drop, stays):
+    both = excerpt(f"{FINED}\n\n{ALLEGED}")
+    assert bool(reading_of({"picks": [], "drop": drop}, [both]).answering) == stays
+
+
 def test_what_the_prose_leaves_out_is_quoted(written):
     prose, steps = written(fact(FAITHFUL, 1))
     assert [line.text for line in lines_for(section().points, prose.lines)] == [FAITHFUL, *SENTENCES[1:]]
