@@ -101,7 +101,7 @@ def screened(service: Service, asked: str, born: str, lists: Sequence[Searched])
         )
     ranked.sort(key=_Judged.rank)
     service.notes += _notes(ranked[: service.limit])
-    return (own.as_record(asked) for own in service.listed(ranked))
+    return (own.as_record(asked) for own in service.listed([own for own in ranked if not own.is_ruled_out]))
 
 
 @dataclass(frozen=True)
@@ -111,9 +111,13 @@ class _Judged:
     fit: Fit
     reason: str
 
+    @property
+    def is_ruled_out(self) -> bool:
+        """Both the name and the date of birth differ, so it has a place in the table and no record."""
+        return self.fit == Fit.CONFLICTS and not self.candidate.is_same
+
     def rank(self) -> tuple[int, int, float, str]:
-        is_ruled_out = self.fit == Fit.CONFLICTS and not self.candidate.is_same
-        place = len(_RESULTS) if is_ruled_out else _RESULTS.index(self.result)
+        place = len(_RESULTS) if self.is_ruled_out else _RESULTS.index(self.result)
         return place, self.fit.value, -self.candidate.likeness, self.candidate.record.url
 
     def as_match(self) -> ListMatch:

@@ -27,9 +27,10 @@ def compare_births(born: str, listed: Sequence[str]) -> tuple[Fit, str]:
     if not listed:
         return Fit.UNKNOWN, "The listing has no date of birth, so only the name was compared."
     spans = [_listed_span(text) for text in listed]
-    if any(span and _overlap(span, _span(day)) for span in spans):
+    fitting = [span for span in spans if span and _overlap(span, _span(day))]
+    if any(first[0] == last[0] for first, last in fitting):  # a guess, or a range of years, fits too many people
         return Fit.AGREES, f"The date of birth agrees: {born}, and the list has {shown}."
-    if all(span and not _may_be_a_slip(span, day) for span in spans):
+    if not fitting and all(span and not _may_be_a_slip(span, day) for span in spans):
         return Fit.CONFLICTS, f"The date of birth conflicts: {born}, but the list has {shown}."
     return Fit.UNKNOWN, f"The list's date of birth ({shown}) neither confirms nor rules out {born}."
 

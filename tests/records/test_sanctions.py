@@ -89,11 +89,14 @@ def asking(query, **options):
 
 BIRTHS = {
     Fit.AGREES: [
-        "23 Apr 1968", "1968-04-02", "Apr 1968", "1968", "1950; 1968", "1967 to 1969", "circa 1970", "circa 1960-1966",
-        "01 Jan 1968 to 31 Dec 1968", "Mar 1968 to Jun 1968", "circa 07 Jul 1966",
+        "23 Apr 1968", "1968-04-02", "Apr 1968", "1968", "1950; 1968", "01 Jan 1968 to 31 Dec 1968",
+        "Mar 1968 to Jun 1968",
     ],
     Fit.CONFLICTS: ["23 May 1968", "1969", "1950; 1980-04", "1969 to 1971", "circa 1975", "May 1968 to Jun 1968"],
-    Fit.UNKNOWN: ["", "01 Jan 1968", "1968-11-04", "1950; 35 years old", "1388", "Between Mar. and Sep. 1968"],
+    Fit.UNKNOWN: [
+        "", "01 Jan 1968", "1968-11-04", "1950; 35 years old", "1388", "Between Mar. and Sep. 1968", "1967 to 1969",
+        "circa 1970", "circa 1960-1966", "circa 07 Jul 1966", "1950; circa 1970",
+    ],
 }  # fmt: skip
 
 
@@ -107,7 +110,7 @@ def test_dates_of_birth_conflict_only_if_each_is_ruled_out(fit):
 @given(st.dates(date(1900, 1, 1), date(2020, 1, 1)), st.sampled_from([4, 7, 10]), st.text(max_size=12))
 def test_a_listed_person_is_never_their_own_namesake(day, length, other):
     for form in ("%d %b %Y", "%b %Y", "%Y", "%Y-%m-%d", "circa %Y"):
-        assert compare_births(day.isoformat()[:length], [other, day.strftime(form)])[0] == Fit.AGREES
+        assert compare_births(day.isoformat()[:length], [other, day.strftime(form)])[0] != Fit.CONFLICTS
 
 
 @pytest.mark.parametrize(
@@ -129,7 +132,7 @@ def test_a_date_of_birth_is_compared_here_and_never_sent(ask, server, name, born
     assert not any(str(born)[-4:] in f"{sent.path} {sent.query} {sent.body}" for sent in server.requests)
 
 
-@pytest.mark.parametrize(("born", "status"), [("1968-04", "match"), ("1990", "namesake")])
+@pytest.mark.parametrize(("born", "status"), [("1968-04", "unconfirmed"), ("1990", "namesake")])
 def test_the_job_reads_a_range_or_a_guess_as_the_screening_does(ask, born, status):
     sorter = Sorter(Subject(name="Tamsin Okorrow", identifiers={"born": born}))
     facts = {"sha256": "a" * 64, "text_sha256": "a" * 64, "extractor": "", "origin": "public", "extension": "xml"}
@@ -160,6 +163,11 @@ def test_every_line_of_a_similar_name_says_so(ask):
     lines = record.document.text.strip().split("\n\n")
     assert len(lines) > 3 and all("Similar name only, not the name asked for: " in line for line in lines)
     assert "Born: 05 Mar 1980" in record.document.text and "Only similar names were found" in result.detail
+
+
+def test_a_similar_name_with_another_date_of_birth_is_in_the_table_alone(ask):
+    result = ask(SPEC, asking("Evgeny Jarkovetski", born="1950-01"))
+    assert not result.records and [row.result for row in result.screenings if row.matches] == ["similar"]
 
 
 def test_a_similar_name_and_the_name_itself_are_different_sources(ask):
