@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
+from connectors.lookup.discovery import discover
 from shoeleather.folder import JobFolder
 from shoeleather.inbox import inbox_files, inbox_outcomes
 from shoeleather.records import CORPUS, Attempt, Outcome
@@ -47,6 +48,9 @@ class Recollection:
         attempt = self._lookups.get((lookup.address, cycle))
         if not attempt or attempt.outcome == Outcome.NEEDS_KEY:
             return None
+        spec = discover().connectors.get(lookup.connector)
+        if spec and spec.lists and attempt.lookup and not (attempt.lookup.screenings or attempt.worth_retrying):
+            return None  # release 1 searched fewer lists, and kept no result for each
         records = [self._reading(read) for read in self._members.get(lookup.address, []) if read.cycle == cycle]
         return Looked(attempt=attempt, records=records)
 

@@ -86,7 +86,9 @@ class Clerk:
             facts.names = list(dict.fromkeys(new))[: self.depth.hits]
             return Looked(attempt=attempt)
         wanted = [record for record in result.records if not is_excluded(record.url, self.brief.exclude_domains)]
-        near = (record for record in wanted if record.is_near_match and not (record.has_same_name or lookup.traces))
+        # A leak has many names like any officer's, so for those behind the subject the screening table is enough.
+        is_shown_elsewhere = lookup.traces or (result.screenings and not (lookup.screens or spec.is_local))
+        near = (one for one in wanted if one.is_near_match and not (one.has_same_name or is_shown_elsewhere))
         facts.near_matches = {record.url: record.document.card.title for record in near}
         is_private = spec.is_private or lookup.is_private or not self.brief.web
         return Looked(attempt=attempt, records=[self._keep(record, attempt, is_private) for record in wanted])

@@ -9,6 +9,8 @@ from tasks.answer.choosing import LASTING
 from tasks.answer.evidence import Evidence
 from tasks.intake.planning import Inquiry
 
+_TOO_MANY_ALIKE = 'More entries are like the name than the job keeps. See "Screening".'
+
 
 def gaps_in_coverage(attempts: Sequence[Attempt]) -> list[Gap]:
     """One for each file or page, and one for each way in which a search provider or connector failed."""
@@ -28,7 +30,8 @@ def gaps_in_coverage(attempts: Sequence[Attempt]) -> list[Gap]:
         # A screening's detail differs with each name, and what failed does not.
         rows = attempt.lookup.screenings if attempt.lookup else []
         failures = " ".join(dict.fromkeys(row.reason for row in rows if row.is_incomplete))
-        failed_lookups[attempt.where, attempt.outcome, failures or attempt.detail].append(attempt.what)
+        reason = (failures or _TOO_MANY_ALIKE) if rows else attempt.detail
+        failed_lookups[attempt.where, attempt.outcome, reason].append(attempt.what)
     gaps += [
         Gap(kind=outcome, target=f"{connector}: {'; '.join(dict.fromkeys(queries))}", reason=detail)
         for (connector, outcome, detail), queries in failed_lookups.items()

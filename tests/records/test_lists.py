@@ -1,10 +1,16 @@
 """The lists that are asked remotely: what they are sent, what may be stated, and the makers' own examples."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from connectors.lookup.breaker import Breaker
 from connectors.lookup.discovery import find_connector
+from shoeleather.brief import Brief
+from tasks.lookups.clerk import Clerk
+from tasks.lookups.lookup import Lookup
+from tasks.reading import Reading
 from tests.loopback import Reply
 from tests.records import replay
 from tests.records.replay import cases_of
@@ -22,6 +28,19 @@ def test_a_leak_is_never_more_than_a_lead(ask):
     result = ask(find_connector("icij_offshore"), cases_of("icij_offshore").searches[0])
     assert [row.result for row in result.screenings] == ["lead"]
     assert [record.is_near_match for record in result.records] == [True, True] and not result.urls_to_read
+
+
+@pytest.mark.parametrize("is_subject", [True, False])
+def test_a_similar_name_in_a_leak_is_raised_only_for_the_subject(configure, client, server, is_subject):
+    spec, search = find_connector("icij_offshore"), cases_of("icij_offshore").searches[0]
+    server.handler = lambda request: search.answer(spec.name, request)
+    settings = configure(**replay.variables_for(spec, server.url))
+    searcher = SimpleNamespace(breaker=Breaker(), within=None)
+    reader = SimpleNamespace(read_one=lambda item, _: Reading(attempt=item.attempt))
+    clerk = Clerk(client, settings, Brief(goal="Acme"), settings.depths["quick"], None, searcher, reader)
+    facts = clerk.look_up(Lookup(connector=spec.name, query=search.query, screens=is_subject), 1).attempt.lookup
+    assert len(facts.near_matches) == is_subject
+    assert [match.result for match in facts.screenings[0].matches] == ["lead", "similar"]
 
 
 def test_more_exclusions_than_were_read_clear_nobody(ask, server):

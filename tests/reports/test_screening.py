@@ -10,7 +10,9 @@ from shoeleather.render import render_report
 from shoeleather.signoff.applying import signed_off
 from tasks.answer.evidence import Evidence
 from tasks.intake.planning import make_plan
+from tasks.lookups.lookup import Lookup
 from tasks.lookups.screening_table import screening_table
+from tasks.recollection import Recollection
 from tasks.synthesis.gaps import gaps_in_coverage
 from tests.built import built_job
 from tests.scripted import assistant_with
@@ -88,3 +90,21 @@ def test_a_hit_that_a_reviewer_rejects_is_no_longer_a_hit(report):
     ]
     text = render_report(signed_off(report, rejected), [])
     assert "a hit for" not in text and "**Hit**" not in text and "A reviewer rejected" in text
+
+
+def test_names_with_too_many_like_them_are_one_gap():
+    attempts = [
+        asked("sanctions", name, "partial", f"Only 10 of {count} were read.", [row(name, "similar")])
+        for name, count in [("Ida Crane", 12), ("Piet Draven", 30)]
+    ]
+    assert [gap.target for gap in gaps_in_coverage(attempts)] == ["sanctions: Ida Crane; Piet Draven"]
+
+
+def test_a_resumed_job_screens_again_what_release_1_put_to_two_lists(configure):
+    folder = built_job(configure(), {"listing.txt": LISTING}, [LISTING])
+    earlier = asked("sanctions", "Ida Crane", "empty")
+    later = asked("sanctions", "Piet Draven", "empty", screenings=[row("Piet Draven", "none")])
+    folder.store_coverage([one.model_copy(update={"cycle": 1}) for one in (earlier, later)])
+    recalled = Recollection(folder, with_links=False)
+    lookups = [Lookup(connector="sanctions", query=one.what) for one in (earlier, later)]
+    assert [bool(recalled.lookup(one, 1)) for one in lookups] == [False, True]
