@@ -28,8 +28,9 @@ def follow_ownership(job_id: str, cycle: int) -> int:
             break
         tried |= {lookup.address for lookup in due}
         new_sources += make_lookups(job_id, due, cycle)
-    if parties := book.trace.ownership.parties:
-        book.know_subject(Subject(name=name, identifiers=identifiers_of(parties[0])))
-        for question_id, queries in searches_for_other_names(book.plan, book.trace.ownership):
-            book.frontier.add_queries(question_id, queries)
+    # A register that was down in the last cycle may now show a second company, and undo the choice.
+    parties = book.trace.ownership.parties
+    book.know_subject(Subject(name=name, identifiers=identifiers_of(parties[0]) if parties else {}))
+    for question_id, queries in searches_for_other_names(book.plan, book.trace.ownership):
+        book.frontier.add_queries(question_id, queries)
     return new_sources

@@ -21,6 +21,7 @@ SHOWN_OF_A_SOURCE = 3
 class Identities:
     def __init__(self, brief: Brief) -> None:
         self._given = Subject(name=brief.subject, identifiers=brief.identifiers) if brief.subject else None
+        self._typed = self._given
         texts = (brief.goal, *brief.questions)
         self._names = [name for text in texts for name in find_names(f"On {text}") if is_party(name)]
         self._stated: dict[str, Identifiers] = {}
@@ -68,11 +69,16 @@ class Identities:
         return True
 
     def resolve(self, registered: Subject) -> bool:
-        """Adds a register's identifiers to the user's. Returns whether the sources must be sorted again."""
-        if self._given and self._given.name != registered.name:
+        """Adds a register's identifiers to the user's, in place of any that it gave before.
+
+        Returns whether the sources must be sorted again.
+        """
+        subject = self._typed
+        if subject and subject.name != registered.name:
             return False
-        given = self._given.identifiers if self._given else {}
-        subject = Subject(name=registered.name, identifiers=registered.identifiers | given)
+        if registered.identifiers:
+            typed = subject.identifiers if subject else {}
+            subject = Subject(name=registered.name, identifiers=registered.identifiers | typed)
         if subject == self._given:
             return False
         self._given, self._learned = subject, None

@@ -183,3 +183,14 @@ def test_what_a_private_file_shows_hides_nothing_from_the_index_that_web_leads_c
         book.set_namesakes_apart()
         assert book.index.sources_with(["jail"]) == []
         assert book.index_as_read.sources_with(["jail"], public_only=True) == ["3"]
+
+
+@pytest.mark.parametrize("typed", [{}, {"subject": "Acme Ltd", "identifiers": {"jurisdiction": "UK"}}])
+def test_a_register_s_number_goes_when_its_choice_is_undone(typed):
+    identities = Identities(Brief(goal="Due diligence on Acme Ltd", **typed))
+    at_first = identities.subject
+    for number in ("01234567", "07654321"):
+        assert identities.resolve(Subject(name="Acme Ltd", identifiers={"registration": number}))
+        assert identities.subject.identifiers["registration"] == number
+    assert identities.resolve(Subject(name="Acme Ltd")) and identities.subject == at_first
+    assert not identities.resolve(Subject(name="Acme Ltd"))
