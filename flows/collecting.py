@@ -48,8 +48,6 @@ def rank_all(job_id: str) -> None:
     book.shareable = ranked(public_only=True) if book.keeps_private(work.brief) else dict(book.evidence)
     if book.trace:
         certain = book.plan, book.trace, book.attempts, book.index
-        book.evidence, book.shareable = (
-            with_registers(book.evidence, *certain),
-            with_registers(book.shareable, *certain),
-        )
+        book.evidence = with_registers(book.evidence, *certain)
+        book.shareable = with_registers(book.shareable, *certain, public_only=book.keeps_private(work.brief))
     book.shareable |= {question.id: Evidence() for question in book.plan.questions if question.is_private}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from shoeleather.records.ownership import Chain, Ownership, Party, Stake, Tie, TieKind
 
 _AS_FILED = "directly or indirectly"  # the register does not say which
+_CLOSED = ("dissolved", "converted closed", "closed", "removed", "inactive")  # as the two registers word it
 
 
 def particulars(party: Party) -> str:
@@ -50,7 +51,13 @@ def route(ownership: Ownership, chains: Sequence[Chain]) -> str:
 
 
 def stake_sentence(ownership: Ownership, stake: Stake) -> str:
-    return re.sub(r"\.\.(?= |$)", ".", _stake_words(ownership, stake))  # after "Inc."
+    said = _stake_words(ownership, stake)
+    # A register leaves the owners of a dissolved company standing.
+    on_chains = {tie_id for chain in stake.chains for tie_id in chain.tie_ids}
+    ids = [*(tie.company for tie in ownership.ties if tie.id in on_chains), stake.party]
+    if closed := [party for party in map(ownership.party, dict.fromkeys(ids)) if party.status.startswith(_CLOSED)]:
+        said += f" That is as last filed: {_listed([f'{party.name} is {party.status}' for party in closed])}."
+    return re.sub(r"\.\.(?= |$)", ".", said)  # after "Inc."
 
 
 def _stake_words(ownership: Ownership, stake: Stake) -> str:

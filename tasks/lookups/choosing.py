@@ -10,7 +10,7 @@ from prompts.assistant import Assistant
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.ownership import Ownership
-from shoeleather.text.terms import terms
+from shoeleather.text.terms import has_legal_form, terms
 from tasks.intake.planning import Inquiry, Plan
 from tasks.lookups.cueing import calls_for, lookups_about
 from tasks.lookups.lookup import Lookup
@@ -42,10 +42,16 @@ def registers_for(plan: Plan, brief: Brief) -> list[str]:
 
 
 def unmixed(lookups: Sequence[Lookup], ownership: Ownership | None) -> list[Lookup]:
-    """While it is not known which company is meant, a copy of the registers would give the records of them all."""
-    if not (ownership and ownership.candidates):
-        return list(lookups)
-    return [one for one in lookups if one.connector != "opencorporates" or not has_name(ownership.name, one.query)]
+    """Keeps the services that go by a name from giving the records of a company that is not the subject."""
+    kept = []
+    for one in lookups:
+        if ownership and has_name(ownership.name, one.query):
+            if ownership.candidates and one.connector == "opencorporates":  # it would give them all
+                continue
+            if ownership.parties and one.connector == "sec_facts" and not has_legal_form(one.query):
+                one = one.model_copy(update={"query": ownership.parties[0].name})  # Compass Ltd is not Compass Inc
+        kept.append(one)
+    return kept
 
 
 def _untraced(lookups: Sequence[Lookup], plan: Plan, brief: Brief) -> list[Lookup]:

@@ -23,10 +23,19 @@ def screenings(
     for lookup in plan.lookups:
         if lookup.screens and (question := questions.get(lookup.question_id or "")):
             yield from (_about(lookup, one.name, one.party.born) for one in linked[:most_linked])
-            names = names_in_answers(question, [shareable[earlier] for earlier in question.after])
-            others = [name for name in names if all(compare_names(name, one.name) < Grade.FULL for one in linked)]
+            names = names_in_answers(question, [_outside_registers(shareable[one]) for one in question.after])
+            others = [name for name in names if not any(_is_named(one, name) for one in linked)]
             for name in others[:most]:
                 yield _about(lookup, name, next((one.party.born for one in linked if one.may_be(name)), ""))
+
+
+def _outside_registers(evidence: Evidence) -> Evidence:
+    """The parties of a register's line are known, and its other fields, such as "South African", name nobody."""
+    return evidence.model_copy(update={"excerpts": [one for one in evidence.excerpts if not one.is_in_ownership]})
+
+
+def _is_named(linked: Linked, name: str) -> bool:
+    return linked.may_be(name) and compare_names(name, linked.name) >= Grade.FULL
 
 
 def _about(lookup: Lookup, name: str, born: str) -> Lookup:

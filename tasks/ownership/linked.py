@@ -7,6 +7,7 @@ from shoeleather.identity.records import Subject
 from shoeleather.records.ownership import Ownership, Party, TieKind
 from shoeleather.registers.wording import tie_to_subject
 from shoeleather.text.name_matching import Grade, compare_names
+from shoeleather.text.terms import has_legal_form
 from tasks.intake.planning import Plan
 
 MOST_NAMES_SEARCHED = 3
@@ -26,6 +27,8 @@ class Linked:
 
     def may_be(self, name: str) -> bool:
         """Texts leave out a person's middle names, but a company with a shorter name is another company."""
+        if self.party.is_person and has_legal_form(name):  # Ann Lee Ltd is not its director
+            return False
         is_in_full = self.party.is_person and len(name.split()) > 1
         return compare_names(name, self.name) >= (Grade.SHORT if is_in_full else Grade.FULL)
 

@@ -5,11 +5,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from shoeleather.identity.clues import agree, are_apart
-from shoeleather.records.ownership import Party, Resolution, TieKind
+from shoeleather.records.ownership import Darkness, Party, Resolution, TieKind
 from shoeleather.registers.lines import COMPANIES_HOUSE, Line, uk_number
 from shoeleather.registers.reading import company_in, tie_in
-from shoeleather.text.name_matching import Grade, compare_names
+from shoeleather.text.name_matching import Grade, compare_names, read_name
 from tasks.ownership.replies import GLEIF, REGISTERS, UK, Registers, Reply
+
+_BRITISH_FORMS = {"limited", "plc", "llp", "company"}
 
 
 @dataclass
@@ -57,6 +59,10 @@ def resolve(
     replies = [registers.ask(one, name, "candidates") for one in REGISTERS if one != UK or not _is_abroad(place)]
     unchecked = [reply.reason for reply in replies if reply.failure]
     candidates = [one for one in _candidates(replies) if not are_apart(one.jurisdiction, place)]
+    # An outage must not hand a watch over to a namesake in the register that did answer.
+    is_missed = before and unchecked and not any(is_same_company(one, before) for one in candidates)
+    if before and is_missed and _name_grade(before, Party(name=name)) >= Grade.FULL:
+        candidates.append(before)
     if not candidates or any(reply.is_awaited for reply in replies):
         return _none_found("that name", unchecked)
     followed = [one for one in candidates if before and is_same_company(one, before)]
@@ -65,6 +71,10 @@ def resolve(
             Resolution.UNRESOLVED, f"{len(candidates)} companies fit the name.", unchecked, None, candidates
         )
     only = (followed or candidates)[0]
+    is_unasked = len(replies) > 1 and replies[0].failure in (Darkness.NEEDS_KEY, Darkness.OUTAGE)
+    if is_unasked and not followed and _is_abroad(only.jurisdiction) and _has_british_form(name):
+        reason = "One company outside the UK has the name, and a UK company may have it too."
+        return Resolved(Resolution.UNRESOLVED, reason, unchecked, None, candidates)
     if only.number and in_files and not any(agree("registration", only.number, number) for number in in_files):
         reason = "One company has the name, but your files give another company number."
         return Resolved(Resolution.UNRESOLVED, reason, unchecked, None, candidates)
@@ -202,6 +212,11 @@ def _name_grade(one: Party, other: Party) -> Grade:
 
 def _is_new(name: str, known: Collection[str]) -> bool:
     return all(compare_names(name, other) < Grade.SAME for other in known)
+
+
+def _has_british_form(name: str) -> bool:
+    forms = read_name(name).forms
+    return bool(forms - {"company"}) and forms <= _BRITISH_FORMS
 
 
 def _is_abroad(place: str) -> bool:

@@ -12,6 +12,7 @@ from shoeleather.records import (
     Gap,
     Lead,
     ListMatch,
+    Origin,
     Part,
     QuestionStatus,
     Screening,
@@ -41,7 +42,12 @@ _BY_NUMBER = Identity(status=IdentityStatus.MATCH, reason="it is the register's 
 
 
 def with_registers(
-    evidence: Mapping[str, Evidence], plan: Plan, trace: Trace, attempts: Sequence[Attempt], index: Index
+    evidence: Mapping[str, Evidence],
+    plan: Plan,
+    trace: Trace,
+    attempts: Sequence[Attempt],
+    index: Index,
+    public_only: bool = False,
 ) -> dict[str, Evidence]:
     """Adds what is certain to what was ranked, so that neither a ranking nor a model can leave it out."""
     if not trace.ownership.parties:
@@ -54,6 +60,8 @@ def with_registers(
     linked = linked_names(trace.ownership)
     ties = {one.name: f"{one.name}, {one.tie}" for one in reversed(linked)}
     for question_id, hit in _hits(linked, attempts, index):
+        if public_only and index.sources[hit.source].origin == Origin.LOCAL:  # found by a name from a private file
+            continue
         if question_id in evidence and all(hit.key != other.key for other in hits):
             hits.append(hit)
             added.setdefault(question_id, []).append(hit)

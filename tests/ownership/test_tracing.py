@@ -2,21 +2,27 @@
 
 import pytest
 
+from config.playbooks import Topic
 from connectors.http import HttpClient, pacing
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.runner import look_up
 from interfaces.cli import entities
 from shoeleather.brief import Brief
-from shoeleather.records import Report
+from shoeleather.records import Attempt, ListMatch, LookupFacts, Report, Screening
 from shoeleather.registers.lines import lines_in, uk_number
 from shoeleather.registers.wording import stake_sentence
 from shoeleather.render import render_report
+from tasks.answer.evidence import Evidence, Excerpt
+from tasks.intake.planning import Inquiry, Plan
 from tasks.lookups.choosing import unmixed
 from tasks.lookups.lookup import WHOLE_RECORD, Lookup
+from tasks.lookups.screening import screenings
 from tasks.ownership.linked import linked_names
 from tasks.ownership.replies import REGISTERS, reply_of
-from tasks.ownership.tracing import REACH, Reach, trace
+from tasks.ownership.stating import with_registers
+from tasks.ownership.tracing import REACH, Reach, Trace, trace
 from tests.loopback import serve
+from tests.reasoning.test_identity import index_of
 from tests.registers import CONTROL, Registers, corporate, officer, person
 
 NAME, NUMBER = "Kestlewick Ltd", "09999901"
@@ -125,6 +131,78 @@ def test_a_watch_stays_with_its_company_when_another_takes_the_name(registers, f
     with_namesakes(registers)
     ownership = follow(before=before)
     assert ownership.parties[0].number == NUMBER and "3 companies now fit" in ownership.reason
+
+
+def test_an_outage_does_not_hand_a_watch_to_a_namesake(registers, follow):
+    registers.company(NUMBER, "KESTLEWICK LIMITED", [person("Orla Fenwray", "1968-04", "75-to-100")])
+    [before, _] = follow().parties
+    registers.entity(LEIS[1], "Kestlewick Ltd", "512345", "JE")
+    registers.down = ("/search/companies", NUMBER)
+    ownership = follow(before=before)
+    assert [party.number for party in ownership.parties] == [NUMBER] and dark(ownership) == {(NAME, "outage")}
+    assert follow("Tollan Ltd", before=before).resolution == "could_not_check"
+
+
+def test_with_no_key_a_company_abroad_is_not_taken_for_one_that_may_be_british(registers, follow):
+    registers.entity(LEIS[1], "Kestlewick Ltd", "512345", "JE")
+    registers.entity(LEIS[2], "Dunmarrow AG", "CHE-123.456.789", "CH")
+    keyless = follow(variables={KEY: ""})
+    assert keyless.resolution == "unresolved" and f"--identifier lei={LEIS[1]}" in first_page(keyless)
+    assert follow("Dunmarrow AG", variables={KEY: ""}).resolution == follow().resolution == "resolved"
+
+
+def test_a_stake_through_a_dissolved_company_is_not_told_as_of_today(registers, follow):
+    owners = [corporate("Harbrook Ltd", "09999902", "50-to-75"), person("Ivo Brandreth", "1975-09", "25-to-50")]
+    registers.company(NUMBER, "KESTLEWICK LTD", owners)
+    registers.company("09999902", "HARBROOK LTD", [person("Orla Fenwray", "1968-04", "75-to-100")], status="dissolved")
+    direct, through = at_the_top(follow())
+    assert through.endswith("That is as last filed: HARBROOK LTD is dissolved.") and "last filed" not in direct
+
+
+def test_the_sec_is_asked_for_the_company_that_was_found(registers, follow):
+    registers.company(NUMBER, "KESTLEWICK LIMITED")
+    asked = [Lookup(connector="sec_facts", query=name) for name in ("Kestlewick", "Tollan")]
+    assert [one.query for one in unmixed(asked, follow("Kestlewick"))] == ["KESTLEWICK LIMITED", "Tollan"]
+
+
+def question(question_id, **fields):
+    return Inquiry(id=question_id, text="Who?", asked_by="user", queries=[], **fields)
+
+
+def screened_names(ownership, *excerpts):
+    questions = [question("q1"), question("q2", subject=NAME, after=["q1"])]
+    asked = Lookup(connector="sanctions", query=NAME, question_id="q2", screens=True)
+    found = screenings(
+        Plan(questions=questions, lookups=[asked]), {"q1": Evidence(excerpts=excerpts)}, linked_names(ownership)
+    )
+    return {one.query: one.options.get("born") for one in found}
+
+
+def test_a_nationality_is_not_screened_and_a_company_is_not_its_director(registers, follow):
+    registers.company(NUMBER, "KESTLEWICK LTD", officers=[officer("Orla Fenwray", "1968-04")])
+    line = "KESTLEWICK LTD | Officer: Orla FENWRAY | Nationality: South African"
+    stated = {"source": "a" * 64, "start": 0, "end": 1, "score": 0, "answers": True}
+    excerpts = [
+        Excerpt(text=line, is_record=True, is_in_ownership=True, **stated),
+        Excerpt(text="A third of it is held by Orla Fenwray Ltd.", is_record=False, **stated),
+    ]
+    assert screened_names(follow(), *excerpts) == {"Orla FENWRAY": "1968-04", "Orla Fenwray Ltd": None}
+
+
+@pytest.mark.parametrize(("origin", "leads"), [("public", 1), ("local", 0)])
+def test_a_hit_that_a_private_name_found_shapes_no_search(registers, follow, origin, leads):
+    registers.company(NUMBER, "KESTLEWICK LTD", officers=[officer("Orla Fenwray", "1968-04")])
+    traced = Trace(follow(), {}, [])
+    with index_of(["Orla FENWRAY | On the UK sanctions list: RUS0001"], origin) as index:
+        [listing] = index.sources.values()
+        listing.connector, listing.sha256 = "sanctions", "0"
+        match = ListMatch(result="hit", name="Orla FENWRAY", url=listing.url, reason="")
+        row = Screening(name="Orla Fenwray", connector="sanctions", list_name="UK", result="hit", matches=[match])
+        facts = LookupFacts(question_id="q1", screenings=[row])
+        attempt = Attempt(action="lookup", where="sanctions", what=row.name, outcome="found", lookup=facts)
+        plan = Plan(questions=[question("q1", topic=Topic(name="Lists", question="Listed?"))])
+        shareable = with_registers({"q1": Evidence()}, plan, traced, [attempt], index, public_only=True)
+    assert len(shareable["q1"].excerpts) == leads
 
 
 def test_a_former_name_finds_it_and_its_present_name_is_screened(registers, follow):
