@@ -30,7 +30,7 @@ def run(given: JobOptions, goal: Annotated[str, typer.Argument(help=GOAL_HELP)],
     from interfaces.control import run_job
 
     offer_setup(brief := Brief.of(given | {"goal": goal}))
-    if sys.stdin.isatty() and sys.stderr.isatty():
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
         brief = _with_chosen_company(brief)
     conclude(run_job(brief, load_settings(), note, show_progress), as_json)
 
