@@ -82,7 +82,7 @@ searches:
       - "Tamsin Okorrow | On the EU sanctions list: EU.9901.1 | Programme: FIC"
       - "Born: circa 1968 | Place of birth: Keldray"
     never_says: [UNKNOWN]
-    detail: "The date of birth agrees: 1968-04, and the list has 1967 to 1969."
+    detail: "(1967 to 1969) neither confirms nor rules out 1968-04."
   - query: Keldray Relief Fund
     replies: *lists
     says: ["Keldray Relief Fund (KRF) | On the EU sanctions list"]
@@ -115,7 +115,7 @@ recorded:
     options: {born: 1968}
     replies: *real
     outcome: partial
-    detail: agrees
+    detail: neither confirms
     says: ["On the UN sanctions list: KPi.066 | Regime: DPRK | Listed: 2017-12-22", "Born: 1967 to 1969"]
   - query: Saddam Hussein Al-Tikriti
     options: {born: 1968}
