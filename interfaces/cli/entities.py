@@ -40,12 +40,22 @@ def with_chosen_company(brief: Brief, settings: Settings) -> Brief:
     for number, party in enumerate(candidates, 1):
         note(plain(f"{number}. {party.name}: {candidate_line(party)}"))
     choices = {str(number): party for number, party in enumerate(candidates, 1)}
-    while typed := typer.prompt("Which one? (Enter for none)", default="", show_default=False, err=True).strip(" ."):
+    while typed := _ask_which():
         if typed in choices:
             identifiers = brief.identifiers | dict([identifier_of(choices[typed])])
             return brief.model_copy(update={"subject": subjects[0], "identifiers": identifiers})
         note(f"Type a number from 1 to {len(candidates)}.")
     return brief
+
+
+def _ask_which() -> str:
+    try:
+        typed: str = typer.prompt("Which one? (Enter for none)", default="", show_default=False, err=True)
+    except typer.Abort as stop:
+        if isinstance(stop.__context__, EOFError):  # with nobody to answer, the job goes on and lists them
+            return ""
+        raise
+    return typed.strip(" .")
 
 
 def _candidates(name: str, brief: Brief, registers: list[str], settings: Settings) -> list[Party]:

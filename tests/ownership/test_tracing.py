@@ -1,5 +1,7 @@
 """Resolving and expanding, through the real connectors, on registers that are replayed on loopback."""
 
+import io
+
 import pytest
 
 from config.playbooks import Topic
@@ -123,6 +125,11 @@ def test_a_terminal_is_asked_which(registers, configure, monkeypatch, capsys):
     assert (chosen.subject, chosen.identifiers) == (NAME, {"registration": "SC099902"})
     assert "2. TOLLAN LTD: company number SC099902" in capsys.readouterr().err
     assert entities.with_chosen_company(brief, settings) == brief
+
+
+def test_a_terminal_with_nobody_at_it_does_not_stop_the_job(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    assert entities._ask_which() == ""
 
 
 def test_a_watch_stays_with_its_company_when_another_takes_the_name(registers, follow):
