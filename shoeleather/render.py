@@ -9,8 +9,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shoeleather.calculations import shown
 from shoeleather.markdown import Markdown, cell, escape, link, linked, quotation
+from shoeleather.parties_view import Entry, parties_of
 from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, Attempt, Report, last_lookups, unanswered_searches
+from shoeleather.remedies import remedies
 from shoeleather.report_view import ReportView
 from shoeleather.screening_view import ScreeningView
 from shoeleather.text.terms import has_legal_form
@@ -22,6 +24,12 @@ def render(template: str, **values: Any) -> str:
 
 def render_hypotheses(report: Report) -> str:
     return render("report/hypotheses.md", report=report, view=ReportView(report))
+
+
+def render_parties(report: Report) -> list[tuple[Entry, str]]:
+    """For the page alone, where each is folded away. In a text they would repeat the whole report."""
+    view = ReportView(report, links_citations=True)
+    return [(entry, render("report/party.md", entry=entry, report=report, view=view)) for entry in parties_of(report)]
 
 
 def render_report(report: Report, attempts: Sequence[Attempt], links_citations: bool = False) -> str:
@@ -39,6 +47,7 @@ def render_report(report: Report, attempts: Sequence[Attempt], links_citations: 
             search.where: search.detail for search in searches if search.what in unsearched and search.fell_short
         },
         lookups=lookups,
+        remedies=remedies(report, [*lookups, *searches]),
         screening=ScreeningView(report.screenings),
         near_matches=sum(len(row.lookup.near_matches) for row in lookups if row.lookup),
         files=Counter(attempt.was_read for attempt in reads if attempt.where == CORPUS),

@@ -1,20 +1,28 @@
 """A report as its templates need it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby, permutations
 
+from slugify import slugify
+
 from shoeleather.first_page_view import FirstPageView
 from shoeleather.identity.records import IdentityStatus
-from shoeleather.markdown import Markdown, escape, quotation
+from shoeleather.markdown import Markdown, cell, escape, quotation
+from shoeleather.quoted_rows import headers_of, rows_in, without_headers
 from shoeleather.reasoning.records import Allegation
 from shoeleather.records import Question, Quote, Report, Section, Source, Statement, StatementKind, Translation
 from shoeleather.registers.view import OwnershipView
+from shoeleather.remedies import for_readers
 from shoeleather.text.name_matching import Grade, find_mentions, has_name
 from shoeleather.text.terms import has_legal_form
 
 LEADS_SHOWN = 2
 UNCONFIRMED = "Identity unconfirmed"
+
+_LONGEST_LINKED_PLACE = 30
+_SECTION_NAMED = re.compile(r'(?:(?<=[Ss]ee )|(?<=under ))"([A-Z][a-z ]+)"')
 
 
 class ReportView:
@@ -48,11 +56,13 @@ class ReportView:
         self.disputes = [found for found in report.disagreements if not found.is_update]
         self.updates = [found for found in report.disagreements if found.is_update]
         self._caveats = _caveats(report)
+        self._replies = {step.finding_id: a.denials for a in report.allegations for step in a.steps}
         self._unnamed = {step.finding_id for a in report.allegations if not a.accused for step in a.steps}
         self.statuses = Counter(question.status for question in report.questions)
         facts = (one for one in report.statements if one.section == Section.FINDINGS and one.kind == StatementKind.FACT)
         self._first_shown = {quote.text: (one.id, quote) for one in list(facts)[::-1] for quote in self.quotes(one)}
         self._printed = self.first_page.quoted
+        self._said = _said_of_findings(report)
         self.cases = [case for case in report.allegations if self._adds_to_its_quote(case)]
         self._printed |= {finding_id for case in self.cases for finding_id in case.finding_ids}
 
@@ -85,14 +95,45 @@ class ReportView:
 
     def citation(self, finding_id: str, indent: int = 2) -> Markdown:
         quote = self.quote(finding_id)
-        title = escape(self.source(quote).title)
-        doubt = f" **{UNCONFIRMED}.**" * self._is_unconfirmed(finding_id)
-        return Markdown(f"{quotation(quote, indent)} (*{title}* {self.markers([finding_id])}){doubt}")
+        doubt = f" ***{UNCONFIRMED}.***" if self._is_unconfirmed(finding_id) else ""
+        return Markdown(f"{self.quoted(quote, indent)} ({self.title(quote)} {self.markers([finding_id])}){doubt}")
+
+    def quoted(self, quote: Quote, indent: int = 2, statement: Statement | None = None) -> Markdown:
+        """For an item of a list. A row is a table within the item, and what follows it begins a new paragraph."""
+        rows, headers = rows_in(quote), ", ".join(filter(None, headers_of(quote)))
+        table = f"a table headed “{escape(headers)}”" if headers and not (rows and any(rows.headers)) else ""
+        if not rows:
+            return Markdown(quotation(quote, indent) + (table and f" (in {table})"))
+        said = "\n".join(self._said[statement.question_id, quote.source, quote.start]) if statement else ""
+        lines = [f"From {table or 'a table'}:", "", *rows.table(said), ""]
+        return Markdown("\n".join(line and " " * indent + line for line in lines).lstrip() + "\n" + " " * (indent - 1))
+
+    def in_cell(self, finding_id: str) -> Markdown:
+        quote = self.quote(finding_id)
+        rows = rows_in(quote)
+        return cell(rows.on_one_line()) if rows else Markdown(f"“{cell(quote.text)}”")
+
+    def title(self, quote: Quote) -> Markdown:
+        """A party's word for itself must not pass for a report."""
+        source = self.source(quote)
+        return Markdown(f"*{escape(source.title)}{', publicity' if source.source_class == 'publicity' else ''}*")
+
+    def see(self, section: str) -> Markdown:
+        return Markdown(f"[{section}](#{slugify(section)})" if self._links_citations else f'"{section}"')
+
+    def reason(self, reason: str) -> Markdown:
+        """Why something was not done, without the remedy that only an operator can use."""
+        return Markdown(_SECTION_NAMED.sub(lambda named: self.see(named[1]), escape(for_readers(reason))))
 
     def caveats(self, statement: Statement) -> list[tuple[str, str]]:
         """What must be read with it: a label, and a finding."""
         found = (caveat for finding_id in statement.finding_ids for caveat in self._caveats.get(finding_id, []))
         return [caveat for caveat in dict.fromkeys(found) if caveat[1] not in statement.finding_ids]
+
+    def replies(self, statement: Statement) -> list[str]:
+        """The findings that answer an allegation which it states."""
+        found = (reply for finding_id in statement.finding_ids for reply in self._replies.get(finding_id, []))
+        return [reply for reply in dict.fromkeys(found) if reply not in statement.finding_ids]
 
     def labels(self, finding_id: str) -> list[str]:
         labels = (label for label, _ in self._caveats.get(finding_id, []))
@@ -123,10 +164,10 @@ class ReportView:
         return f"{question.topic}:" if question.topic and not is_shared else question.text
 
     def by_source(self, question: Question) -> list[tuple[Source, list[Statement]]]:
-        """Runs of statements that share a source, a link and a confidence."""
+        """Runs of statements that share a source, a link and an identity."""
         told = self.told_above(question)
         stated = (one for one in self._stated[question.id] if one.verbatim and one not in told)
-        runs = groupby(stated, lambda s: (self.quotes(s)[0].source, s.via, s.confidence_reason, s.identity))
+        runs = groupby(stated, lambda s: (self.quotes(s)[0].source, s.via, s.identity))
         return [(self._sources[sha256], list(statements)) for (sha256, *_), statements in runs]
 
     def prose(self, question: Question) -> list[Statement]:
@@ -146,24 +187,34 @@ class ReportView:
         return [quote for quote in self.quotes(statement) if self._first_shown.get(quote.text) == (statement.id, quote)]
 
     def labels_of(self, statement: Statement) -> list[str]:
-        cited = statement.finding_ids[:1] if statement.verbatim else statement.finding_ids
-        return list(dict.fromkeys(label for finding_id in cited for label in self.labels(finding_id)))
+        return self.labels_of_all(statement.finding_ids[:1] if statement.verbatim else statement.finding_ids)
+
+    def labels_of_all(self, finding_ids: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(label for finding_id in finding_ids for label in self.labels(finding_id)))
 
     def calculated(self, question: Question) -> list[Statement]:
         return [statement for statement in self._stated[question.id] if statement.calculation]
 
     def markers(self, finding_ids: Iterable[str], is_brief: bool = False) -> Markdown:
-        """A brief one gives a page, and no longer place such as a table's heading or a story's headline."""
+        """A brief one gives a page, and no longer place such as a speaker or a story's headline."""
         quotes = [(finding_id, quote) for finding_id in finding_ids for quote in self._quotes[finding_id]]
-        cited = [(one, self._marker(quote, quotes[0][1], is_brief)) for one, quote in quotes]
-        markers = (f"[{marker}](#f{escape(one)})" if self._links_citations else marker for one, marker in cited)
+        markers = (self._marker(one, quote, quotes[0][1], is_brief) for one, quote in quotes)
         return Markdown(", ".join(dict.fromkeys(markers)))
 
-    def _marker(self, quote: Quote, first: Quote, is_brief: bool) -> str:
-        """Copies of one message share a place, which is given once."""
+    def place(self, quote: Quote, is_brief: bool = False) -> str:
+        """A table's headers are left out, as they stand above its row."""
+        return quote.model_copy(update={"place": None if is_brief else without_headers(quote.place or "")}).where
+
+    def _marker(self, finding_id: str, quote: Quote, first: Quote, is_brief: bool) -> str:
+        """Copies of one message share a place, which is given once. A long place stands outside the link."""
         is_given = quote.source != first.source and not quote.page and quote.where == first.where
-        where = quote.model_copy(update={"place": None}).where if is_brief else quote.where
-        return f"[{self._numbers[quote.source]}]" + (f" {escape(where)}" if where and not is_given else "")
+        where = "" if is_given else self.place(quote, is_brief)
+        page = re.match(r"p\. \d+|", where)
+        linked = where if len(where) <= _LONGEST_LINKED_PLACE or not page else page[0]
+        marker = f"[{self._numbers[quote.source]}] {escape(linked)}".rstrip()
+        rest = escape(where.removeprefix(linked))
+        marker = f"[{marker}](#f{escape(finding_id)})" if self._links_citations else marker
+        return f"{marker} {rest}" if rest and not rest.startswith(",") else marker + rest
 
     def is_syndicated(self, statement: Statement) -> bool:
         return statement.verbatim and statement.independent_sources < len(
@@ -183,6 +234,23 @@ class ReportView:
             (self._numbers[sha256], self._sources[sha256], [quote for _, quote in sorted(quotes.items())])
             for sha256, quotes in self._cited.items()
         ]
+
+
+def _said_of_findings(report: Report) -> dict[tuple[str | None, str, int], list[str]]:
+    """What the report makes of each quote, by question, source and offset. That shows which cell of a row it cites."""
+    spans = {finding.id: finding.key[:2] for finding in report.findings}
+    said: dict[tuple[str | None, str, int], list[str]] = defaultdict(list)
+    for question in report.questions:
+        for finding_id in question.answer.finding_ids if question.answer else []:
+            if question.answer and finding_id in spans:
+                said[question.id, *spans[finding_id]].append(question.answer.text)
+    for one in report.statements:
+        words = [one.lead.value] if one.lead and one.lead.value else [] if one.verbatim else [one.text]
+        if one.calculation:
+            words = [operand.spelling for operand in one.calculation.operands]
+        for finding_id in one.finding_ids:
+            said[one.question_id, *spans[finding_id]] += words
+    return said
 
 
 def _caveats(report: Report) -> dict[str, list[tuple[str, str]]]:

@@ -21,7 +21,7 @@ from shoeleather.exports.sharing import SharedJob
 from shoeleather.markdown import plain
 from shoeleather.records import Report
 from shoeleather.web_report.receipts import Receipt, receipts_of, receipts_of_changes
-from shoeleather.web_report.sections import PARSER
+from shoeleather.web_report.sections import CITATION, PARSER
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIST_STYLES = ("Normal", "List Bullet", "List Bullet 2", "List Bullet 3")
@@ -174,7 +174,7 @@ def _printed(inline: Token) -> str:
 
 
 def _is_citation(token: Token) -> bool:
-    return token.type == "link_open" and str(token.attrGet("href")).startswith("#f")
+    return token.type == "link_open" and bool(CITATION.match(str(token.attrGet("href"))))
 
 
 def _legal(text: str) -> str:

@@ -1,7 +1,6 @@
 """A quote among what surrounds it in its source: the text on either side, or the rows of its table."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -54,13 +53,6 @@ class Rows:
     @property
     def has_cited_cell(self) -> bool:
         return any(cell.is_cited for row in self.rows for cell in row.cells)
-
-
-def direction(text: str) -> str:
-    """A name in Latin letters may open an Arabic sentence, or fill most of it, so words with a capital do not count."""
-    initials = [word[0] for word in re.findall(r"[^\W\d_]+", text) if not word[0].isupper()]
-    right_to_left = sum(unicodedata.bidirectional(initial) in ("R", "AL") for initial in initials)
-    return "rtl" if 2 * right_to_left > len(initials) else "ltr"
 
 
 def passage_around(quote: Quote, text: str) -> Passage:

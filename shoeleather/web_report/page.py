@@ -17,11 +17,11 @@ from shoeleather.folder import JobFolder
 from shoeleather.markdown import visible
 from shoeleather.plurals import counted
 from shoeleather.records import Question
-from shoeleather.render import render_report
+from shoeleather.render import render_parties, render_report
 from shoeleather.report_view import ReportView
 from shoeleather.signoff.changes import signed_off_changes
 from shoeleather.web_report.charts.section import charts_of
-from shoeleather.web_report.excerpts import direction
+from shoeleather.web_report.direction import directed, direction
 from shoeleather.web_report.receipts import (
     MAX_PICTURES,
     Painter,
@@ -31,7 +31,7 @@ from shoeleather.web_report.receipts import (
     receipts_of,
     receipts_of_changes,
 )
-from shoeleather.web_report.sections import split
+from shoeleather.web_report.sections import html_of, split
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class WebReport:
                 opening=opening,
                 changes=changes and split(render_changes(changes, report.goal, (r.finding for r in all_receipts))),
                 parts=parts,
+                parties=[(entry, html_of(markdown)) for entry, markdown in render_parties(report)],
                 receipts=receipts,
                 charts=charts_of(self.folder, report),
                 all_receipts=sorted(all_receipts, key=lambda r: (numbers.get(r.source.sha256, inf), r.finding.key)),
@@ -101,6 +102,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(counted=counted, base64=lambda content: b64encode(content).decode())
-    environment.filters.update(direction=direction, confidence_in_words=confidence_in_words)
+    environment.filters.update(directed=directed, direction=direction, confidence_in_words=confidence_in_words)
     environment.tests.update(web_address=lambda url: (url or "").lower().startswith(("http://", "https://")))
     return environment

@@ -46,9 +46,9 @@ def why_not_permitted(name: str, brief: Brief) -> str:
             if spec.is_local
             else ""
         )
-        return f"The job ran with --no-web.{held}"
+        return f"The job was run without the web.{held}"
     if spec.opt_in and not _is_excluded(spec, brief):
-        return f"It runs only with --source {name}. {spec.opt_in}"
+        return f"It was not chosen; it runs only with --source {name}. {spec.opt_in}"
     return "The job's choice of sources ruled it out."
 
 

@@ -25,7 +25,7 @@ def unmade_lookups(book: Casebook, brief: Brief) -> list[Gap]:
 
 def unmade(book: Casebook, brief: Brief, plan: Plan) -> Iterator[tuple[Lookup, str]]:
     """Yields each once, with the reason."""
-    capped = f"The job reached a limit, such as those of --depth {brief.depth}, before it could ask."
+    capped = f"The job reached a limit, such as those of the {brief.depth} depth, before it could ask."
     private = "Only your own files give these names, so they were not looked up. --share-leads allows it."
     seen = {(attempt.where, attempt.what.casefold()) for attempt in book.attempts if attempt.lookup}
     linked = linked_names(book.ownership)

@@ -184,7 +184,7 @@ def _is_idle(question: Inquiry, evidence: Evidence, stated: set[tuple[str, int, 
 def _depth_gaps(work: Workspace) -> list[Gap]:
     if not (unread := work.book.frontier.unread):
         return []
-    reason = f"They were left when the job reached the limits of --depth {work.brief.depth}."
+    reason = f"They were left when the job reached the limits of the {work.brief.depth} depth."
     return [
         Gap(kind="unread", target=counted(unread, "search result or link", "search results or links"), reason=reason)
     ]

@@ -67,7 +67,7 @@ def test_each_claim_and_sentence_stands_alone_and_is_printed_as_promised(led):
     assert printed(job, "summary") == [(VIEW, "assessment", debt + fine), (SHORT, "fact", fine)]
     markdown = folder_of(job).markdown_file.read_text(encoding="utf-8")
     assert VIEW in markdown and SHORT in markdown and "Treasury" not in markdown
-    assert "**What trouble" not in markdown.partition("## Summary")[2].partition("### Not checked")[0]
+    assert "**What trouble" not in markdown.partition("## Summary")[2].partition("\n## ")[0]
     assert verify(folder_of(job)).problems == []
 
 

@@ -65,7 +65,9 @@ def test_the_first_page_says_that_no_sanctions_list_was_searched(report, has_sta
     report.screenings = [row("Orla Fenwray", "not_checked", reason="The job ran with --no-web.")]
     first_page, _, rest = render_report(report, []).partition("## Screening")
     assert first_page.count("**Sanctions lists** were not screened") == 1
-    assert "| Orla Fenwray | UK Sanctions List | Not checked | The job ran with --no-web. |" in rest
+    findings, _, notes = rest.partition("## Notes for the operator")
+    assert '| Orla Fenwray | UK Sanctions List | Not checked | See "Notes for the operator". |' in findings
+    assert "--no-web" not in findings and "UK Sanctions List: The job ran with --no-web." in notes
 
 
 def test_one_outage_is_one_gap_and_one_row_for_all_names(report):

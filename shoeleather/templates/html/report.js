@@ -64,7 +64,10 @@ function zoom(factor, click) {
 
 // An open receipt is a step in the history, so that Back closes it.
 function enterHistory() {
-  if (!history.state?.receipt) history.pushState({ receipt: true }, "");
+  if (history.state?.receipt) return;
+  // Going back to an address that names a section would move the reader to that section.
+  if (location.hash) history.replaceState(history.state, "", location.href.split("#")[0]);
+  history.pushState({ receipt: true }, "");
 }
 
 addEventListener("popstate", () => {
