@@ -37,14 +37,18 @@ class Rows:
         return escape("; ".join(f"{header}: {value}" if header else value for header, value in pairs))
 
     def _marked(self, row: Sequence[str], said: str) -> list[str]:
-        numbers = set(_NUMBER.findall(blank(said, find_calendar_dates(said))))
-        cited = [at for at, value in enumerate(row) if at and _is_taken_up(value, said, numbers)]
-        # Two years may have one figure, and then the year that is named tells them apart.
-        dated = [at for at in cited if any(number in said for number in _NUMBER.findall(self.headers[at]))]
-        cited = [at for at in cited if at in dated or all(row[other] != row[at] for other in dated)]
-        if not cited and row[0] and said.startswith(row[0]):
-            cited = [0]
+        cited = cited_cells(row, self.headers, said)
         return [f"**{cell(value)}**" if at in cited else cell(value) for at, value in enumerate(row)]
+
+
+def cited_cells(row: Sequence[str], headers: Sequence[str], said: str) -> list[int]:
+    """Gives the places in the row of the cells that `said` takes up."""
+    numbers = set(_NUMBER.findall(blank(said, find_calendar_dates(said))))
+    cited = [at for at, value in enumerate(row) if at and _is_taken_up(value, said, numbers)]
+    # Two years may have one figure, and then the year that is named tells them apart.
+    dated = [at for at in cited if any(number in said for number in _NUMBER.findall(headers[at]))]
+    cited = [at for at in cited if at in dated or all(row[other] != row[at] for other in dated)]
+    return [0] if not cited and row[0] and said.startswith(row[0]) else cited
 
 
 def rows_in(quote: Quote) -> Rows | None:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
@@ -14,12 +14,14 @@ from docx.oxml.parser import OxmlElement
 from docx.shared import Cm, Pt
 from docx.text.paragraph import Paragraph
 from markdown_it.token import Token
+from slugify import slugify
 
 from shoeleather.changes.rendering import render_changes
 from shoeleather.exports.footnotes import Footnotes
 from shoeleather.exports.sharing import SharedJob
 from shoeleather.markdown import plain
 from shoeleather.records import Report
+from shoeleather.web_report.direction import direction
 from shoeleather.web_report.receipts import Receipt, receipts_of, receipts_of_changes
 from shoeleather.web_report.sections import CITATION, PARSER
 
@@ -27,7 +29,8 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIST_STYLES = ("Normal", "List Bullet", "List Bullet 2", "List Bullet 3")
 _HEADING_STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2"}
 _CELL_STYLE = "Table Text"
-_MAX_PROPERTY = 255
+_QUOTATION = re.compile("“[^“”]*”")
+_MAX_PROPERTY, _MAX_BOOKMARK = 255, 40  # characters
 _LINE_CHARACTERS, _LONGEST_WORD = 80, 16  # of a table's text
 
 
@@ -41,6 +44,9 @@ def word_document(job: SharedJob) -> bytes:
         for token in news:
             token.tag = {"h1": "h2", "h2": "h3"}.get(token.tag, token.tag)
         tokens[first_section:first_section] = news
+    titles = [title.content for token, title in pairwise(tokens) if token.tag == "h2" and token.nesting > 0]
+    contents, day = " · ".join(f"[{title}](#{slugify(title)})" for title in titles), report.created_at
+    tokens[3:3] = PARSER.parse(f"Research report, {day.day} {day:%B %Y}\n\n**Contents:** {contents}")  # under the title
     writer.add_blocks(iter(tokens))
     writer.document.save(content := io.BytesIO())
     return content.getvalue()
@@ -50,6 +56,7 @@ class _Writer:
     def __init__(self, report: Report, receipts: Mapping[str, Receipt]) -> None:
         self.document = docx.Document()
         self._receipts = receipts
+        self._quoted: set[str] = set()
         self._footnotes = Footnotes(self.document)
         cells = self.document.styles.add_style(_CELL_STYLE, WD_STYLE_TYPE.PARAGRAPH)
         cells.font.size = Pt(9)
@@ -75,18 +82,23 @@ class _Writer:
         footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
 
     def add_blocks(self, tokens: Iterator[Token]) -> None:
-        depth, heading = 0, ""
-        for token in tokens:
+        depth, heading, paragraph = 0, "", self._end
+        for number, token in enumerate(tokens):
             if token.type.startswith(("bullet_list", "ordered_list")):
                 depth += token.nesting
             elif token.type.startswith("heading"):
                 heading = _HEADING_STYLES.get(token.tag, "Heading 3") if token.nesting > 0 else ""
             elif token.type == "table_open":
+                paragraph.paragraph_format.keep_with_next = True
                 self._add_table(list(takewhile(lambda inner: inner.type != "table_close", tokens)))
             elif token.type == "inline":
                 paragraph = self._end.insert_paragraph_before()
                 paragraph._p.style = self._style_ids[heading or _LIST_STYLES[min(depth, len(_LIST_STYLES) - 1)]]
                 self._fill(paragraph, token)
+                if heading == _HEADING_STYLES["h2"]:
+                    identity, name = {qn("w:id"): str(number)}, {qn("w:name"): _bookmark(token.content)}
+                    paragraph._p.append(OxmlElement("w:bookmarkStart", identity | name))
+                    paragraph._p.append(OxmlElement("w:bookmarkEnd", identity))
 
     def _add_table(self, tokens: Sequence[Token]) -> None:
         rows: list[list[Token]] = []
@@ -107,6 +119,7 @@ class _Writer:
             added._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader" if row is rows[0] else "w:cantSplit"))
             for cell, inline in zip(added.cells, row, strict=True):
                 cell.paragraphs[0]._p.style = self._style_ids[_CELL_STYLE]
+                cell.paragraphs[0].paragraph_format.keep_with_next = row is rows[0] or None
                 self._fill(cell.paragraphs[0], inline, is_bold=row is rows[0])
 
     def _fill(self, paragraph: Paragraph, inline: Token, is_bold: bool = False) -> None:
@@ -130,33 +143,51 @@ class _Writer:
                 if is_before_mark and text == ", ":
                     self._footnotes.add_comma(paragraph)
                 elif text := text.rstrip() if is_before_mark else text:
-                    run = paragraph.add_run(_legal(text))
+                    run = paragraph.add_run(_run_text(text))
                     run.bold, run.italic = bool(bold) or None, bool(italic) or None
 
     def _note(self, finding_id: str, marker: str, said: str) -> str:
-        """It repeats the quote unless the paragraph has it."""
+        """It gives the quote, unless the paragraph or an earlier note has."""
         receipt = self._receipts[finding_id]
-        quote, source = receipt.quote, receipt.source
-        is_numbered = marker.startswith("[")  # a watch's change is marked "as it was" or "as it is"
+        source, table = receipt.source, receipt.table
         parts = [
-            f"Source {marker}: {source.title}" if is_numbered else f"The source {marker}: {source.title}",
-            "" if is_numbered else quote.where,
+            f"Source {marker}: {source.title}",
+            "" if receipt.where in marker else receipt.where,
             source.name or source.url,
             source.published and f"Dated {source.published}",
             source.archive_url and f"Archived at {source.archive_url}",
             receipt.confidence_in_brief,
             receipt.label,
         ]
-        words = "." if plain(quote.text) in said else f": “{quote.text}”"
-        return _legal(plain(". ".join(filter(None, parts)) + words))
+        if plain(receipt.quote.text) in said:
+            words = "."
+        elif finding_id in self._quoted:
+            words = ", quoted in an earlier note."
+        else:
+            self._quoted.add(finding_id)
+            words = f", from a table. {table.caption} {table.on_one_line()}" if table else f": “{receipt.quote.text}”"
+        return _run_text(plain(". ".join(filter(None, parts)) + words))
 
     def _add_link(self, paragraph: Paragraph, label: str, url: str) -> None:
-        run = paragraph.add_run(_legal(label))
+        run = paragraph.add_run(_run_text(label))
         if url.startswith(("http://", "https://")):
-            run.underline = True
-            target = self.document.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-            paragraph._p.append(link := OxmlElement("w:hyperlink", {qn("r:id"): target}))
-            link.append(run.element)
+            target = {qn("r:id"): self.document.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)}
+        elif url.startswith("#"):
+            target = {qn("w:anchor"): _bookmark(url)}
+        else:
+            return
+        run.underline = True
+        paragraph._p.append(link := OxmlElement("w:hyperlink", target))
+        link.append(run.element)
+
+
+def _bookmark(title: str) -> str:
+    return slugify(title, separator="_", max_length=_MAX_BOOKMARK)
+
+
+def _run_text(text: str) -> str:
+    """An Arabic or Hebrew quotation is embedded, so that a Latin name in it keeps its place."""
+    return _QUOTATION.sub(lambda one: f"\u202b{one[0]}\u202c" if direction(one[0]) == "rtl" else one[0], _legal(text))
 
 
 def _column_shares(rows: Sequence[Sequence[Token]]) -> list[float]:

@@ -2,22 +2,20 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
+from shoeleather.quoted_rows import cited_cells
 from shoeleather.records import Quote
 from shoeleather.text.blocks import Block, Role
 from shoeleather.text.cells import number_in
-from shoeleather.text.dates import find_calendar_dates, find_years
-from shoeleather.text.tokens import blank
 
 CONTEXT_CHARACTERS = 240
 CONTEXT_ROWS = 2
 
 _BLANK_LINES = re.compile(r"\n\s+")
-_DIGITS = re.compile(r"\d+(?:[,.]\d+)*")
 
 
 @dataclass(frozen=True)
@@ -31,10 +29,10 @@ class Passage:
 
 
 class Cell(NamedTuple):
-    text: str = ""
-    start: int = 0
-    is_figure: bool = False
-    is_cited: bool = False
+    text: str
+    start: int
+    is_figure: bool
+    is_cited: bool
 
 
 class Row(NamedTuple):
@@ -54,6 +52,11 @@ class Rows:
     def has_cited_cell(self) -> bool:
         return any(cell.is_cited for row in self.rows for cell in row.cells)
 
+    def on_one_line(self) -> str:
+        """Gives the quoted rows for a footnote, each value after its header."""
+        pairs = (pair for row in self.rows if row.is_quoted for pair in zip_longest(self.headers, row.cells))
+        return "; ".join(f"{header}: {cell.text}" if header else cell.text for header, cell in pairs if cell.text)
+
 
 def passage_around(quote: Quote, text: str) -> Passage:
     """It is cut between words, so that no figure is shown in part."""
@@ -68,7 +71,7 @@ def passage_around(quote: Quote, text: str) -> Passage:
     return Passage(above, before, after, below)
 
 
-def rows_around(quote: Quote, blocks: Sequence[Block], uses: Iterable[str]) -> Rows | None:
+def rows_around(quote: Quote, blocks: Sequence[Block], uses: Sequence[str]) -> Rows | None:
     """Returns None unless the quote is whole rows of one table. `uses` are what the report takes from it."""
     first, last = (bisect_right(blocks, at, key=lambda block: block.start) - 1 for at in (quote.start, quote.end - 1))
     quoted = blocks[max(first, 0) : last + 1]
@@ -86,35 +89,13 @@ def rows_around(quote: Quote, blocks: Sequence[Block], uses: Iterable[str]) -> R
     above = list(takewhile(is_near, reversed(blocks[max(first - CONTEXT_ROWS, 0) : first])))
     shown = [*reversed(above), *quoted, *takewhile(is_near, blocks[last + 1 : last + 1 + CONTEXT_ROWS])]
     columns = sorted({slot.column for block in shown for slot in block.slots})
-    rows, taken = [], _Taken(uses)
+    headers = [table.columns[column] if column < len(table.columns) else "" for column in columns]
+    rows = []
     for previous, block in zip([None, *shown], shown, strict=False):
         is_quoted = quote.start <= block.start < quote.end
-        cells = dict.fromkeys(columns, Cell())
-        for column, start, end in block.slots:
-            value = block.text[start:end]
-            is_cited = is_quoted and column != columns[0] and taken.includes(value)
-            cells[column] = Cell(value, block.start + start, number_in(value) is not None, is_cited)
-        rows.append(
-            Row(list(cells.values()), "" if previous and previous.group == block.group else block.group, is_quoted)
-        )
-    headers = [table.columns[column] if column < len(table.columns) else "" for column in columns]
+        spans = {slot.column: (block.start + slot.start, block.text[slot.start : slot.end]) for slot in block.slots}
+        starts, values = zip(*(spans.get(column, (0, "")) for column in columns), strict=True)
+        cited = {at for use in uses for at in cited_cells(values, headers, use)} if is_quoted else set()
+        cells = [Cell(value, starts[at], number_in(value) is not None, at in cited) for at, value in enumerate(values)]
+        rows.append(Row(cells, "" if previous and previous.group == block.group else block.group, is_quoted))
     return Rows(table.caption, headers if any(headers) else [], rows)
-
-
-class _Taken:
-    """What the report takes from a row. The day and year of a date are not figures of the row."""
-
-    def __init__(self, uses: Iterable[str]) -> None:
-        self._uses = list(uses)
-        self._figures = {figure for use in self._uses for figure in _DIGITS.findall(_without_dates(use))}
-
-    def includes(self, value: str) -> bool:
-        if number_in(value) is not None:
-            return value in self._uses or not self._figures.isdisjoint(_DIGITS.findall(value))
-        pattern = rf"(?<!\w){re.escape(value)}(?!\w)"
-        return any(map(str.isalnum, value)) and any(re.search(pattern, use) for use in self._uses)
-
-
-def _without_dates(text: str) -> str:
-    dates = find_calendar_dates(text)
-    return blank(text, [*dates, *find_years(blank(text, dates))])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from shoeleather.changes.records import Changes
 from shoeleather.documents import open_document
 from shoeleather.folder import JobFolder
+from shoeleather.quoted_rows import without_headers
 from shoeleather.records import Finding, Quote, Report, Source, Statement
 from shoeleather.web_report.excerpts import Passage, Rows, passage_around, rows_around
 
@@ -88,7 +89,7 @@ class Receipt:
     @property
     def where(self) -> str:
         """A table shows its own headers."""
-        return self.quote.where.partition("table headed “")[0].rstrip(", ") if self.table else self.quote.where
+        return without_headers(self.quote.where) if self.table else self.quote.where
 
     @property
     def kind_of_source(self) -> str:

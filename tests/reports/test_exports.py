@@ -172,7 +172,7 @@ def test_a_hostile_source_stays_text_in_markdown_and_tables(hostile):
 def test_a_hostile_source_stays_text_in_word_with_a_real_footnote(hostile):
     parts = entries(exported(*hostile, "docx"))
     body, notes = (etree.fromstring(parts[f"word/{name}.xml"]) for name in ("document", "footnotes"))
-    assert HOSTILE in "".join(body.itertext()) and not body.findall(".//{*}hyperlink")
+    assert HOSTILE in "".join(body.itertext()) and not body.xpath("//*[local-name()='hyperlink']/@*[local-name()='id']")
     [mark] = body.findall(".//{*}footnoteReference")
     [note] = [note for note in notes if note.values() == mark.values()]
     assert "@a.md" in "".join(note.itertext())

@@ -266,7 +266,11 @@ def test_in_a_pdf_citations_lead_to_their_quotes_and_the_contents_give_pages(cas
     assert not [context for context in ("It began last year", "wrote this notice", HOSTILE[:37]) if context in text]
 
 
-def test_in_a_docx_footnotes_give_the_confidence_and_both_sides_of_a_change(case):
+def test_in_a_docx_footnotes_stand_for_receipts_and_links_lead_to_sections(case):
     document = docx.Document(io.BytesIO(exported(case, "docx")))
     [notes] = [part.blob.decode() for part in document.part.package.iter_parts() if "footnotes" in part.partname]
     assert "Low confidence (publicity, disputed)" in notes and "From the earlier run" in notes
+    assert "(in thousands) Year: Turnover; 2024: 1,400; 2023: 31" in notes and "quoted in an earlier note" in notes
+    assert any(f"\u202b“{ARABIC}”\u202c" in paragraph.text for paragraph in document.paragraphs)
+    anchors, bookmarks = map(document.element.xpath, ("//w:hyperlink/@w:anchor", "//w:bookmarkStart/@w:name"))
+    assert "sources" in anchors and set(anchors) <= set(bookmarks)
