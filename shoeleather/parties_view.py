@@ -129,8 +129,9 @@ class _Parties:
     def file(self, statement: Statement) -> None:
         named = self._named_in(" ".join(statement.text.split()))
         if self._is_namesake(statement):
-            for entry in [self.entry(statement.via)] if statement.via else named or filter(None, [self._subject]):
-                entry.namesakes.append(statement)
+            # It may name others besides. The subject and those in its registers come first.
+            if borne := self.entry(statement.via) if statement.via else next(iter(named), self._subject):
+                borne.namesakes.append(statement)
             return
         if own := self._whose(statement):
             (own.unconfirmed if statement.identity == IdentityStatus.UNCONFIRMED else own.about).append(statement)
@@ -139,7 +140,7 @@ class _Parties:
                 entry.naming.append(statement)
 
     def _named_in(self, text: str) -> list[Entry]:
-        """A short name counts if it fits only one party, and is not part of a fuller name in the same text."""
+        """A surname counts if it fits only one party, and is not part of a fuller name in the same text."""
         folded = fold(text)
         named = [entry for entry in self.entries if entry.is_named_in(text, folded)]
         short = filter(None, (self._shortened(name) for name in find_names(text)))
@@ -148,7 +149,10 @@ class _Parties:
 
     def _shortened(self, name: str) -> Entry | None:
         if name not in self._short:
-            self._short[name] = self._fitting(name, "")
+            entry = self._fitting(name, "")
+            self._short[name] = (
+                entry if entry and read_name(name).keys[-1:] == read_name(entry.name).keys[-1:] else None
+            )
         return self._short[name]
 
     def _whose(self, statement: Statement) -> Entry | None:

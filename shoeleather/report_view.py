@@ -15,6 +15,7 @@ from shoeleather.reasoning.records import Allegation
 from shoeleather.records import Question, Quote, Report, Section, Source, Statement, StatementKind, Translation
 from shoeleather.registers.view import OwnershipView
 from shoeleather.remedies import for_readers
+from shoeleather.tables.records import Cell, Part
 from shoeleather.text.name_matching import Grade, find_mentions, has_name
 from shoeleather.text.terms import has_legal_form
 
@@ -49,6 +50,9 @@ class ReportView:
             if statement.section == Section.FINDINGS:
                 self._stated[statement.question_id].append(statement)
             for quote in self.quotes(statement):
+                self._cited.setdefault(quote.source, {})[quote.start, quote.end] = quote
+        for one in (one for table in report.tables for part in table.parts for one in self.cells(part)):
+            for quote in self._quotes[one.finding_id]:
                 self._cited.setdefault(quote.source, {})[quote.start, quote.end] = quote
         self._numbers = {sha256: number for number, sha256 in enumerate(self._cited, 1)}
         self.addressed = [question for question in report.questions if self._stated[question.id]]
@@ -90,6 +94,13 @@ class ReportView:
     def stated(self, question_id: str | None) -> list[Statement]:
         return self._stated[question_id] if question_id else []
 
+    def cells(self, part: Part) -> list[Cell]:
+        """An export leaves out a finding from a private file that no statement cites, and its cells go with it."""
+        return [one for one in part.cells if one.finding_id in self._quotes]
+
+    def question(self, question_id: str) -> Question:
+        return self._questions[question_id]
+
     def quote(self, finding_id: str) -> Quote:
         return self._quotes[finding_id][0]
 
@@ -105,7 +116,8 @@ class ReportView:
         if not rows:
             return Markdown(quotation(quote, indent) + (table and f" (in {table})"))
         said = "\n".join(self._said[statement.question_id, quote.source, quote.start]) if statement else ""
-        lines = [f"From {table or 'a table'}:", "", *rows.table(said), ""]
+        origin = table or ("the record" if self.source(quote).connector else "a table")
+        lines = [f"From {origin}:", "", *rows.table(said), ""]
         return Markdown("\n".join(line and " " * indent + line for line in lines).lstrip() + "\n" + " " * (indent - 1))
 
     def in_cell(self, finding_id: str) -> Markdown:
@@ -114,9 +126,7 @@ class ReportView:
         return cell(rows.on_one_line()) if rows else Markdown(f"“{cell(quote.text)}”")
 
     def title(self, quote: Quote) -> Markdown:
-        """A party's word for itself must not pass for a report."""
-        source = self.source(quote)
-        return Markdown(f"*{escape(source.title)}{', publicity' if source.source_class == 'publicity' else ''}*")
+        return Markdown(f"*{escape(self.source(quote).title)}*")
 
     def see(self, section: str) -> Markdown:
         return Markdown(f"[{section}](#{slugify(section)})" if self._links_citations else f'"{section}"')
@@ -209,12 +219,13 @@ class ReportView:
         """Copies of one message share a place, which is given once. A long place stands outside the link."""
         is_given = quote.source != first.source and not quote.page and quote.where == first.where
         where = "" if is_given else self.place(quote, is_brief)
-        page = re.match(r"p\. \d+|", where)
+        page = re.match(r"(?:pp?\. [\d–]+(?=, ))?", where)
         linked = where if len(where) <= _LONGEST_LINKED_PLACE or not page else page[0]
         marker = f"[{self._numbers[quote.source]}] {escape(linked)}".rstrip()
-        rest = escape(where.removeprefix(linked))
-        marker = f"[{marker}](#f{escape(finding_id)})" if self._links_citations else marker
-        return f"{marker} {rest}" if rest and not rest.startswith(",") else marker + rest
+        rest: str = escape(where.removeprefix(linked).removeprefix(", "))
+        if self._links_citations:
+            marker, rest = f"[{marker}](#f{escape(finding_id)})", rest and f"*{rest}*"
+        return f"{marker}{', ' if linked else ' '}{rest}" if rest else marker
 
     def is_syndicated(self, statement: Statement) -> bool:
         return statement.verbatim and statement.independent_sources < len(

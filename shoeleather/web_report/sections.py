@@ -105,7 +105,7 @@ def _table(tokens: list[Token]) -> list[Token]:
         for child in (child for token in tokens for child in token.children or [] if child.tag == "strong"):
             child.tag = "mark"
     is_short = len(headers) <= MOST_FITTING_COLUMNS and sum(len(text) for _, text in cells) <= LONGEST_SHORT_ROW
-    if len(headers) > MOST_NARROW_COLUMNS and not is_short:
+    if not is_short and (len(headers) > MOST_NARROW_COLUMNS or "row" in kinds):
         kinds.append("wide")
     frame = Token("table_frame", "div", 1, attrs={"class": " ".join(kinds)})
     if len(headers) > MOST_FITTING_COLUMNS:

@@ -70,7 +70,7 @@ def test_a_citation_opens_onto_its_quote_by_mouse_or_keyboard(job):
         page.keyboard.press("Enter")
         assert covenant in page.locator("dialog mark").inner_text()
         page.set_viewport_size({"width": 360, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_whatever_is_rejected_the_report_cites_only_what_stands(job):

@@ -12,6 +12,8 @@ from shoeleather.quoted_rows import rows_in
 from shoeleather.records import Quote, Screening
 from shoeleather.records.ownership import Ownership, Party, Tie
 from shoeleather.remedies import for_readers
+from shoeleather.render import render_report
+from shoeleather.tables.records import Cell, Part, Table
 from shoeleather.web_report.direction import directed
 from tests.built import built_job
 
@@ -78,6 +80,18 @@ def test_a_sentence_runs_the_way_that_most_of_its_words_do(text, from_the_right)
 def test_setting_the_direction_keeps_text_as_text(text):
     bare = re.sub(r"</?bdi[^>]*>", "", str(directed(text)))
     assert "<" not in bare and html.unescape(bare) == text
+
+
+@pytest.mark.parametrize(("kind", "noun"), [("list", "Part"), ("filled", "Key"), ("dossiers", "File")])
+def test_a_table_is_in_the_report_and_cites_a_finding_that_no_statement_does(configure, kind, noun):
+    quotes = ["Alder Mills was fined $4,000.", "Reed Tools was fined $900."]
+    report = built_job(configure(), {"a.txt": quotes[0], "b.txt": quotes[1]}, quotes).report()
+    del report.statements[1]
+    cells = [Cell(column="Fine", value=value, finding_id=one) for value, one in (("$900", "000002"), ("$7", "gone"))]
+    part = Part(name="Ohio", question_id="q1", status="complete", cells=cells)
+    report.tables = [Table(name="t", kind=kind, parts=[part])]
+    text = render_report(report, [])
+    assert f"| {noun} | Fine |\n|---|---|\n| Ohio | $900 [2] |\n\n" in text and "\n[2] **" in text
 
 
 def gathered(configure, abouts, **fields):
