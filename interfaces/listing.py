@@ -8,11 +8,12 @@ from pydantic import Field
 from shoeleather.changes.rendering import tally
 from shoeleather.errors import ShoeleatherError
 from shoeleather.files import read_record
+from shoeleather.first_page_view import FirstPageView
 from shoeleather.folder import JobFolder
 from shoeleather.jobs import readable_jobs
 from shoeleather.markdown import plain
 from shoeleather.plurals import counted
-from shoeleather.records import Job, Question, QuestionStatus, Report, Section
+from shoeleather.records import Job, Part, Question, QuestionStatus, Report, Section
 from shoeleather.report_view import ReportView
 from shoeleather.signoff.changes import signed_off_changes
 from tasks.intake.record import Intake
@@ -52,17 +53,14 @@ def _outcome(path: Path, _stamps: tuple[int, ...]) -> tuple[str, bool]:
 
 
 def headline_of(report: Report, follow_ups: list[str]) -> str:
-    """Gives the answer to the latest question that was added, or else to the first, and counts the rest.
-
-    A red flag is only counted. Away from its quote, party and reply, it would read as an accusation.
-    """
+    """Gives the answer to the latest question that was added, or else to the first, and counts the rest."""
     asked = [question for question in report.questions if not question.topic]
     asked = [one for one in asked if one.text in follow_ups[-1:]] or asked  # it may have been reworded
     question = asked[-1 if follow_ups else 0] if asked else None
     answered = sum(one.status == QuestionStatus.ANSWERED for one in report.questions)
     parts = [_answer(report, question)] if question else []
     if report.red_flags:
-        parts.append(f"{counted(len(report.red_flags), 'possible red flag')} to read.")
+        parts.append(_red_flags(report))
     if disputes := sum(not one.is_update for one in report.disagreements):
         parts.append(f"Sources disagree on {counted(disputes, 'point')}.")
     if len(report.questions) > 1 or not question:
@@ -70,6 +68,23 @@ def headline_of(report: Report, follow_ups: list[str]) -> str:
     if report.gaps:
         parts.append(f"{counted(len(report.gaps), 'thing')} could not be checked.")
     return plain(" ".join(parts))
+
+
+def _red_flags(report: Report) -> str:
+    """Gives the topic and party of the worst. Away from its source and any reply, its quote could mislead."""
+    page, flags = FirstPageView(report), counted(len(report.red_flags), "possible red flag")
+    worst = next(iter(page.part(Part.RED_FLAG)), None)
+    if not (worst and worst.lead and worst.lead.label):
+        return f"{flags}."
+    case = page.allegation(worst)
+    notes = [worst.about or page.subject(worst), f"latest status: {case.status}" if case else ""]
+    notes += ReportView(report).labels_of(worst)
+    return f"{flags}, led by {_with_notes(f'“{worst.lead.label}”', notes)}"
+
+
+def _with_notes(text: str, notes: list[str]) -> str:
+    noted = "; ".join(dict.fromkeys(filter(None, notes)))
+    return f"{text} ({noted})." if noted else f"{text}."
 
 
 def _answer(report: Report, question: Question) -> str:
@@ -83,6 +98,5 @@ def _answer(report: Report, question: Question) -> str:
     cited, view = question.answer.finding_ids, ReportView(report)
     stated = (one for one in report.statements if one.section == Section.FINDINGS and one.question_id == question.id)
     notes = [f"about {one.about}" for one in stated if one.about and not set(cited).isdisjoint(one.finding_ids)]
-    notes += [label.lower() for finding_id in cited for label in view.labels(finding_id)]
-    caveat = f" ({'; '.join(dict.fromkeys(notes))})" if notes else ""
-    return f"{asking}{question.answer.text.removesuffix('.')}{caveat}."
+    notes += [label for finding_id in cited for label in view.labels(finding_id)]
+    return asking + _with_notes(question.answer.text.removesuffix("."), notes)

@@ -1,5 +1,8 @@
 """The route that takes files."""
 
+import os
+from pathlib import Path
+
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
@@ -42,6 +45,8 @@ async def _read_files(request: Request, received: Upload) -> None:
             content.seek(0)
             name = (file.file_name or b"").decode(errors="replace")
             received.add(name.replace("%22", '"'), content)  # as browsers write it
+        if file.actual_file_name:  # one that was cut short goes with the scratch folder
+            Path(os.fsdecode(file.actual_file_name)).unlink()
 
     parser = FormParser(
         "multipart/form-data",
@@ -49,7 +54,7 @@ async def _read_files(request: Request, received: Upload) -> None:
         on_file=add,
         on_end=lambda: ended.append(True),
         boundary=parse_options_header(request.headers.get("content-type"))[1].get(b"boundary"),
-        config={"UPLOAD_DIR": str(received.scratch), "MAX_FIELDS": 0},
+        config={"UPLOAD_DIR": str(received.scratch), "UPLOAD_DELETE_TMP": False, "MAX_FIELDS": 0},
     )
     async for chunk in request.stream():
         await run_in_threadpool(parser.write, chunk)

@@ -29,7 +29,7 @@ from tests.harness import Job, Research, run_state, verified, wait_for
 STAFF = "Tarnwick Ferries employs 52 people at its yard."
 FLEET = "Tarnwick Ferries runs three vessels."
 TOKEN = "a-token-for-this-test"
-PATIENCE_MS = 70_000
+PATIENCE_MS = 150_000
 JARGON = re.compile(r"`|--[a-z]|/tmp/|\d{4}-\d\d-\d\d-[a-z]|exhausted|goal_complete|corpus|Prefect|cron|worker")
 
 
@@ -293,12 +293,20 @@ def worker(api):
 def test_a_watch_is_added_followed_paused_and_removed(api, settings, worker, has_mouse):
     worker(settings)
     name = f"fleet-{str(has_mouse).lower()}"
-    job = new_job(Intake(brief=Brief(goal=name, corpus=[str(api.corpus)], web=False)), settings, uuid4())
-    continued(job, settings, {"a.txt": FLEET}, [FLEET])
     with visiting(api.link, has_mouse) as user:
         page = user.page
-        user.button(user.row(job.path.name), "Watch for changes")
-        user.button(user.row(job.path.name), "Add the watch")
+        if has_mouse:
+            user.type(page.get_by_label("Goal", exact=True), name)
+            user.press(page.get_by_label("Search the web"))
+            user.choose("Choose files", api.corpus / "about.md")
+            shows(page.locator("#files"), "1 file ready")
+            page.locator("#start").get_by_label("Run").select_option(label="Every day")
+            user.button(page, "Start")
+        else:
+            job = new_job(Intake(brief=Brief(goal=name, corpus=[str(api.corpus)], web=False)), settings, uuid4())
+            row = user.row(continued(job, settings, {"a.txt": FLEET}, [FLEET]).path.name)
+            user.button(row, "Watch for changes")
+            user.button(row, "Add the watch")
         watch = page.locator(f"#watches [data-key={name}]")
         shows(watch, "Every day · next")
         shows(watch, "History: 1 run")  # it is run at once

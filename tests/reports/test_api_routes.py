@@ -22,7 +22,7 @@ from interfaces.listing import headline_of
 from interfaces.reviewing import decide
 from shoeleather.brief import Brief
 from shoeleather.files import write_record
-from shoeleather.records import CORPUS, Answer, Question
+from shoeleather.records import CORPUS, Answer, Lead, Question
 from shoeleather.watches import Watch, copy_file
 from tasks.intake.record import Intake
 from tasks.opening import new_job
@@ -156,15 +156,18 @@ def test_a_wrong_request_says_what_is_wrong(client, config):
         assert (response.status_code, words in response.json()["detail"]) == (status, True), response.text
 
 
-def test_a_headline_gives_the_latest_answer_with_its_party_and_only_counts_red_flags(config):
+def test_a_headline_gives_the_latest_answer_and_the_worst_red_flag_each_with_its_party(config):
     report = built_job(config, {"a.txt": f"{STAFF} {FINE}"}, [STAFF, FINE]).report()
     report.questions[0].answer = Answer(text="52 people", finding_ids=["000001"])
     assert headline_of(report, []) == "52 people."
     report.statements[0].about, report.red_flags = "Harbour Holdings", ["000002"]
     report.questions.append(Question(id="q2", text="Who audits Tarnwick Ferries?"))
-    rest = "1 possible red flag to read. 1 of 2 questions answered."
+    rest = "1 possible red flag. 1 of 2 questions answered."
     assert headline_of(report, []) == f"52 people (about Harbour Holdings). {rest}"
     assert headline_of(report, ["Who audits it?"]) == f"Who audits Tarnwick Ferries? No answer found. {rest}"
+    flag = {"section": "summary", "lead": Lead(part="red_flag", label="Fine"), "about": "Tarnwick Ferries"}
+    report.statements.append(report.statements[1].model_copy(update=flag))
+    assert "1 possible red flag, led by “Fine” (Tarnwick Ferries)." in headline_of(report, [])
 
 
 def test_a_rejected_change_leaves_the_list_of_jobs(client, config):

@@ -26,6 +26,8 @@ function plainly(message) {
   const sentences = message.split(/(?<=[.?]) (?=[A-Z`-])/).filter((one) => !/`|(^| )--\w|\b[A-Z]{2,}_[A-Z_]+\b/.test(one));
   return sentences
     .join(" ")
+    .replace(/Prefect server( at \S+)?|\bworker\b/g, "background service")
+    .replace("corpus path", "file or folder")
     .replace(/\b([Jj])ob \d{4}-\d\d-\d\d-[\w-]+/g, (_, initial) => (initial === "J" ? "This job" : "this job"))
     .replace(/(?<=^|\s)\/(?:[^\s/]+\/)+/g, "");
 }

@@ -108,9 +108,8 @@ async function start(line) {
   if (!(brief.web || brief.urls.length || sent.length)) throw new Error("There is nothing to read. Add files, or let it search the web.");
   brief.corpus = await uploadChosen();
   line.textContent = "Starting. The first job can take a minute…";
-  let said;
   if (fields.cron.value) {
-    said = await addWatch({ brief }, form);
+    focusRow("#watches", await addWatch({ brief }, form));
   } else {
     const { job_id } = await ask("/jobs", brief);
     await refreshJobs();
@@ -118,7 +117,6 @@ async function start(line) {
   }
   for (const name of ["goal", "subject", "questions", "urls", "cron"]) fields[name].value = "";
   showChosen(chosen.filter((item) => !sent.includes(item)));
-  return said;
 }
 
 form.addEventListener("submit", (event) => {

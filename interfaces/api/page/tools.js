@@ -6,7 +6,7 @@ const TOOLS = {
   ask: ["Passing on your question…", askAnother],
   search: ["Searching…", searchSources],
   check: ["Checking. A long draft can take some minutes…", checkDraft],
-  watch: ["Adding the watch. The first one can take a minute…", (id, form) => addWatch({ job_id: id }, form)],
+  watch: ["Adding the watch. The first one can take a minute…", watchJob],
 };
 
 function toggleTool(row, id, button) {
@@ -47,9 +47,15 @@ async function askAnother(id, form) {
   focusRow("#jobs", id);
 }
 
+async function watchJob(id, form) {
+  const name = await addWatch({ job_id: id }, form);
+  if (!form.hidden) form.closest("li").querySelector("[data-opens=watch]").click(); // or it would invite a second one
+  focusRow("#watches", name);
+}
+
 function quotation(quote, title, origin, words = []) {
   const wanted = new Set(words.map((word) => word.toLowerCase()));
-  const parts = quote.text.split(/([\p{L}\p{N}]+)/u).map((part) => (wanted.has(part.toLowerCase()) ? element("mark", {}, part) : part));
+  const parts = quote.text.replace(/\n\s*\n/g, "\n").split(/([\p{L}\p{N}]+)/u).map((part) => (wanted.has(part.toLowerCase()) ? element("mark", {}, part) : part));
   const from = joined(title, origin !== title && origin, quote.place ?? (quote.page && `page ${quote.page}`), quote.ocr && "read from a scan");
   return element("figure", {}, element("blockquote", { dir: "auto" }, ...parts), element("figcaption", { dir: "auto" }, from));
 }

@@ -1,4 +1,5 @@
 // The watches. A watch's history is its jobs, so it is as fresh as the list of jobs.
+const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const watchSection = document.getElementById("watches");
 const noWorker = document.getElementById("no-worker");
 let watching = null;
@@ -17,11 +18,9 @@ const refreshWatches = inTurn(async () => {
 });
 
 async function addWatch(what, form) {
-  const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const { name } = await ask("/watches", { ...what, cron: form.elements.cron.value, timezone });
+  const { name } = await ask("/watches", { ...what, cron: form.elements.cron.value, timezone: TIME_ZONE });
   await refreshWatches();
-  focusRow("#watches", name);
-  return "The watch was added. It is listed under Watches.";
+  return name;
 }
 
 function showWatches() {
@@ -61,10 +60,15 @@ function showWatch(row, watch) {
   row.dataset.status = status;
   setText(row.querySelector("h3"), watch.goal);
   setText(row.querySelector(".tag"), label);
-  setText(row.querySelector("[data-facts]"), joined(often?.text, status === "on" && `next ${watch.next_run}`));
+  setText(row.querySelector("[data-facts]"), joined(often?.text, status === "on" && nextRun(watch)));
   setText(row.querySelector("[data-switch]"), watch.paused ? "Resume" : "Pause");
   setText(row.querySelector("summary"), `History: ${runs.length ? `${counted(runs.length, "run")}, ${changes} with a change` : "no runs yet"}`);
   showRows(row.querySelector(".history"), runs, (run) => run.id, newRunRow, showRun);
+}
+
+function nextRun({ next_run, timezone }) {
+  const [, day, time] = next_run.match(/(\d{4}-\d\d-\d\d) (\d\d:\d\d)/) ?? [];
+  return day && `next ${dated(`${day}T${time}`)}${timezone === TIME_ZONE ? "" : ` (${timezone})`}`;
 }
 
 function newRunRow(run) {
