@@ -40,7 +40,7 @@ function newWatchRow({ name }) {
     }),
   );
   row.querySelector("[data-remove]").addEventListener("click", () => {
-    if (!confirm("Remove this watch? The reports of its runs are kept.")) return;
+    if (row.dataset.busy || !confirm("Remove this watch? The reports of its runs are kept.")) return;
     act(row, line, "Removing…", async () => {
       await call(watchPath(name), undefined, { method: "DELETE" });
       await refreshWatches();
