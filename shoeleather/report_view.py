@@ -66,7 +66,7 @@ class ReportView:
         facts = (one for one in report.statements if one.section == Section.FINDINGS and one.kind == StatementKind.FACT)
         self._first_shown = {quote.text: (one.id, quote) for one in list(facts)[::-1] for quote in self.quotes(one)}
         self._printed = self.first_page.quoted
-        self._said = _said_of_findings(report)
+        self._said = said_of_findings(report)
         self.cases = [case for case in report.allegations if self._adds_to_its_quote(case)]
         self._printed |= {finding_id for case in self.cases for finding_id in case.finding_ids}
 
@@ -247,7 +247,7 @@ class ReportView:
         ]
 
 
-def _said_of_findings(report: Report) -> dict[tuple[str | None, str, int], list[str]]:
+def said_of_findings(report: Report) -> dict[tuple[str | None, str, int], list[str]]:
     """What the report makes of each quote, by question, source and offset. That shows which cell of a row it cites."""
     spans = {finding.id: finding.key[:2] for finding in report.findings}
     said: dict[tuple[str | None, str, int], list[str]] = defaultdict(list)

@@ -11,6 +11,7 @@ from shoeleather.documents import open_document
 from shoeleather.folder import JobFolder
 from shoeleather.quoted_rows import without_headers
 from shoeleather.records import Finding, Quote, Report, Source, Statement
+from shoeleather.report_view import said_of_findings
 from shoeleather.web_report.excerpts import Passage, Rows, passage_around, rows_around
 
 MAX_PICTURES = 150  # some 10 MB
@@ -60,6 +61,9 @@ class Picture:
 
 Painter = Callable[[Source, bytes, Mapping[int, Sequence[Quote]]], dict[int, Picture]]
 """From a PDF or an image, and the quotes on each of some pages, to the pictures of those that it can draw."""
+
+_Uses = Mapping[tuple[str, int], list[str]]
+"""What the report takes from each quote, by its source and offset."""
 
 
 @dataclass
@@ -157,7 +161,7 @@ def receipts_of_changes(folder: JobFolder, report: Report, changes: Changes | No
 
 
 def _receipts(
-    folder: JobFolder, findings: Sequence[Finding], sources: Mapping[str, Source], uses: Mapping[str, list[str]]
+    folder: JobFolder, findings: Sequence[Finding], sources: Mapping[str, Source], uses: _Uses
 ) -> Iterator[Receipt]:
     by_source = defaultdict(list)
     for finding in findings:
@@ -166,25 +170,20 @@ def _receipts(
         text, has_records = folder.text(sha256), any(finding.quotes[0].is_record for finding in own)
         blocks = open_document(folder, sources[sha256]).blocks if has_records else []
         for finding in own:
-            table = rows_around(finding.quotes[0], blocks, uses.get(finding.id, []))
+            table = rows_around(finding.quotes[0], blocks, uses.get(finding.key[:2], []))
             yield Receipt(finding, sources[sha256], passage_around(finding.quotes[0], text), table)
 
 
-def _uses(report: Report) -> dict[str, list[str]]:
-    """By finding, what the report takes from it, other than the whole quote."""
-    taken = [(q.answer.finding_ids, q.answer.text) for q in report.questions if q.answer]
-    taken += [([cell.finding_id], cell.value) for table in report.tables for row in table.parts for cell in row.cells]
-    for statement in report.statements:
-        if statement.calculation:
-            taken += [([operand.finding_id], operand.spelling) for operand in statement.calculation.operands]
-        elif statement.lead and statement.lead.value:
-            taken.append((statement.finding_ids, statement.lead.value))
-        elif not statement.verbatim:
-            taken.append((statement.finding_ids, statement.text))
-    uses = defaultdict(list)
-    for finding_ids, text in taken:
-        for finding_id in finding_ids:
-            uses[finding_id].append(text)
+def _uses(report: Report) -> _Uses:
+    spans, uses = (
+        {finding.id: finding.key[:2] for finding in report.findings},
+        defaultdict[tuple[str, int], list[str]](list),
+    )
+    for (_, source, start), said in said_of_findings(report).items():
+        uses[source, start] += said
+    for cell in (cell for table in report.tables for part in table.parts for cell in part.cells):
+        if cell.finding_id in spans:
+            uses[spans[cell.finding_id]].append(cell.value)
     return uses
 
 
