@@ -27,6 +27,7 @@ from shoeleather.web_report.sections import CITATION, PARSER
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIST_STYLES = ("Normal", "List Bullet", "List Bullet 2", "List Bullet 3")
+_CONTINUING_STYLES = ("Normal", "List Continue", "List Continue 2", "List Continue 3")
 _HEADING_STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2"}
 _CELL_STYLE = "Table Text"
 _QUOTATION = re.compile("“[^“”]*”")
@@ -74,7 +75,7 @@ class _Writer:
         section.page_width, section.page_height = Cm(21), Cm(29.7)  # A4, as the PDF is
         section.left_margin = section.right_margin = Cm(2.5)
         self.document.styles["Normal"].paragraph_format.space_after = Pt(6)
-        for name in _LIST_STYLES:  # an item is often a long quote, which needs room around it
+        for name in (*_LIST_STYLES, *_CONTINUING_STYLES):  # an item is often a long quote, which needs room around it
             for crowding in self.document.styles[name].element.xpath(".//w:contextualSpacing"):
                 crowding.getparent().remove(crowding)
         footer = section.footer.paragraphs[0]
@@ -82,10 +83,12 @@ class _Writer:
         footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
 
     def add_blocks(self, tokens: Iterator[Token]) -> None:
-        depth, heading, paragraph = 0, "", self._end
+        depth, heading, paragraph, styles = 0, "", self._end, _LIST_STYLES
         for number, token in enumerate(tokens):
             if token.type.startswith(("bullet_list", "ordered_list")):
                 depth += token.nesting
+            elif token.type == "list_item_open":
+                styles = _LIST_STYLES
             elif token.type.startswith("heading"):
                 heading = _HEADING_STYLES.get(token.tag, "Heading 3") if token.nesting > 0 else ""
             elif token.type == "table_open":
@@ -93,7 +96,8 @@ class _Writer:
                 self._add_table(list(takewhile(lambda inner: inner.type != "table_close", tokens)))
             elif token.type == "inline":
                 paragraph = self._end.insert_paragraph_before()
-                paragraph._p.style = self._style_ids[heading or _LIST_STYLES[min(depth, len(_LIST_STYLES) - 1)]]
+                paragraph._p.style = self._style_ids[heading or styles[min(depth, len(styles) - 1)]]
+                styles = _CONTINUING_STYLES  # only an item's first paragraph has a bullet
                 self._fill(paragraph, token)
                 if heading == _HEADING_STYLES["h2"]:
                     identity, name = {qn("w:id"): str(number)}, {qn("w:name"): _bookmark(token.content)}

@@ -113,23 +113,32 @@ class Receipt:
 
     @property
     def confidence(self) -> str:
-        return confidence_in_words(self.rated) if self.rated else ""
+        return confidence_in_words(self.rated, self.source) if self.rated else ""
 
     @property
     def confidence_in_brief(self) -> str:
-        rated = self.rated
-        return f"{rated.confidence.capitalize()} confidence ({rated.confidence_reason})" if rated else ""
+        if not (rated := self.rated):
+            return ""
+        other = "with another source: " if _other_class(rated, self.source) else ""
+        return f"{rated.confidence.capitalize()} confidence ({other}{rated.confidence_reason})"
 
 
-def confidence_in_words(statement: Statement) -> str:
-    """The stored reason opens with the class of the best source, unless sign-off has replaced it."""
+def confidence_in_words(statement: Statement, source: Source) -> str:
     first, *others = statement.confidence_reason.split(", ")
-    reasons = [first if first.endswith("was rejected") else "of the kind of source"]
+    if other := _other_class(statement, source):
+        first = f"the statement also rests on a source classed as “{other}”"
+    reasons = ["of the kind of source" if first == source.source_class else first]
     for reason in others:
         for pattern, wording in _REASONS.items():
             reason = re.sub(f"^{pattern}", wording, reason)
         reasons.append(reason)
     return f"{statement.confidence.capitalize()}, because {', and because '.join(reasons)}."
+
+
+def _other_class(statement: Statement, source: Source) -> str:
+    """A reason opens with the class that decided it, which may be another source's, unless sign-off replaced it."""
+    first = statement.confidence_reason.partition(", ")[0]
+    return "" if first == source.source_class or first.endswith("was rejected") else first
 
 
 def receipts_of(folder: JobFolder, report: Report) -> dict[str, Receipt]:
@@ -175,10 +184,8 @@ def _receipts(
 
 
 def _uses(report: Report) -> _Uses:
-    spans, uses = (
-        {finding.id: finding.key[:2] for finding in report.findings},
-        defaultdict[tuple[str, int], list[str]](list),
-    )
+    spans = {finding.id: finding.key[:2] for finding in report.findings}
+    uses: dict[tuple[str, int], list[str]] = defaultdict(list)
     for (_, source, start), said in said_of_findings(report).items():
         uses[source, start] += said
     for cell in (cell for table in report.tables for part in table.parts for cell in part.cells):

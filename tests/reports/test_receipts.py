@@ -198,13 +198,14 @@ def test_the_old_and_new_quotes_of_a_watch_open(reader):
     ("reason", "words"),
     [
         ("news, 2 independent sources", "of the kind of source, and because 2 independent sources say it"),
-        ("trade press, 9 years old", "of the kind of source, and because the newest source for it is 9 years old"),
+        ("news, 9 years old", "of the kind of source, and because the newest source for it is 9 years old"),
+        ("publicity", "the statement also rests on a source classed as “publicity”"),
         ("other evidence for it was rejected", "other evidence for it was rejected"),
     ],
 )
 def test_confidence_is_said_in_words(reason, words):
     statement = SimpleNamespace(confidence="low", confidence_reason=reason)
-    assert confidence_in_words(statement) == f"Low, because {words}."
+    assert confidence_in_words(statement, SimpleNamespace(source_class="news")) == f"Low, because {words}."
 
 
 def picture_of(settings, cache, name, content):
