@@ -94,7 +94,7 @@ def test_a_topic_that_is_moved_up_gets_its_own_evidence(plan_for, monkeypatch):
     plan = plan_for("Debts of Acme Ltd")
     monkeypatch.setattr(ranking, "survey", lambda _, playbook, *rest: [topic.name for topic in playbook.topics])
     depth = SimpleNamespace(hops=1, findings=1)
-    work = SimpleNamespace(library=lambda _: None, book=SimpleNamespace(plan=plan), depth=depth)
+    work = SimpleNamespace(library=lambda _: None, book=SimpleNamespace(plan=plan, ownership=None), depth=depth)
     assert ranking.rank_batch(work, plan.questions) == {q.id: q.topic.name for q in plan.questions}
 
 

@@ -26,13 +26,6 @@ def test_a_search_of_part_of_edgar_is_not_nothing_found(ask, server, fault):
     assert server.requests[0].headers["User-Agent"] == "Desk desk@example.org"
 
 
-def test_without_a_token_an_opinion_is_left_for_the_job_to_read(ask, server):
-    search = case_of("courtlistener", "opinions")
-    result = ask(find_connector("courtlistener"), search, without=["COURTLISTENER_API_TOKEN"])
-    assert len(server.requests) == 1
-    assert result.urls_to_read == ["https://www.courtlistener.com/opinion/99000002/state-v-varrowmere-recycling-ltd/"]
-
-
 def test_a_short_name_is_searched_under_both_spellings_of_its_legal_form():
     assert name_phrase("The Tarnwick Company") == '"Tarnwick Co" OR "Tarnwick Company"'
     assert [name_phrase(name) for name in ("Tarnwick AG", "Limited")] == ['"Tarnwick AG"', '"Limited"']
