@@ -39,6 +39,7 @@ class ReportPage(BaseModel):
 class Exported(BaseModel):
     path: str
     bytes: int
+    warning: str = ""
 
 
 @tool(reaches_out=True)
@@ -135,7 +136,7 @@ def export_job(
     path = settings.home / "exports" / made.filename
     with replacing(path, mode=0o600) as file:
         made.write(file)
-    return Exported(path=str(path), bytes=path.stat().st_size)
+    return Exported(path=str(path), bytes=path.stat().st_size, warning=made.warning)
 
 
 @tool(reads_only=True, reaches_out=True)
