@@ -10,6 +10,7 @@ from shoeleather.text.blocks import CELL_SEPARATOR, Block, Role
 _LONGEST_HEADER = 300
 _LONGEST_TITLE = 80
 _SCALE_NOTE = re.compile(r"\(((?:dollars|pounds|euros|amounts) in (thousand|million|billion)s\b[^)]{0,60})\)", re.I)
+_NAMES_A_SCALE = re.compile(r"\b(?:thousand|[mb]illion)s\b|\bin (?:thousand|[mb]illion)|[$£€] ?['’]?000\b", re.I)
 _MONEY = re.compile(r"[$£€] ?\d")
 _SCALED_MONEY = re.compile(r"[$£€] ?[\d.,]+ ?(?:thousand|[mb]illion)")
 
@@ -24,7 +25,7 @@ def places_of(blocks: Sequence[Block]) -> list[tuple[int, str]]:
     """An empty name ends the place before it."""
     places: list[tuple[int, str]] = []
     for block, voice, note in zip(blocks, _voices(blocks), scale_notes(blocks), strict=True):
-        scale = note and f"after the note “{note.text}”"
+        scale = (noted := note.text if note else _scale_in_caption(block)) and f"after the note “{noted}”"
         details = [detail for detail in (_story(block), voice, _header(block), scale) if detail]
         for turned, offset in enumerate((0, *block.page_breaks)):
             # A citation with no place shows the page, so a place has to name it.
@@ -67,6 +68,14 @@ def scale_notes(blocks: Sequence[Block]) -> Iterator[ScaleNote | None]:
             note = ScaleNote(found[1], found[2].lower())
         is_bare = note and not block.is_record and _MONEY.search(block.text) and not _SCALED_MONEY.search(block.text)
         yield note if is_bare else None
+
+
+def _scale_in_caption(block: Block) -> str:
+    """A row is quoted without its table's caption, which may be all that says that its figures are millions."""
+    if not block.table or block.role != Role.BODY or any(map(_NAMES_A_SCALE.search, block.table.columns)):
+        return ""
+    notes = (part.strip() for part in reversed(re.split(r"[()\n]", block.table.caption)))
+    return next((note for note in notes if len(note) <= _LONGEST_TITLE and _NAMES_A_SCALE.search(note)), "")
 
 
 def _story(block: Block) -> str:

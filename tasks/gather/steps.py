@@ -21,7 +21,7 @@ def search(job_id: str, query: str, cycle: int) -> Search:
     return work.searcher.search(query, work.depth.hits, cycle)
 
 
-@cached_task("read {url}", version=4)
+@cached_task("read {url}", version=5)
 def read_page(job_id: str, url: str) -> Reading:
     return workspace(job_id).fetcher.read(url)
 

@@ -46,7 +46,7 @@ def _new_plan(work: Workspace, brief: Brief) -> Plan:
         return make_plan(brief, None, work.assistant, work.settings.home)
 
 
-@cached_task("read {files[0].name} onwards", version=4)
+@cached_task("read {files[0].name} onwards", version=5)
 def read_files(job_id: str, files: list[CorpusFile]) -> list[Reading]:
     with _SMALL_FILES if len(files) == FILES_PER_BATCH else nullcontext():
         return _read_each(workspace(job_id), files)

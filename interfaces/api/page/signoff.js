@@ -7,13 +7,14 @@ const form = document.getElementById("signoff");
 const notes = JSON.parse(form.dataset.notes);
 const links = [...document.querySelectorAll("a.cite")];
 const copyOf = (id) => document.getElementById(id)?.content.cloneNode(true) ?? "";
+const cites = (link, finding) => link.getAttribute("href") === `#f${finding}`; // a link in an SVG has no `hash`
 
 function decide(area, finding, status, note = "") {
   act(area, area.querySelector("[role=status]"), "Saving…", async () => {
     await call(jobPath(form.dataset.job, "review"), { finding_id: finding, status, note });
     sessionStorage.removeItem(unsavedNote(finding));
     const nth = Math.max(citationsOf(finding).indexOf(current), 0);
-    const earlier = links.slice(0, links.indexOf(current) + 1).filter((link) => link.hash !== `#f${finding}`).length;
+    const earlier = links.slice(0, links.indexOf(current) + 1).filter((link) => !cites(link, finding)).length;
     sessionStorage.setItem(PLACE, JSON.stringify({ finding, status, nth, earlier }));
     location.reload();
     await new Promise(() => {}); // busy until then
@@ -21,7 +22,7 @@ function decide(area, finding, status, note = "") {
 }
 
 function citationsOf(finding) {
-  return links.filter((link) => link.hash === `#f${finding}`);
+  return links.filter((link) => cites(link, finding));
 }
 
 function returnTo({ finding, status, nth, earlier }) {
