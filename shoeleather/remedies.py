@@ -26,11 +26,12 @@ def for_readers(reason: str) -> str:
 
 def remedies(report: Report, attempts: Sequence[Attempt]) -> dict[str, list[str]]:
     """Gives each reason that `for_readers` shortens, in full, with the things that it was given for."""
-    found: dict[str, dict[str, None]] = {}
+    found: dict[str, dict[str, str]] = {}
     for what, reason in _reasons(report, attempts):
         if _FOR_AN_OPERATOR.search(reason):
-            found.setdefault(reason, {})[what] = None
-    return {reason: list(things) for reason, things in found.items()}
+            # A service is named once, with its query or without.
+            found.setdefault(reason, {}).setdefault(what.partition(": ")[0], what)
+    return {reason: list(things.values()) for reason, things in found.items()}
 
 
 def _reasons(report: Report, attempts: Sequence[Attempt]) -> Iterable[tuple[str, str]]:

@@ -75,6 +75,7 @@ def look_up(
 
     if service.failures and not found and not any(one.dated for one in service.screenings):
         outcome = service.failures[0].outcome
+        service.notes.clear()  # they say what was searched, and nothing was
     elif service.failures or service.shortfalls:
         outcome = Outcome.PARTIAL
     else:

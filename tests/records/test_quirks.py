@@ -128,3 +128,9 @@ def test_a_state_with_no_list_is_not_nothing_found(ask):
     search = cases_of("state_election").empty.model_copy(update={"options": {"state": "TX"}})
     result = ask(find_connector("state_election"), search)
     assert result.outcome == "unavailable" and "TX" in result.detail
+
+
+def test_an_outage_does_not_say_what_was_searched(ask):
+    spec, search = find_connector("fedregister"), cases_of("fedregister").searches[0]
+    assert "searched for" in ask(spec, search).detail
+    assert "searched" not in ask(spec, search, lambda _: Reply("", 503)).detail
