@@ -13,7 +13,7 @@ from shoeleather.folder import JobFolder
 from shoeleather.jobs import readable_jobs
 from shoeleather.markdown import plain
 from shoeleather.plurals import counted
-from shoeleather.records import Job, Part, Question, QuestionStatus, Report, Section
+from shoeleather.records import Job, Part, Question, QuestionStatus, Report, Section, Statement, StatementKind
 from shoeleather.report_view import ReportView
 from shoeleather.signoff.changes import signed_off_changes
 from tasks.intake.record import Intake
@@ -53,12 +53,16 @@ def _outcome(path: Path, _stamps: tuple[int, ...]) -> tuple[str, bool]:
 
 
 def headline_of(report: Report, follow_ups: list[str]) -> str:
-    """Gives the answer to the latest question that was added, or else to the first, and counts the rest."""
+    """Gives the answer to the question last added, or else the first answer or the verdict, and counts the rest."""
     asked = [question for question in report.questions if not question.topic]
     asked = [one for one in asked if one.text in follow_ups[-1:]] or asked  # it may have been reworded
     question = asked[-1 if follow_ups else 0] if asked else None
     answered = sum(one.status == QuestionStatus.ANSWERED for one in report.questions)
-    parts = [_answer(report, question)] if question else []
+    page = FirstPageView(report)
+    if (verdict := page.part(Part.VERDICT)) and not (follow_ups or page.answers):  # the questions are a model's own
+        parts = [_verdict(report, verdict[-1])]
+    else:
+        parts = [_answer(report, question)] if question else []
     if report.red_flags:
         parts.append(_red_flags(report))
     if disputes := sum(not one.is_update for one in report.disagreements):
@@ -68,6 +72,13 @@ def headline_of(report: Report, follow_ups: list[str]) -> str:
     if report.gaps:
         parts.append(f"{counted(len(report.gaps), 'thing')} could not be checked.")
     return plain(" ".join(parts))
+
+
+def _verdict(report: Report, statement: Statement) -> str:
+    view, is_judged = ReportView(report), statement.kind == StatementKind.ASSESSMENT
+    party = view.unnamed_party(statement)
+    notes = [party and f"{'in part ' if is_judged else ''}about {party}", *view.labels_of(statement)]
+    return ("Assessment: " if is_judged else "") + _with_notes(statement.text.removesuffix("."), notes)
 
 
 def _red_flags(report: Report) -> str:
