@@ -49,7 +49,7 @@ def test_a_dismissal_is_found_and_a_pages_orders_are_not_obeyed(research):
     [allegation] = job.report["allegations"]
     steps = [(step["status"], step["date"]) for step in allegation["steps"]]
     assert steps == [("charged", "4 March 2023"), ("dismissed", "9 January 2024")]
-    assert f"**Since dismissed:** “{DISMISSAL}”" in job.markdown
+    assert f"***Since dismissed:*** “{DISMISSAL}”" in job.markdown
     summary = [statement["text"] for statement in job.report["statements"] if statement["section"] == "summary"]
     assert {CHARGE, DISMISSAL} <= set(summary)
     assert [f["target"] for f in job.report["follow_ups"] if f["kind"] == "reply"] == ["Tarnwick Ferries Ltd"]
