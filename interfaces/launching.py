@@ -82,6 +82,8 @@ def run_here(
     except (Exception, KeyboardInterrupt) as error:
         failure = error
     found = find_folder()
+    if found and was_stopped_unbegun(found.job(), run):
+        close_run(run.id, cancelled=True)  # only now, or Prefect would go on to call it failed
     if not found or found.job().last_flow_run_id != str(run.id):
         reason = str(failure).splitlines()[0] if str(failure) else type(failure).__name__
         raise ShoeleatherError(f"The job could not start: {reason}") from failure

@@ -77,7 +77,7 @@ def close_run(run_id: UUID, cancelled: bool, spare_parent: bool = False) -> None
         for task_run in client.read_task_runs(task_run_filter=tasks):
             client.set_task_run_state(task_run.id, state(), force=True)
         is_open = parent.state_type in _UNFINISHED["type"]["any_"]
-        if not spare_parent and (is_open or (cancelled and parent.state_type == StateType.CRASHED)):
+        if not spare_parent and (is_open or (cancelled and parent.state_type in (StateType.CRASHED, StateType.FAILED))):
             runs.append(run_id)
         for run in runs:
             client.set_flow_run_state(run, state(), force=True)

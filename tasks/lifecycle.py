@@ -39,7 +39,6 @@ CLOCK_SECONDS = 2
 def running_job(folder: JobFolder, settings: Settings, run: FlowRun) -> Iterator[Workspace]:
     with owning(folder), sentinel(folder, settings), staying_awake():
         if was_stopped_unbegun(folder.job(), run):
-            close_run(run.id, cancelled=True)
             raise Aborted("It was stopped before it began.")
         intake = read_record(folder.intake_file, Intake)
         try:
