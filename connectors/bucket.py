@@ -11,9 +11,9 @@ from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, 
 from pydantic import SecretStr
 from urllib3.exceptions import HTTPError
 
-from config.loading import ConfigError
-from config.settings import Settings
 from connectors.errors import ConnectorError, Unavailable
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
 
 CONNECTIONS = 8
 

@@ -3,9 +3,9 @@
 import logging
 from typing import Any
 
-from config.loading import ConfigError
-from config.settings import Settings
-from shoeleather.files import sha256
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import sha256
 
 # Chat services turn these into links, or into a call to everyone in a channel.
 _INERT = str.maketrans({"<": "‹", ">": "›", "@": "@\u200b"})

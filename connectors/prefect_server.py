@@ -14,13 +14,13 @@ import certifi
 from filelock import FileLock
 from pydantic import BaseModel
 
-from config import NO_TELEMETRY
-from config.settings import Settings, is_secret
 from connectors.errors import ConnectorError, NeedsKey
 from connectors.http import HttpClient, without_credentials
 from connectors.processes import ProcessId, start_detached
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import DamagedFile, read_record, write_atomically, write_record
+from shoeleather.settings.process import NO_TELEMETRY
+from shoeleather.settings.settings import Settings, is_secret
+from shoeleather.store.files import DamagedFile, read_record, write_atomically, write_record
 
 HOST = "127.0.0.1"
 START_SECONDS = 180

@@ -8,9 +8,9 @@ from contextlib import suppress
 from filelock import FileLock
 from pydantic import BaseModel
 
-from config.settings import Settings
 from connectors.processes import ProcessId, start_detached
-from shoeleather.files import DamagedFile, read_record, sha256, write_record
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import DamagedFile, read_record, sha256, write_record
 
 POOL = "research"
 QUERY_SECONDS = 3

@@ -2,11 +2,11 @@
 
 from rfc3161_client import TimestampRequestBuilder
 
-from config.settings import Settings
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient
 from shoeleather.errors import ShoeleatherError
-from shoeleather.exports.timestamps import BadTimestamp, check_timestamp
+from shoeleather.report.exports.timestamps import BadTimestamp, check_timestamp
+from shoeleather.settings.settings import Settings
 
 
 def request_timestamp(settings: Settings, content: bytes) -> bytes:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from flows.fanning import each, stage
 from flows.synthesis import arrange
 from prompts.asking import numbered
-from shoeleather.files import read_record
-from shoeleather.index import Passage
+from shoeleather.store.files import read_record
+from shoeleather.store.index import Passage
 from tasks.analyst.packs import found_by, likeliest, packs_of, within
 from tasks.analyst.sections import batches_of, joined
 from tasks.analyst.settling import settle

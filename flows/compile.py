@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from prefect import flow, get_run_logger
 from prefect.artifacts import create_table_artifact
 
-from config.environment import load_settings
 from flows.research import this_run
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import write_record
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import write_record
 from tasks.caching import uncached_task
 from tasks.compiling.bench import open_bench
 from tasks.compiling.runs import CompileOptions, RunFolder, Scorecard

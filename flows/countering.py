@@ -3,7 +3,7 @@
 from flows.analysis import read_with_model
 from flows.collecting import rank_all, search_web, take_in_pages
 from flows.fanning import each
-from shoeleather.plurals import counted
+from shoeleather.text.plurals import counted
 from tasks.reasoning.countering import query_against, state, targets
 from tasks.reasoning.steps import search_against
 from tasks.workspace import workspace

@@ -2,8 +2,8 @@
 
 from flows.fanning import each, stage
 from flows.gather import ask_for_queries
-from shoeleather.plurals import counted
 from shoeleather.records import QuestionStatus
+from shoeleather.text.plurals import counted
 from tasks.critique.review import Critique, find_weaknesses, other_queries, settling_queries, store_critique
 from tasks.critique.sceptic import Interview
 from tasks.critique.steps import doubt_findings

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from shoeleather.folder import JobFolder
-from shoeleather.plurals import counted
 from shoeleather.records import Attempt, Outcome, QuestionStatus
+from shoeleather.store.folder import JobFolder
+from shoeleather.text.plurals import counted
 from tasks.answer.evidence import Evidence
 from tasks.gather.searching import Search
 from tasks.reading import Reading

@@ -6,8 +6,6 @@ from prefect import flow
 from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
 
-from config.environment import load_settings
-from config.settings import Settings
 from flows.analysis import write_up
 from flows.critique import critique
 from flows.gather import gather
@@ -15,8 +13,10 @@ from flows.intake import inbox, intake
 from flows.steering import investigate_by_agent
 from flows.synthesis import synthesis
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import describe_job
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import describe_job
 from tasks.backups import back_up
 from tasks.finishing import finish
 from tasks.flow_runs import over_deployment

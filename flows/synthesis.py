@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from flows.fanning import each, stage
-from shoeleather.plurals import counted
 from shoeleather.records import Finding, Gap, Translation
+from shoeleather.text.plurals import counted
 from tasks.ownership.stating import with_registers
 from tasks.reasoning.steps import weigh_hypotheses
 from tasks.synthesis.arranging import points_for

@@ -2,9 +2,9 @@
 
 from prefect import flow
 
-from config.environment import load_settings
 from flows.research import conduct, this_run
-from shoeleather.watches import WatchName
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.watches import WatchName
 from tasks.flow_runs import over_deployment
 from tasks.forms import BriefForm, KeepForm
 from tasks.intake.record import Intake

@@ -2,13 +2,13 @@
 
 from contextlib import closing
 
-from config.settings import Settings
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import owning, refuse_if_owned
 from shoeleather.records import Source
-from shoeleather.verification import verify
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import owning, refuse_if_owned
+from shoeleather.store.verification import verify
 from tasks.archiver import Archiver, cited_pages
 from tasks.intake.record import Intake
 from tasks.publishing import amending

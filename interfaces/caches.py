@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from config.settings import Settings
-from shoeleather.databases import empty_if_idle
 from shoeleather.errors import ShoeleatherError
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import owning
 from shoeleather.records import JobStatus
+from shoeleather.settings.settings import Settings
+from shoeleather.store.databases import empty_if_idle
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import owning
 from tasks.task_cache import forget_results
 
 # Results that are this old, of a job that is not under this jobs root, are taken to be a deleted job's.

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from config.settings import Settings
 from connectors.lookup import Connector, Family
 from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover
 from connectors.search import PROVIDERS
+from shoeleather.settings.settings import Settings
 
 
 class Entry(BaseModel):

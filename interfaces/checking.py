@@ -8,7 +8,6 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from config.settings import Settings
 from connectors.errors import Unavailable, Unreadable
 from connectors.http import HttpClient
 from connectors.models.choosing import choose_models
@@ -21,20 +20,21 @@ from interfaces.pairs import Pair
 from prompts.asking import STEP_TIERS
 from prompts.assistant import Assistant
 from prompts.probing import Probes
-from shoeleather.brief import Brief
-from shoeleather.checks.claims import Cited, Claim
-from shoeleather.checks.evidence import blocks_of
-from shoeleather.checks.statement import Comparison, Meaning
-from shoeleather.documents import open_document
-from shoeleather.drafts import Piece, read_draft
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import DamagedFile, read_record, sha256
-from shoeleather.folder import JobFolder
-from shoeleather.index import Index
-from shoeleather.ledger import Ledger
 from shoeleather.records import Quote
 from shoeleather.records.findings import failures
+from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import blocks_of
+from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.rules.relating import Relation
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.documents import open_document
+from shoeleather.store.files import DamagedFile, read_record, sha256
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.index import Index
+from shoeleather.store.ledger import Ledger
+from shoeleather.text.drafts import Piece, read_draft
 from tasks.aids import basic_aids
 from tasks.answer.backing import backings
 from tasks.answer.evidence import Excerpt

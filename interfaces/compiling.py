@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from config.models import Tier, load_tiers
-from config.settings import Settings
 from interfaces.connecting import Say
 from interfaces.control import prefect_at_hand
 from prompts.programs import remove_programs
 from shoeleather.errors import UsageError
-from shoeleather.files import typed_path
 from shoeleather.records import Event
+from shoeleather.settings.models import Tier, load_tiers
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import typed_path
 from tasks.compiling.bench import prepare
 from tasks.compiling.runs import CompileOptions, Scorecard
 from tasks.intake.preflight import anchored

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable
 
-from config.settings import Settings
 from connectors.prefect_server import HOST, Connection, LocalServer, connect
+from shoeleather.settings.settings import Settings
 
 Say = Callable[[str], None]
 

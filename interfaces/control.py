@@ -12,18 +12,26 @@ from typing import Any
 
 import httpx
 
-from config.settings import Settings
 from connectors.prefect_server import has_server
 from connectors.processes import ProcessId
 from interfaces.connecting import Say, use_server
-from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import read_bytes, read_record, write_atomically, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.inbox import inbox_outcomes
-from shoeleather.jobs import readable_jobs
-from shoeleather.ownership import PATIENCE_SECONDS, JobIsBusy, is_owned, owner_file, owning, refuse_if_owned, stop_file
 from shoeleather.records import CORPUS, CompletionReason, Event, JobStatus, now
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_bytes, read_record, write_atomically, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.inbox import inbox_outcomes
+from shoeleather.store.jobs import readable_jobs
+from shoeleather.store.locks import (
+    PATIENCE_SECONDS,
+    JobIsBusy,
+    is_owned,
+    owner_file,
+    owning,
+    refuse_if_owned,
+    stop_file,
+)
 from tasks.ending import end
 from tasks.gather.providers import NO_SEARCH, lacks_search
 from tasks.intake.preflight import preflight, preflight_again

@@ -4,7 +4,6 @@ import glob
 import shutil
 from contextlib import suppress
 
-from config.settings import Settings
 from connectors.models.cross_encoders import Reader
 from connectors.models.replies import Replies
 from connectors.prefect_server import LocalServer
@@ -14,10 +13,11 @@ from interfaces.control import prefect_at_hand
 from interfaces.finding import forget_deleted
 from interfaces.uploads import forget_uploads
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import DamagedFile, read_record
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import scratch_prefix
-from shoeleather.ownership import owning
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import DamagedFile, read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import scratch_prefix
+from shoeleather.store.locks import owning
 from tasks import outbox
 from tasks.intake.record import Intake
 from tasks.memory.keeping import with_memory

@@ -15,10 +15,10 @@ from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
 from prefect.states import Scheduled
 from prefect.workers.process import ProcessWorker
 
-from config.loading import SHIPPED, read_yaml
-from config.settings import Settings
 from connectors.prefect_worker import POOL, LocalWorker
 from interfaces.launching import FLOWS, NEEDS_NO_WORKER
+from shoeleather.settings.loading import SHIPPED, read_yaml
+from shoeleather.settings.settings import Settings
 from tasks.forms import short_form
 
 Spec = dict[str, Any]

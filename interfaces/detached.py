@@ -3,8 +3,8 @@
 import sys
 from uuid import UUID
 
-from config.environment import load_settings
-from shoeleather.jobs import find_job
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.jobs import find_job
 
 
 def main(run_id: UUID) -> None:

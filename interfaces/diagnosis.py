@@ -11,11 +11,7 @@ from typing import Literal
 
 import apsw
 
-from config.environment import load_settings
-from config.loading import ConfigError
-from config.models import CHAT_TIERS, Model, Tier
-from config.settings import Settings
-from connectors.browser import find_browser
+from connectors.browser_finding import find_browser
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient, without_credentials
 from connectors.http.identity import SET_CONTACT
@@ -33,10 +29,14 @@ from connectors.prefect_server import LocalServer, check_configured
 from connectors.prefect_worker import LocalWorker
 from prompts.probing import ABILITIES, Probes
 from shoeleather.errors import ShoeleatherError
-from shoeleather.index import Index
-from shoeleather.ledger import Ledger
-from shoeleather.plurals import counted
-from shoeleather.vectors import VectorStore
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.models import CHAT_TIERS, Model, Tier
+from shoeleather.settings.settings import Settings
+from shoeleather.store.index import Index
+from shoeleather.store.ledger import Ledger
+from shoeleather.store.vectors import VectorStore
+from shoeleather.text.plurals import counted
 from tasks.gather.providers import LAST_RESORTS, NO_SEARCH, search_providers
 from tasks.intake.preflight import bucket_for
 

@@ -9,21 +9,21 @@ from typing import IO, Literal
 from pydantic_core import to_json
 from slugify import slugify
 
-from config.settings import Settings
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.exports.bundle import bundle_parts
-from shoeleather.exports.packing import write_pack
-from shoeleather.exports.sharing import SharedJob
-from shoeleather.exports.tables import table_csv, table_name
-from shoeleather.files import sha256
-from shoeleather.folder import JobFolder
-from shoeleather.markdown import plain
-from shoeleather.ownership import JobIsBusy, is_owned
-from shoeleather.plurals import counted
 from shoeleather.records import ReviewStatus
-from shoeleather.signoff.decisions import decisions_in
-from shoeleather.verification import verify
-from shoeleather.web_report.page import WebReport
+from shoeleather.report.exports.bundle import bundle_parts
+from shoeleather.report.exports.packing import write_pack
+from shoeleather.report.exports.sharing import SharedJob
+from shoeleather.report.exports.tables import table_csv, table_name
+from shoeleather.report.html.page import WebReport
+from shoeleather.report.markdown import plain
+from shoeleather.report.signoff.decisions import decisions_in
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import sha256
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import JobIsBusy, is_owned
+from shoeleather.store.verification import verify
+from shoeleather.text.plurals import counted
 
 ExportKind = Literal["zip", "md-bundle", "json", "pdf", "docx", "csv"]
 _Writer = Callable[[IO[bytes]], object]
@@ -119,7 +119,7 @@ def _writer(job: SharedJob, settings: Settings, kind: ExportKind, table: str, ti
         case "csv":
             content = table_csv(job, table)
         case "docx":
-            from shoeleather.exports.word import word_document
+            from shoeleather.report.exports.word import word_document
 
             content = word_document(job)
         case "pdf":

@@ -9,18 +9,18 @@ import apsw
 from filelock import FileLock
 from pydantic import BaseModel
 
-from config.models import Tier, load_tiers
-from config.settings import Settings
 from connectors.errors import Unavailable
 from connectors.models.embeddings import Embeddings
 from interfaces.connecting import Say
-from shoeleather.catalogue import Catalogue, Hit, Kind, Scope
-from shoeleather.databases import delete_database
 from shoeleather.errors import UsageError
-from shoeleather.files import DamagedFile, sha256
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import all_jobs
-from shoeleather.vectors import VectorStore
+from shoeleather.settings.models import Tier, load_tiers
+from shoeleather.settings.settings import Settings
+from shoeleather.store.catalogue import Catalogue, Hit, Kind, Scope
+from shoeleather.store.databases import delete_database
+from shoeleather.store.files import DamagedFile, sha256
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import all_jobs
+from shoeleather.store.vectors import VectorStore
 
 CANDIDATES = 50
 FUSION_CONSTANT = 60

@@ -23,8 +23,6 @@ from prefect.settings import get_current_settings
 from prefect.states import Pending
 from pydantic_core import to_jsonable_python
 
-from config.environment import variables_for_child
-from config.settings import Settings
 from connectors.prefect_server import LocalServer
 from connectors.processes import start_detached
 from flows.compile import compile_prompts
@@ -32,10 +30,12 @@ from flows.reflect import reflect
 from flows.research import research, resume
 from flows.watch import watch
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import folder_of_run
 from shoeleather.records import Event, JobStatus
+from shoeleather.settings.environment import variables_for_child
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import folder_of_run
 from tasks.compiling.runs import RunFolder, Scorecard
 from tasks.ending import end
 from tasks.flow_runs import ask_if_cancelled, close_run, is_server_lost

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from pydantic import Field
 
-from shoeleather.changes.rendering import tally
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import read_record
-from shoeleather.first_page_view import FirstPageView
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import readable_jobs
-from shoeleather.markdown import plain
-from shoeleather.plurals import counted
 from shoeleather.records import Job, Part, Question, QuestionStatus, Report, Section, Statement, StatementKind
-from shoeleather.report_view import ReportView
-from shoeleather.signoff.changes import signed_off_changes
+from shoeleather.report.changes.rendering import tally
+from shoeleather.report.first_page_view import FirstPageView
+from shoeleather.report.markdown import plain
+from shoeleather.report.report_view import ReportView
+from shoeleather.report.signoff.changes import signed_off_changes
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import readable_jobs
+from shoeleather.text.plurals import counted
 from tasks.intake.record import Intake
 
 REMEMBERED = 10_000

@@ -8,16 +8,16 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from config.settings import Settings
 from connectors.http import HttpClient
 from connectors.lookup import Connector
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.runner import look_up
 from connectors.search import PROVIDERS
 from interfaces.catalogue import Entry, catalogue
-from shoeleather.brief import Brief
-from shoeleather.ledger import Ledger
 from shoeleather.records import Outcome
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.ledger import Ledger
 from tasks.gather.providers import search_providers
 from tasks.gather.searching import Searcher
 

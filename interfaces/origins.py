@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel, SecretStr
 
-from config.environment import USER_FILE, users_yaml, variable_layers
-from config.loading import SHIPPED, read_yaml
-from config.providers import model_providers
-from config.settings import Settings, variable_name
 from connectors.lookup.discovery import discover
+from shoeleather.settings.environment import USER_FILE, users_yaml, variable_layers
+from shoeleather.settings.loading import SHIPPED, read_yaml
+from shoeleather.settings.providers import model_providers
+from shoeleather.settings.settings import Settings, variable_name
 
 MASK = "********"
 DEFAULT = "default"

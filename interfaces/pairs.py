@@ -9,8 +9,8 @@ from pydantic import BaseModel, StrictFloat, StrictInt, StrictStr, ValidationErr
 from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
 from connectors.readers.document import clean
-from shoeleather.checks.claims import Cited, Claim
 from shoeleather.errors import UsageError
+from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.text.blocks import CELL_SEPARATOR, Block
 from shoeleather.text.composing import compose
 from shoeleather.text.plain import plain_blocks

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from config.settings import Settings
 from interfaces.connecting import Say
-from shoeleather.memory import graph
-from shoeleather.memory.relations import ABOUT, CONTRADICTS, MENTIONED
-from shoeleather.memory.store import Memory, Receipt, Relation
+from shoeleather.settings.settings import Settings
+from shoeleather.store.memory import graph
+from shoeleather.store.memory.relations import ABOUT, CONTRADICTS, MENTIONED
+from shoeleather.store.memory.store import Memory, Receipt, Relation
 from tasks.memory.keeping import with_memory
 
 

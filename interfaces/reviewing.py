@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from datetime import timedelta
 
-from config.settings import Settings
 from interfaces.control import show_sign_offs
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.markdown import plain
 from shoeleather.records import Finding, ReviewStatus
-from shoeleather.signoff.applying import reviewed_findings, unreviewed_report
-from shoeleather.signoff.decisions import Decision, add_decisions, decisions_in, place_of
+from shoeleather.report.markdown import plain
+from shoeleather.report.signoff.applying import reviewed_findings, unreviewed_report
+from shoeleather.report.signoff.decisions import Decision, add_decisions, decisions_in, place_of
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
 from tasks.publishing import amending
 
 MAX_NOTE = 2000

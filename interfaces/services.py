@@ -4,9 +4,6 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from config import NO_TELEMETRY
-from config.environment import variables_for_child
-from config.settings import Settings
 from connectors.notifier import Notifier
 from connectors.prefect_server import LocalServer
 from connectors.prefect_worker import LocalWorker
@@ -14,12 +11,15 @@ from connectors.processes import GRACE_SECONDS, ProcessId
 from interfaces.connecting import Say, use_server
 from interfaces.control import end_process, prefect_at_hand, show_sign_offs
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import readable_jobs
-from shoeleather.ownership import owner_file
-from shoeleather.plurals import counted
 from shoeleather.records import JobStatus
+from shoeleather.settings.environment import variables_for_child
+from shoeleather.settings.process import NO_TELEMETRY
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import readable_jobs
+from shoeleather.store.locks import owner_file
+from shoeleather.text.plurals import counted
 from tasks.recovery import close_flow_run, mark_if_dead
 
 if TYPE_CHECKING:

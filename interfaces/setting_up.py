@@ -6,8 +6,6 @@ from pathlib import Path
 
 import yaml
 
-from config.models import Tier
-from config.settings import Settings
 from connectors.http import HttpClient
 from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate, ModelFailed
@@ -15,8 +13,10 @@ from connectors.models.replies import Replies
 from connectors.models.wire import ChatRequest
 from interfaces.looking import BUDGET_USD, probe
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import write_atomically
-from shoeleather.ledger import Ledger
+from shoeleather.settings.models import Tier
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import write_atomically
+from shoeleather.store.ledger import Ledger
 
 NO_CHAT_MODEL = "embedded"
 

@@ -10,12 +10,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from config.settings import Settings
 from shoeleather.errors import UsageError
-from shoeleather.files import DamagedFile, read_record, sha256
-from shoeleather.jobs import all_jobs
-from shoeleather.markdown import plain
-from shoeleather.watches import Watch
+from shoeleather.report.markdown import plain
+from shoeleather.settings.settings import Settings
+from shoeleather.settings.watches import Watch
+from shoeleather.store.files import DamagedFile, read_record, sha256
+from shoeleather.store.jobs import all_jobs
 from tasks.intake.record import Intake
 
 MAX_BYTES = 1_000_000_000

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
-from config.settings import Settings
-from shoeleather.files import DamagedFile
-from shoeleather.watches import Watch
+from shoeleather.settings.settings import Settings
+from shoeleather.settings.watches import Watch
+from shoeleather.store.files import DamagedFile
 
 
 def describe_watch(watch: Watch, settings: Settings) -> dict[str, Any]:
@@ -22,8 +22,8 @@ def describe_watch(watch: Watch, settings: Settings) -> dict[str, Any]:
 
 
 def watch_history(name: str, settings: Settings) -> list[dict[str, Any]]:
-    from shoeleather.changes.rendering import tally
-    from shoeleather.signoff.changes import signed_off_changes
+    from shoeleather.report.changes.rendering import tally
+    from shoeleather.report.signoff.changes import signed_off_changes
     from tasks.watching.history import runs_of
 
     runs = []

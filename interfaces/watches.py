@@ -15,8 +15,6 @@ from prefect.client.schemas.schedules import CronSchedule
 from prefect.concurrency.sync import concurrency
 from pydantic import ValidationError
 
-from config.loading import explain
-from config.settings import Settings
 from interfaces.connecting import Say
 from interfaces.control import OnEvent
 from interfaces.deployments import (
@@ -31,10 +29,12 @@ from interfaces.deployments import (
 )
 from interfaces.launching import FLOWS, create_run, run_here
 from shoeleather.errors import UsageError
-from shoeleather.files import read_record, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.markdown import escape
-from shoeleather.watches import Watch, copy_file, folded_name
+from shoeleather.report.markdown import escape
+from shoeleather.settings.loading import explain
+from shoeleather.settings.settings import Settings
+from shoeleather.settings.watches import Watch, copy_file, folded_name
+from shoeleather.store.files import read_record, write_record
+from shoeleather.store.folder import JobFolder
 
 LEASE_SECONDS = 60  # the least that Prefect allows
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from slugify import slugify
 
-from config.settings import Settings
 from connectors.prefect_server import has_server
 from interfaces.connecting import Say
 from interfaces.control import prefect_at_hand, prefect_turn
 from interfaces.schedules import cron_line, time_zone
 from interfaces.watch_facts import describe_watch
-from shoeleather.brief import Brief
-from shoeleather.files import read_record
-from shoeleather.jobs import readable_jobs
-from shoeleather.watches import Watch
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.settings.watches import Watch
+from shoeleather.store.files import read_record
+from shoeleather.store.jobs import readable_jobs
 from tasks.gather.providers import NO_SEARCH, lacks_search
 from tasks.intake.preflight import anchored, preflight
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import dspy
 
-from config.models import Tier
 from connectors.models.gate import Gate, ModelFailed, NotAsked, estimate_tokens
 from prompts.engine import predict, prompt_tokens
 from prompts.probing import Probes
 from prompts.programs import SIGNATURES, Program, program_file, read_program, stored_programs
 from shoeleather.errors import BudgetSpent
-from shoeleather.files import DamagedFile
 from shoeleather.records import ProbeResult, ProgramUse, now
+from shoeleather.settings.models import Tier
+from shoeleather.store.files import DamagedFile
 
 # What the adapter adds to every prompt: the instructions, the fields' names and the reply's shape.
 INSTRUCTION_TOKENS = 900

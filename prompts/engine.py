@@ -6,11 +6,11 @@ from typing import Any
 import dspy
 from dspy.lm15 import Message, Request, Response, Usage
 
-from config.models import Tier
 from connectors.models.gate import SECOND_TEMPERATURE, Gate, ModelFailed, estimate_tokens
 from connectors.models.wire import ChatRequest
 from prompts.adapter import BriefAdapter
 from shoeleather.errors import ShoeleatherError
+from shoeleather.settings.models import Tier
 
 
 class ReplyMalformed(ModelFailed):

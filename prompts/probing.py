@@ -9,11 +9,11 @@ import dspy
 from pydantic import BaseModel
 from slugify import slugify
 
-from config.models import Model, Tier
 from connectors.models.gate import Gate, ModelFailed
 from prompts.engine import ReplyMalformed, predict
-from shoeleather.files import DamagedFile, append_line, read_lines, read_record, sha256, write_record
 from shoeleather.records import ProbeResult
+from shoeleather.settings.models import Model, Tier
+from shoeleather.store.files import DamagedFile, append_line, read_lines, read_record, sha256, write_record
 
 # Raise it when the questions or their marking change, so that every model is probed again.
 VERSION = 1

@@ -13,8 +13,8 @@ from prompts.analysing import Conclude, Repair, Select, Write
 from prompts.engine import prompt_tokens
 from prompts.judging import Judge
 from prompts.signatures import FollowUp, Plan
-from shoeleather.files import DamagedFile, read_record, sha256
 from shoeleather.records import now
+from shoeleather.store.files import DamagedFile, read_record, sha256
 
 # The steps that have examples and a metric. Any other runs uncompiled.
 SIGNATURES: dict[str, type[dspy.Signature]] = {

@@ -7,15 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shoeleather.changes.records import Changes
 from shoeleather.errors import UsageError
-from shoeleather.files import typed_path
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import goes_on, observed_job, recovered
 from shoeleather.records import Event, Finding, Job, Report, ReviewStatus, Source
+from shoeleather.records.changes import Changes
+from shoeleather.store.files import typed_path
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import goes_on, observed_job, recovered
 
 if TYPE_CHECKING:
-    from shoeleather.verification import Verification
+    from shoeleather.store.verification import Verification
 
 FOLLOW_SECONDS = 0.3
 NOT_READ_AGAIN = (
@@ -41,7 +41,7 @@ def read_report(job_dir: str | PathLike[str]) -> Report:
 
 def iter_findings(job_dir: str | PathLike[str]) -> Iterator[Finding]:
     """Every finding so far, cited or not, with its `review`. Those that were rejected are left out."""
-    from shoeleather.signoff.decisions import with_reviews
+    from shoeleather.report.signoff.decisions import with_reviews
 
     folder = _folder(job_dir)
     findings = with_reviews(folder, folder.findings()) if folder.review_file.exists() else folder.findings()
@@ -66,7 +66,7 @@ def verify(path: str | PathLike[str], *, timestamp_roots: Path | None = None) ->
 
     `timestamp_roots` is a PEM file of the roots that may sign a pack's time stamp. By default they are Mozilla's.
     """
-    from shoeleather import verification
+    from shoeleather.store import verification
 
     if (pack := typed_path(path)).is_file():
         return verification.verify_pack(pack, timestamp_roots)
@@ -77,8 +77,8 @@ def verify(path: str | PathLike[str], *, timestamp_roots: Path | None = None) ->
 
 def compare(earlier: str | PathLike[str], later: str | PathLike[str]) -> Changes:
     """Which facts changed between two jobs, in the shape of changes.json."""
-    from shoeleather.changes import comparing, snapshots
-    from shoeleather.changes.versions import Readers
+    from shoeleather.report.changes import comparing, snapshots
+    from shoeleather.report.changes.versions import Readers
 
     # The readers of files lie outside this package, so it says when they were missed.
     missed: list[Source] = []

@@ -1,3 +1,3 @@
 """The research work, in a folder for each stage."""
 
-import config  # noqa: F401  (switches telemetry off before a library loads)
+import shoeleather.settings.process  # noqa: F401  (switches telemetry off before a library loads)

@@ -3,12 +3,12 @@
 from base64 import b64encode
 from collections.abc import Callable
 
-from config.models import Tier
-from config.settings import Settings
 from connectors.models.gate import Gate, ModelFailed, NotAsked
 from connectors.models.wire import ChatRequest
 from connectors.readers.document import Aids
 from shoeleather.errors import BudgetSpent
+from shoeleather.settings.models import Tier
+from shoeleather.settings.settings import Settings
 
 _TRANSCRIBE = (
     "Copy out all the text on this page exactly, in its own language and in reading order. Write [illegible] for what "

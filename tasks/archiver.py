@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from config.settings import Settings
 from connectors.http import HttpClient
-from shoeleather.checksums import resealing
 from shoeleather.errors import Aborted
-from shoeleather.folder import JobFolder
 from shoeleather.records import ArchiveStatus, Origin, Report
+from shoeleather.settings.settings import Settings
+from shoeleather.store.checksums import resealing
+from shoeleather.store.folder import JobFolder
 from tasks.archiving import Archive
 from tasks.outbound import Outbound
 

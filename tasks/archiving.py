@@ -8,12 +8,12 @@ from typing import Any
 from filelock import FileLock
 from pydantic import RootModel
 
-from config.settings import Settings
 from connectors.errors import Blocked, ConnectorError
 from connectors.http import HttpClient, Page
 from connectors.wayback import Capture, TryLater, Wayback, may_be_archived
-from shoeleather.files import DamagedFile, read_record, write_record
 from shoeleather.records import ArchiveStatus, Source, now
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import DamagedFile, read_record, write_record
 
 # A capture this near to our own reading stands for it.
 NEAR = timedelta(days=3)

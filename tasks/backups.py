@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import UUID
 
-from config.loading import ConfigError
-from config.settings import Settings
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import write_atomically
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import folder_of_run, suffix_of
-from shoeleather.ownership import owning
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import write_atomically
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import folder_of_run, suffix_of
+from shoeleather.store.locks import owning
 
 # boto3 is slow to import, so these functions import it only when there is a bucket.
 

@@ -7,7 +7,7 @@ from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
 from prefect.context import TaskRunContext
 
-from shoeleather.files import sha256
+from shoeleather.store.files import sha256
 
 P = ParamSpec("P")
 R = TypeVar("R")

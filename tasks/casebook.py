@@ -8,16 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from config.settings import Depth
-from shoeleather.brief import Brief
-from shoeleather.documents import evidence_in
-from shoeleather.folder import JobFolder
-from shoeleather.identity.records import Subject
-from shoeleather.index import Index
-from shoeleather.reasoning.records import Hypothesis
 from shoeleather.records import Attempt, Check, Finding, Gap, Origin, Part, Report
+from shoeleather.records.analysis import Hypothesis
+from shoeleather.records.identity import Subject
 from shoeleather.records.ownership import Ownership
-from shoeleather.tables.records import UserTable
+from shoeleather.records.tables import UserTable
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Depth
+from shoeleather.store.documents import evidence_in
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.index import Index
 from tasks.analyst.reading import Reading as ModelReading
 from tasks.answer.evidence import Evidence, Key
 from tasks.gather.frontier import Frontier

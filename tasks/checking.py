@@ -9,13 +9,13 @@ from typing import Literal
 from connectors.models.cross_encoders import Entailment, Inference
 from prompts.asking import Asker
 from prompts.judging import STEP, Exhibit, Ruling, Submission, rule_on
-from shoeleather.checks.claims import Cited, Claim
-from shoeleather.checks.closest import MOST_SENTENCES, closest_sentences
-from shoeleather.checks.compare_figures import bearing_on, with_quoted_figures
-from shoeleather.checks.evidence import blocks_of, card_of, in_words, litigants_of, place_of
-from shoeleather.checks.statement import LONGEST_STATEMENT, Comparison, Meaning, check_of
 from shoeleather.records import Check
 from shoeleather.records.findings import failures
+from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.closest import MOST_SENTENCES, closest_sentences
+from shoeleather.rules.checks.compare_figures import bearing_on, with_quoted_figures
+from shoeleather.rules.checks.evidence import blocks_of, card_of, in_words, litigants_of, place_of
+from shoeleather.rules.checks.statement import LONGEST_STATEMENT, Comparison, Meaning, check_of
 from shoeleather.rules.relating import Relation, relate
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.sentences import split_text

@@ -1,8 +1,8 @@
 """Recording that a job has ended."""
 
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import stop_file
 from shoeleather.records import JobStatus, now
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import stop_file
 
 
 def end(folder: JobFolder, status: JobStatus, message: str, **changes: str | None) -> None:

@@ -12,8 +12,8 @@ from connectors.http import HttpClient, Page
 from connectors.readers import is_container
 from connectors.readers.obstacles import is_shell, markup_of, refuse_challenge, refuse_obstacle
 from connectors.wayback import Capture
-from shoeleather.files import DamagedFile, read_bytes, read_record, sha256, write_record
 from shoeleather.records import GONE, ArchiveStatus, Outcome
+from shoeleather.store.files import DamagedFile, read_bytes, read_record, sha256, write_record
 from shoeleather.text.document import Document
 from tasks.archiving import Archive
 from tasks.reading import Item, Reader, Reading, host_of

@@ -1,9 +1,9 @@
 """The last steps of a job: its seal, its notices and its copy in the bucket."""
 
-from shoeleather.changes.records import Changes
-from shoeleather.checksums import write_checksums
-from shoeleather.files import read_record
 from shoeleather.records import CompletionReason, JobStatus, QuestionStatus
+from shoeleather.records.changes import Changes
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.files import read_record
 from tasks import notices, outbox
 from tasks.backups import back_up, catch_up, mark_unsynced
 from tasks.ending import end

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from shoeleather.brief import Brief
-from shoeleather.identity.learning import Identifiers, Learned, learn_subject, stated_identifiers
-from shoeleather.identity.records import Identity, Subject
-from shoeleather.identity.sorting import Sorter, Sorting
-from shoeleather.index import Index
 from shoeleather.records import Origin, Source
+from shoeleather.records.identity import Identity, Subject
+from shoeleather.rules.identity.learning import Identifiers, Learned, learn_subject, stated_identifiers
+from shoeleather.rules.identity.sorting import Sorter, Sorting
+from shoeleather.settings.brief import Brief
+from shoeleather.store.index import Index
 from shoeleather.text.document import Document
 from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names

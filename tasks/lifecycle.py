@@ -9,17 +9,17 @@ from uuid import UUID
 import httpx
 from prefect.client.schemas.objects import FlowRun
 
-from config.loading import ConfigError
-from config.models import CHAT_TIERS
-from config.settings import Settings
 from connectors.awake import staying_awake
 from connectors.prefect_server import LocalServer
 from connectors.processes import ProcessId
 from shoeleather.errors import Aborted, ShoeleatherError
-from shoeleather.files import read_record, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import owner_file, owning, stop_file
 from shoeleather.records import CompletionReason, Job, JobStatus
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.models import CHAT_TIERS
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import owner_file, owning, stop_file
 from tasks import notices, outbox
 from tasks.backups import back_up
 from tasks.ending import end

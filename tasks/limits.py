@@ -3,10 +3,10 @@
 import time
 from typing import TypeVar
 
-from shoeleather.brief import Brief
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import stop_file
 from shoeleather.records import CompletionReason, Gap
+from shoeleather.settings.brief import Brief
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import stop_file
 
 T = TypeVar("T")
 

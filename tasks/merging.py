@@ -9,15 +9,15 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
-from config.settings import Settings
-from shoeleather.checksums import hash_file, resealing, sealed_files
-from shoeleather.files import DamagedFile, append_bytes, read_bytes, sha256, write_atomically, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.inbox import INBOX, inbox_files, store_in_inbox
-from shoeleather.ownership import owner_file, stop_file
 from shoeleather.records import ArchiveStatus, Event, JobStatus
-from shoeleather.signoff.decisions import add_decisions, decisions_in, unknown_to
-from shoeleather.undo import all_or_nothing, duplicate, files_among
+from shoeleather.report.signoff.decisions import add_decisions, decisions_in, unknown_to
+from shoeleather.settings.settings import Settings
+from shoeleather.store.checksums import hash_file, resealing, sealed_files
+from shoeleather.store.files import DamagedFile, append_bytes, read_bytes, sha256, write_atomically, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.inbox import INBOX, inbox_files, store_in_inbox
+from shoeleather.store.locks import owner_file, stop_file
+from shoeleather.store.undo import all_or_nothing, duplicate, files_among
 from tasks.publishing import rewriting
 
 # Each stretch of research logs one of these, so the logs of two copies show whether one went on from the other.

@@ -19,12 +19,12 @@ from prefect.client.schemas.actions import ArtifactUpdate
 from prefect.client.schemas.filters import ArtifactFilter, FlowRunFilter
 from prefect.exceptions import PrefectException
 
-from shoeleather.changes.records import Changes
-from shoeleather.changes.rendering import render_changes, tally
-from shoeleather.folder import JobFolder
-from shoeleather.ledger import Ledger
-from shoeleather.markdown import escape
-from shoeleather.signoff.changes import signed_off_changes
+from shoeleather.records.changes import Changes
+from shoeleather.report.changes.rendering import render_changes, tally
+from shoeleather.report.markdown import escape
+from shoeleather.report.signoff.changes import signed_off_changes
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.ledger import Ledger
 from tasks.forms import with_field_names
 
 MAX_ARTIFACT_CHARACTERS = 200_000

@@ -2,12 +2,12 @@
 
 from pydantic import BaseModel
 
-from shoeleather.changes.records import Changes, SourceKind
-from shoeleather.changes.rendering import label_of, tally
-from shoeleather.files import sha256
-from shoeleather.markdown import plain
-from shoeleather.plurals import counted
 from shoeleather.records import Job, QuestionStatus, Report
+from shoeleather.records.changes import Changes, SourceKind
+from shoeleather.report.changes.rendering import label_of, tally
+from shoeleather.report.markdown import plain
+from shoeleather.store.files import sha256
+from shoeleather.text.plurals import counted
 
 MAX_LISTED = 10
 MAX_TITLE = 120

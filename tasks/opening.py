@@ -3,12 +3,12 @@
 from contextlib import suppress
 from uuid import UUID
 
-from config.settings import Settings
 from connectors.errors import Unavailable
 from shoeleather.errors import UsageError
-from shoeleather.files import read_record, write_atomically, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import UnknownJob, create_job, find_job, folder_of_run
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record, write_atomically, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import UnknownJob, create_job, find_job, folder_of_run
 from tasks.backups import latest_copy_of_run
 from tasks.intake.preflight import bucket_for
 from tasks.intake.record import Intake

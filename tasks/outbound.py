@@ -6,12 +6,12 @@ from datetime import datetime
 
 from pydantic import Field
 
-from config.settings import Settings
 from connectors.http import without_credentials
 from connectors.lookup.scrubbing import scrubbed
-from shoeleather.files import append_line
-from shoeleather.folder import JobFolder
 from shoeleather.records import Record, now
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import append_line
+from shoeleather.store.folder import JobFolder
 
 LONGEST_BODY = 1000  # bytes. A search fits.
 

@@ -7,13 +7,13 @@ from uuid import UUID
 from filelock import FileLock
 from pydantic import BaseModel, Field
 
-from config.loading import ConfigError
-from config.settings import Settings
 from connectors.notifier import Notifier
-from shoeleather.files import DamagedFile, read_record, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.plurals import counted
 from shoeleather.records import now
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import DamagedFile, read_record, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.text.plurals import counted
 from tasks.notices import Notice
 from tasks.outbound import Outbound
 

@@ -5,11 +5,11 @@ from uuid import UUID
 
 import httpx
 
-from config.settings import Settings
-from shoeleather.changes.records import Baseline, Changes
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
-from shoeleather.plurals import counted
+from shoeleather.records.changes import Baseline, Changes
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.text.plurals import counted
 from tasks.watching.history import runs_of, trim
 
 

@@ -4,23 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from config.settings import Settings
-from shoeleather.changes.records import Changes
-from shoeleather.changes.rendering import render_changes
-from shoeleather.checksums import hash_file, read_checksums, resealing
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import read_record, write_atomically, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import owning
 from shoeleather.records import Attempt, Quote, Report, Source
-from shoeleather.render import render_report
-from shoeleather.signoff.applying import signed_off, unreviewed_report
-from shoeleather.signoff.changes import signed_off_changes
-from shoeleather.signoff.decisions import with_reviews
-from shoeleather.tables.artifacts import artifacts_of
-from shoeleather.undo import all_or_nothing
-from shoeleather.web_report.page import WebReport
-from shoeleather.web_report.receipts import Picture
+from shoeleather.records.changes import Changes
+from shoeleather.report.artifacts import artifacts_of
+from shoeleather.report.changes.rendering import render_changes
+from shoeleather.report.html.page import WebReport
+from shoeleather.report.html.receipts import Picture
+from shoeleather.report.render import render_report
+from shoeleather.report.signoff.applying import signed_off, unreviewed_report
+from shoeleather.report.signoff.changes import signed_off_changes
+from shoeleather.report.signoff.decisions import with_reviews
+from shoeleather.settings.settings import Settings
+from shoeleather.store.checksums import hash_file, read_checksums, resealing
+from shoeleather.store.files import read_record, write_atomically, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import owning
+from shoeleather.store.undo import all_or_nothing
 from tasks.aids import basic_aids
 from tasks.backups import back_up
 from tasks.intake.record import Intake

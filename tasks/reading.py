@@ -13,11 +13,11 @@ from connectors.errors import ConnectorError, Unreadable
 from connectors.readers import is_container, members_of, read_document
 from connectors.readers.chats import slack_users_beside, slack_users_in
 from connectors.readers.document import Aids, Member
-from shoeleather.documents import facts_of, store_document
 from shoeleather.errors import Aborted
-from shoeleather.files import sha256
-from shoeleather.folder import JobFolder
 from shoeleather.records import CORPUS, Attempt, Origin, Outcome, Source
+from shoeleather.store.documents import facts_of, store_document
+from shoeleather.store.files import sha256
+from shoeleather.store.folder import JobFolder
 from shoeleather.text.document import Document
 
 MAX_LINKS = 500

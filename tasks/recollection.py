@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from connectors.lookup.discovery import discover
-from shoeleather.folder import JobFolder
-from shoeleather.inbox import inbox_files, inbox_outcomes
 from shoeleather.records import CORPUS, Attempt, Outcome
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.inbox import inbox_files, inbox_outcomes
 from tasks.gather.searching import Search
 from tasks.lookups.clerk import Looked
 from tasks.lookups.lookup import Lookup

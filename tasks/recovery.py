@@ -7,11 +7,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import UUID
 
-from config.environment import load_settings, variables_for_child
-from config.settings import Settings
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import JobIsBusy, owning, stop_file
 from shoeleather.records import Job, JobStatus, now
+from shoeleather.settings.environment import load_settings, variables_for_child
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import JobIsBusy, owning, stop_file
 
 # It waits in a bare interpreter, and loads this module only if the pipe closes with nothing written to it.
 _SENTINEL = "import os, sys; sys.stdin.read() or os.execv(sys.executable, [sys.executable, *sys.argv[1:]])"

@@ -8,11 +8,11 @@ from connectors.models.cross_encoders import Entailment
 from connectors.readers import read_document
 from connectors.readers.decoding import decode
 from connectors.readers.document import NO_AIDS, Aids, clean
-from shoeleather.changes.versions import Readers
-from shoeleather.documents import facts_of
-from shoeleather.files import read_bytes
-from shoeleather.folder import JobFolder
 from shoeleather.records import Origin, Source
+from shoeleather.report.changes.versions import Readers
+from shoeleather.store.documents import facts_of
+from shoeleather.store.files import read_bytes
+from shoeleather.store.folder import JobFolder
 from shoeleather.text.document import Document
 from tasks.reading import links_of, name_of_page
 

@@ -11,15 +11,15 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from config.settings import Settings
 from connectors.bucket import CONNECTIONS, Bucket, NoSuchKey
-from shoeleather.checksums import altered_files, hash_file, sealed_files, unlike_seal
 from shoeleather.errors import ShoeleatherError
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import UnknownJob, scratch_prefix
-from shoeleather.ownership import owning
 from shoeleather.records import Job, JobStatus
-from shoeleather.signoff.decisions import Decision, add_decisions, decisions_in, is_private
+from shoeleather.report.signoff.decisions import Decision, add_decisions, decisions_in, is_private
+from shoeleather.settings.settings import Settings
+from shoeleather.store.checksums import altered_files, hash_file, sealed_files, unlike_seal
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import UnknownJob, scratch_prefix
+from shoeleather.store.locks import owning
 from tasks.merging import Progress, is_mergeable, merge_into, merge_records, progress_of, replace_with, set_aside
 from tasks.task_cache import forget_results
 

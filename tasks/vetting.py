@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from shoeleather.checks import unknown_figures
+from shoeleather.rules.checks import unknown_figures
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import terms
 

@@ -5,9 +5,8 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from config.models import Tier
-from config.settings import Depth, Settings
-from connectors.browser import Browser, find_browser
+from connectors.browser import Browser
+from connectors.browser_finding import find_browser
 from connectors.errors import Unavailable
 from connectors.http import HttpClient
 from connectors.models.choosing import cloud_models
@@ -19,13 +18,15 @@ from connectors.models.loading import load_encoder
 from connectors.models.replies import Replies
 from prompts.assistant import Assistant
 from prompts.probing import Probes
-from shoeleather.brief import Brief
 from shoeleather.errors import Aborted, BudgetSpent, ShoeleatherError
-from shoeleather.folder import JobFolder, Level
-from shoeleather.inbox import inbox_outcomes
-from shoeleather.ledger import Ledger
 from shoeleather.records import Gap
-from shoeleather.vectors import VectorStore
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.models import Tier
+from shoeleather.settings.settings import Depth, Settings
+from shoeleather.store.folder import JobFolder, Level
+from shoeleather.store.inbox import inbox_outcomes
+from shoeleather.store.ledger import Ledger
+from shoeleather.store.vectors import VectorStore
 from tasks.aids import basic_aids, looking_through
 from tasks.answer.library import Library
 from tasks.archiver import Archiver

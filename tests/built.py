@@ -4,15 +4,15 @@ from itertools import pairwise
 from uuid import uuid4
 
 from connectors.readers.document import NO_AIDS
-from shoeleather.brief import Brief
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.snapshots import snapshot_of
-from shoeleather.changes.versions import Readers
-from shoeleather.checksums import write_checksums
-from shoeleather.documents import store_document
-from shoeleather.files import write_record
 from shoeleather.records import CORPUS, Finding, Method, Question, Quote, Report, Statement
-from shoeleather.signoff.decisions import inherit_decisions
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.report.changes.versions import Readers
+from shoeleather.report.signoff.decisions import inherit_decisions
+from shoeleather.settings.brief import Brief
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.documents import store_document
+from shoeleather.store.files import write_record
 from shoeleather.text.plain import looks_like_record
 from tasks.ending import end
 from tasks.intake.record import Intake

@@ -41,7 +41,7 @@ def research(shared_home, tmp_path):
 @pytest.fixture
 def configure(monkeypatch, tmp_path):
     """Loads settings in this process, from an empty home and the given variables alone."""
-    from config.environment import load_settings
+    from shoeleather.settings.environment import load_settings
 
     def load(**variables):
         for name in set(os.environ) - set(clean_environment()):
@@ -56,11 +56,11 @@ def configure(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def embeddings(tmp_path_factory):
-    from config.models import Tier, load_tiers
     from connectors.errors import Unavailable
     from connectors.models.embeddings import Embeddings
     from connectors.models.onnx import OnnxEncoder
-    from shoeleather.vectors import VectorStore
+    from shoeleather.settings.models import Tier, load_tiers
+    from shoeleather.store.vectors import VectorStore
 
     model = load_tiers("embedded")[Tier.EMBEDDINGS]
     try:
@@ -73,9 +73,9 @@ def embeddings(tmp_path_factory):
 
 
 def _shipped_model(role, folder):
-    from config.loading import SHIPPED, read_yaml
     from connectors.errors import Unavailable
     from connectors.models.cross_encoders import Entailment, Reader, Reranker
+    from shoeleather.settings.loading import SHIPPED, read_yaml
 
     kind = {"reranker": Reranker, "reader": Reader, "entailment": Entailment}[role]
     with kind.opened(read_yaml(SHIPPED / "defaults.yaml")[f"{role}_model"], folder) as model:

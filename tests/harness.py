@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from config import NO_TELEMETRY
+from shoeleather.settings.process import NO_TELEMETRY
 
 REPOSITORY = Path(__file__).parent.parent
 EXAMPLE = REPOSITORY / "docs" / "example"
@@ -195,8 +195,8 @@ def run_state(prefect, run_id):
 
 
 def verified(job):
-    from shoeleather.folder import JobFolder
-    from shoeleather.verification import verify
+    from shoeleather.store.folder import JobFolder
+    from shoeleather.store.verification import verify
 
     assert verify(JobFolder(job.path)).problems == []
     return job

@@ -167,7 +167,7 @@ def assistant_with(configure, folder, **replies):
     from connectors.models.gate import Gate
     from connectors.models.replies import Replies
     from prompts.assistant import Assistant
-    from shoeleather.ledger import Ledger
+    from shoeleather.store.ledger import Ledger
 
     with chat_server(**replies) as model, HttpClient() as client:
         settings = configure(**model.variables)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from config.settings import Settings
 from connectors.http.identity import SET_CONTACT
 from connectors.lookup.rates import Rate
 from connectors.lookup.spec import Connector, Family
-from shoeleather.files import sha256
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import sha256
 
 
 @dataclass(frozen=True, repr=False)

@@ -19,7 +19,7 @@ from connectors.lookup.answers import Answer
 from connectors.lookup.rates import locked, take_turn
 from connectors.lookup.scrubbing import scrubbed
 from shoeleather.errors import BudgetSpent
-from shoeleather.ledger import Ledger
+from shoeleather.store.ledger import Ledger
 
 MAX_DOWNLOAD_BYTES = 300_000_000
 

@@ -8,10 +8,10 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 
-from config.environment import load_settings
 from connectors.lookup.mcp_tools import connector_for
 from connectors.lookup.spec import Connector
 from shoeleather.errors import UsageError
+from shoeleather.settings.environment import load_settings
 
 GROUP = "shoeleather.connectors"
 _PACKAGES = ("connectors.records", "connectors.archives")

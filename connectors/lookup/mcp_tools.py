@@ -10,7 +10,6 @@ from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from config.settings import McpServer
 from connectors.errors import Unavailable
 from connectors.lookup.answers import Original
 from connectors.lookup.record import Record
@@ -18,7 +17,8 @@ from connectors.lookup.scrubbing import scrubbed
 from connectors.lookup.service import Service
 from connectors.lookup.spec import Connector, Family, Options
 from shoeleather.errors import Aborted
-from shoeleather.files import sha256
+from shoeleather.settings.settings import McpServer
+from shoeleather.store.files import sha256
 
 if TYPE_CHECKING:
     from mcp import Client

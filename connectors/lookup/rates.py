@@ -14,7 +14,7 @@ from pydantic import RootModel
 from connectors.errors import QuotaSpent
 from connectors.http import pacing
 from shoeleather.errors import Aborted
-from shoeleather.files import DamagedFile, read_record, write_atomically
+from shoeleather.store.files import DamagedFile, read_record, write_atomically
 
 MAX_WAIT_SECONDS = 60
 _PERIODS = {1: "a second", 60: "a minute", 3600: "an hour", 86400: "a day", 31 * 86400: "a month"}

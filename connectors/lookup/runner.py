@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from config.settings import Settings
 from connectors.errors import ChangedShape, NeedsKey, QuotaSpent
 from connectors.http import HttpClient
 from connectors.lookup.access import Access
@@ -14,8 +13,9 @@ from connectors.lookup.record import Lead, Record
 from connectors.lookup.service import Service
 from connectors.lookup.spec import Connector
 from shoeleather.errors import UsageError
-from shoeleather.ledger import Ledger
 from shoeleather.records import Outcome, Screening
+from shoeleather.settings.settings import Settings
+from shoeleather.store.ledger import Ledger
 
 MAX_LIMIT = 1000
 _ABOUT_THE_QUERY = (400, 404, 410, 414, 422)  # HTTP statuses

@@ -14,8 +14,8 @@ from connectors.lookup.calling import Caller
 from connectors.lookup.listing import HitT, Listing
 from connectors.lookup.record import Record
 from shoeleather.errors import Aborted, UsageError
-from shoeleather.ledger import Ledger
 from shoeleather.records import Screening
+from shoeleather.store.ledger import Ledger
 
 if TYPE_CHECKING:
     from connectors.lookup.runner import WebSearch

@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from config.settings import Settings, variable_name
 from connectors.errors import ConnectorError
 from connectors.lookup.rates import Rate, every
 from shoeleather.errors import UsageError
+from shoeleather.settings.settings import Settings, variable_name
 
 if TYPE_CHECKING:
     from connectors.lookup.record import Lead, Record

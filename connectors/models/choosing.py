@@ -5,15 +5,15 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 
-from config.models import WHICHEVER_IS_LOADED, Model, Tier, load_tiers
-from config.providers import ASSUMED_CONTEXT, VENDORS_ASSUMED_CONTEXT, Price
-from config.settings import Settings
 from connectors.errors import ConnectorError, NeedsKey
 from connectors.http import HttpClient
 from connectors.models.catalogue import Facts, catalogued, price_now
 from connectors.models.servers import ModelUnusable, Server, list_models, loaded_chat_model, server_for
 from shoeleather.errors import UsageError
 from shoeleather.records import now
+from shoeleather.settings.models import WHICHEVER_IS_LOADED, Model, Tier, load_tiers
+from shoeleather.settings.providers import ASSUMED_CONTEXT, VENDORS_ASSUMED_CONTEXT, Price
+from shoeleather.settings.settings import Settings
 
 DETECTION_TIMEOUT = 2
 FREE = Price(input=0, output=0)

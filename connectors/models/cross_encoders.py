@@ -13,8 +13,8 @@ import numpy as np
 
 from connectors.errors import Unavailable
 from connectors.models.pretrained import load_pretrained
-from shoeleather.databases import Cache
-from shoeleather.files import sha256
+from shoeleather.store.databases import Cache
+from shoeleather.store.files import sha256
 from shoeleather.text.terms import is_latin
 
 MAX_TOKENS = 512

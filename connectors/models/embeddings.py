@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from shoeleather.store.vectors import Vector, VectorStore
 from shoeleather.text.terms import is_latin
-from shoeleather.vectors import Vector, VectorStore
 
 Encoder = Callable[[Sequence[str]], NDArray[np.float32]]
 

@@ -13,9 +13,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from config.models import Model, Tier
-from config.providers import ASSUMED_CONTEXT
-from config.settings import Settings
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient
 from connectors.models.catalogue import catalogued
@@ -24,8 +21,11 @@ from connectors.models.replies import Replies, Reply
 from connectors.models.servers import server_for
 from connectors.models.wire import ChatRequest, Completion, Dialect, ReplyT, Vectors, post
 from shoeleather.errors import Aborted, ShoeleatherError
-from shoeleather.files import sha256
-from shoeleather.ledger import Entry, Ledger
+from shoeleather.settings.models import Model, Tier
+from shoeleather.settings.providers import ASSUMED_CONTEXT
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import sha256
+from shoeleather.store.ledger import Entry, Ledger
 
 USUAL_REPLY_TOKENS = 8192
 MAX_REPLY_TOKENS = 32_768

@@ -1,9 +1,9 @@
 """The encoder of the `embeddings` tier, wherever it runs."""
 
-from config.models import Model
 from connectors.models.embeddings import Encoder
 from connectors.models.gate import Gate
 from connectors.models.pretrained import SentenceEncoder
+from shoeleather.settings.models import Model
 
 DEFAULT_TOKENS = 256
 

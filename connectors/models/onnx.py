@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from connectors.errors import Unavailable
-from shoeleather.files import sha256, write_atomically
+from shoeleather.store.files import sha256, write_atomically
 
 WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from shoeleather.files import DamagedFile, append_line, read_lines, read_record, write_record
+from shoeleather.store.files import DamagedFile, append_line, read_lines, read_record, write_record
 
 
 class Reply(BaseModel):

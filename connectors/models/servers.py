@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, OnErrorOmit, SecretStr, ValidationError
 
-from config.providers import Price, Provider, model_providers
-from config.settings import Settings, endpoint
 from connectors.errors import ChangedShape, ConnectorError, NeedsKey, Unavailable
 from connectors.http import HttpClient, without_credentials
 from connectors.models.catalogue import Facts
 from connectors.models.refusals import own_words
 from shoeleather.errors import ShoeleatherError
+from shoeleather.settings.providers import Price, Provider, model_providers
+from shoeleather.settings.settings import Settings, endpoint
 
 LISTING_TIMEOUT = 10
 # One passing fault must not fail a scheduled job before it starts.

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError, field_validator
 
-from config.models import Model
-from config.providers import Provider
 from connectors.errors import ChangedShape, ConnectorError, Unavailable
 from connectors.http import HttpClient
 from connectors.models.refusals import own_words
 from connectors.models.servers import Server
+from shoeleather.settings.models import Model
+from shoeleather.settings.providers import Provider
 
 # Some chat templates open the block in the prompt, so only its end is in the reply.
 # Bedrock's and Gemma's blocks are named otherwise.

@@ -14,7 +14,7 @@ import shoeleather.text
 from connectors.readers.chats import is_slack_day
 from connectors.readers.dispatch import title_from
 from connectors.readers.document import Aids
-from shoeleather.files import DamagedFile, read_record, sha256, write_atomically
+from shoeleather.store.files import DamagedFile, read_record, sha256, write_atomically
 from shoeleather.text.composing import over_text
 from shoeleather.text.document import Document
 from shoeleather.text.stored import Outline, blocks_in, outline_of

@@ -8,7 +8,7 @@ from PIL import Image
 from pydantic import BaseModel, ValidationError
 
 from connectors.readers.pdf_lines import Line
-from shoeleather.files import write_atomically
+from shoeleather.store.files import write_atomically
 
 
 class Reading(BaseModel, frozen=True, extra="forbid"):

@@ -23,11 +23,11 @@ from connectors.readers.ocr_attempts import Search
 from connectors.readers.ocr_document import HIDDEN_LAYER
 from connectors.readers.pdf import MUPDF, MUPDF_ERRORS, open_pdf
 from connectors.readers.pdf_page import scale_for_ocr
-from shoeleather.files import DamagedFile, read_record, write_record
 from shoeleather.records import Quote, Source
+from shoeleather.report.html.marking import PlacedWord, marks_for
+from shoeleather.report.html.receipts import Picture
+from shoeleather.store.files import DamagedFile, read_record, write_record
 from shoeleather.text.marks import REDACTED, unmarked
-from shoeleather.web_report.marking import PlacedWord, marks_for
-from shoeleather.web_report.receipts import Picture
 
 LONG_SIDE, LONGEST_SIDE = 1400, 2600  # pixels; a page of small type gets more, so that it bears zooming
 WORD_HEIGHT = 15  # pixels

@@ -11,9 +11,9 @@ from rapidfuzz import fuzz
 
 from connectors.lookup import Options, Original, Record, Service, joined
 from connectors.records._names import alike, sound_of
-from shoeleather.identity.births import Fit, compare_births, share_a_month
-from shoeleather.identity.identifiers import birth_date
 from shoeleather.records import ListMatch, Screening, ScreeningResult
+from shoeleather.rules.identity.births import Fit, compare_births, share_a_month
+from shoeleather.rules.identity.identifiers import birth_date
 from shoeleather.text.name_matching import Grade, compare_names
 
 _RESULTS = list(ScreeningResult)

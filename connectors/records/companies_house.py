@@ -13,7 +13,7 @@ from connectors.lookup import Answer, Connector, Family, Key, Options, Rate, Rec
 from connectors.lookup.record import Value
 from connectors.records._registers import as_candidate, bears_name, if_present, in_words, with_company
 from connectors.records._searching import checked_name
-from shoeleather.registers.lines import COMPANIES_HOUSE, THROUGH_A_TRUST, Label, uk_number
+from shoeleather.rules.registers.lines import COMPANIES_HOUSE, THROUGH_A_TRUST, Label, uk_number
 
 _KEY = "COMPANIES_HOUSE_API_KEY"
 _SITE = "https://find-and-update.company-information.service.gov.uk"

@@ -21,7 +21,7 @@ from connectors.lookup import (
 )
 from connectors.records._campaigns import Candidate, Committee, Expenditure, Receipt
 from connectors.records._searching import bare_name, in_turn
-from shoeleather.us_states import state_in
+from shoeleather.text.us_states import state_in
 
 _Row = Candidate | Committee | Receipt | Expenditure
 _PATHS: dict[type[_Row], str] = {

@@ -11,7 +11,7 @@ from connectors.lookup import Connector, Family, Options, Record, Service, Shape
 from connectors.lookup.record import Value
 from connectors.records._registers import as_candidate, bears_name, if_present, in_words, with_company
 from connectors.records._searching import bare_name
-from shoeleather.registers.lines import COMPANIES_HOUSE, Label
+from shoeleather.rules.registers.lines import COMPANIES_HOUSE, Label
 
 _LEI = r"[A-Z0-9]{18}\d\d"
 _PAGE_SIZE = 200

@@ -16,7 +16,7 @@ from connectors.errors import Unavailable
 from connectors.lookup import Connector, Family, Lead, Options, Original, Record, Service, has_name, site_search
 from connectors.records._us_dates import in_iso
 from shoeleather.text.terms import words
-from shoeleather.us_states import STATE_CODES
+from shoeleather.text.us_states import STATE_CODES
 
 _FILES = "https://s3.amazonaws.com/dl.ncsbe.gov/Elections"
 _SITES = {

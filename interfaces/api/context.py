@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 
-from config.settings import Settings
 from interfaces.connecting import Say
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import job_with_id
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import job_with_id
 
 
 @dataclass(frozen=True)

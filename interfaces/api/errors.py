@@ -8,12 +8,12 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from config.loading import ConfigError
 from connectors.errors import ConnectorError
 from interfaces import uploads
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import DamagedFile
-from shoeleather.jobs import UnknownJob
+from shoeleather.settings.loading import ConfigError
+from shoeleather.store.files import DamagedFile
+from shoeleather.store.jobs import UnknownJob
 
 MAX_REQUEST_BYTES = 2_000_000
 MAX_UPLOAD_REQUEST_BYTES = uploads.MAX_BYTES + uploads.MAX_FILES * 2000  # each file comes with its name

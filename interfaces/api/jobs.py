@@ -13,10 +13,10 @@ from interfaces.api.roots import callers_brief, confine, confine_again
 from interfaces.control import brief_of, prefect_turn, resume_in_background, start_again, start_job, stop_job
 from interfaces.inspecting import Status, job_status
 from interfaces.listing import ListedJob, listed_jobs
-from shoeleather.brief import Line
 from shoeleather.errors import ShoeleatherError
-from shoeleather.jobs import describe_job
-from shoeleather.ownership import goes_on
+from shoeleather.settings.brief import Line
+from shoeleather.store.jobs import describe_job
+from shoeleather.store.locks import goes_on
 
 FOLLOW_SECONDS = 0.3
 

@@ -12,11 +12,11 @@ from markupsafe import Markup
 
 from interfaces import uploads
 from interfaces.reviewing import MAX_NOTE
-from shoeleather.folder import JobFolder
-from shoeleather.markdown import visible
 from shoeleather.records import ReviewStatus
-from shoeleather.signoff.applying import reviewed_findings
-from shoeleather.web_report.page import Controls
+from shoeleather.report.html.page import Controls
+from shoeleather.report.markdown import visible
+from shoeleather.report.signoff.applying import reviewed_findings
+from shoeleather.store.folder import JobFolder
 
 routes = APIRouter()
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from config.settings import Settings
 from interfaces.api.errors import Forbidden
 from interfaces.control import brief_of
 from interfaces.uploads import uploads_dir
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
 from shoeleather.records import CORPUS
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
 from tasks.intake.corpus import list_corpus, walk_folder
 
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import uvicorn
 from fastapi import FastAPI
 
-from config.settings import Settings
 from interfaces.api import graph, jobs, pages, results, uploads, watches
 from interfaces.api.context import Context
 from interfaces.api.errors import MAX_REQUEST_BYTES, answer_errors
 from interfaces.api.guard import Guard
 from interfaces.connecting import Say
 from shoeleather.errors import ShoeleatherError
+from shoeleather.settings.settings import Settings
 
 HOST = "127.0.0.1"
 GROUPS = (jobs, results, graph, watches, uploads, pages)

@@ -4,9 +4,9 @@ import re
 import secrets
 from pathlib import Path
 
-from config.loading import ConfigError
-from config.settings import Settings
-from shoeleather.files import read_bytes, write_atomically
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_bytes, write_atomically
 
 SHORTEST = 16
 

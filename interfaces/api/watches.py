@@ -9,8 +9,8 @@ from interfaces.api.context import Body, Server
 from interfaces.api.roots import callers_brief, confine
 from interfaces.control import brief_of
 from shoeleather.errors import UsageError
-from shoeleather.jobs import job_with_id
-from shoeleather.watches import WatchName
+from shoeleather.settings.watches import WatchName
+from shoeleather.store.jobs import job_with_id
 
 routes = APIRouter(prefix="/watches")
 

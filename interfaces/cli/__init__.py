@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from config.loading import ConfigError
 from interfaces.cli import (
     checking,
     compiling,
@@ -26,6 +25,7 @@ from interfaces.cli import (
 )
 from interfaces.cli.output import note
 from shoeleather.errors import ShoeleatherError, UsageError
+from shoeleather.settings.loading import ConfigError
 
 app = typer.Typer(
     help="Unattended research that keeps receipts: every statement opens onto an exact quote in a stored source.",

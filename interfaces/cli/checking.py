@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli import options
 from interfaces.cli.output import AsJson, note, print_json, print_table
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import typed_path
-from shoeleather.jobs import find_job
-from shoeleather.markdown import plain
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import typed_path
+from shoeleather.store.jobs import find_job
 
 if TYPE_CHECKING:
     from interfaces.checking import CheckedDraft, CitedQuote, Judged
@@ -44,7 +44,7 @@ def check(
         raise UsageError("Write `research check DRAFT --job JOB` or `research check --pairs FILE`.")
     from interfaces import checking
     from interfaces.pairs import read_pairs
-    from shoeleather.brief import Brief
+    from shoeleather.settings.brief import Brief
 
     budget = Brief.model_fields["budget_usd"].default if budget_usd is None else budget_usd
     if not 0 <= budget < math.inf:

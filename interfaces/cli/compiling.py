@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.options import Budget, ChatModel, ModelsConfig
 from interfaces.cli.output import AsJson, note, print_json, print_table, show_progress
-from shoeleather.markdown import plain
-from shoeleather.plurals import counted
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
+from shoeleather.text.plurals import counted
 
 if TYPE_CHECKING:
     from tasks.compiling.runs import Scorecard

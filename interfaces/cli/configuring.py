@@ -2,9 +2,9 @@
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.output import AsJson, print_json, print_table
-from shoeleather.markdown import plain
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
 
 commands = typer.Typer()
 config = typer.Typer(help="Show the settings, or clear the caches.", no_args_is_help=True)

@@ -7,16 +7,16 @@ from typing import Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.output import AsJson, JobReference, note, print_json, print_table
 from shoeleather.errors import UsageError
-from shoeleather.files import read_record, typed_path
-from shoeleather.inbox import add_to_inbox, inbox_outcomes
-from shoeleather.jobs import find_job
-from shoeleather.markdown import plain
-from shoeleather.ownership import is_owned
-from shoeleather.plurals import counted
 from shoeleather.records import ArchiveStatus
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import read_record, typed_path
+from shoeleather.store.inbox import add_to_inbox, inbox_outcomes
+from shoeleather.store.jobs import find_job
+from shoeleather.store.locks import is_owned
+from shoeleather.text.plurals import counted
 
 commands = typer.Typer()
 
@@ -42,7 +42,7 @@ def search(
 ) -> None:
     """Search the findings and sources of every job."""
     from interfaces.finding import search_jobs
-    from shoeleather.catalogue import Scope
+    from shoeleather.store.catalogue import Scope
 
     settings = load_settings()
     scope = Scope(find_job(settings.jobs_dir, job).path.name if job else None, kind.value if kind else None)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.output import JobReference, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.files import replacing, typed_path
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import find_job
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import replacing, typed_path
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import find_job
 
 if TYPE_CHECKING:
     from interfaces.exporting import ExportKind

@@ -8,16 +8,16 @@ from typing import Any
 
 import typer
 
-from config.settings import Settings
 from connectors.http import HttpClient
 from connectors.models.gate import Gate
 from connectors.models.replies import Replies
 from interfaces.cli.options import JobOptions
 from interfaces.cli.output import note
 from prompts.assistant import Assistant
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.ledger import Ledger
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.ledger import Ledger
 from tasks.intake.preflight import check_corpus, preflight
 from tasks.vetting import vet_label
 

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 import shoeleather
-from config.environment import load_settings
 from interfaces.cli.output import (
     LEVELS,
     AsJson,
@@ -21,12 +20,13 @@ from interfaces.cli.output import (
 )
 from interfaces.inspecting import job_status
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import read_bytes, read_lines, typed_path, write_atomically
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import find_job, readable_jobs
-from shoeleather.markdown import plain
-from shoeleather.plurals import counted
 from shoeleather.records import Finding, JobStatus
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import read_bytes, read_lines, typed_path, write_atomically
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import find_job, readable_jobs
+from shoeleather.text.plurals import counted
 
 commands = typer.Typer()
 
@@ -109,7 +109,7 @@ def view(
     elif hypotheses and as_json:
         print_json(folder.report().hypotheses)
     elif hypotheses:
-        from shoeleather.render import render_hypotheses
+        from shoeleather.report.render import render_hypotheses
 
         print(
             render_hypotheses(folder.report()).strip()
@@ -144,7 +144,7 @@ def _open_in_browser(folder: JobFolder, as_json: bool) -> None:
 
 
 def _findings(folder: JobFolder) -> list[Finding]:
-    from shoeleather.signoff.decisions import with_reviews
+    from shoeleather.report.signoff.decisions import with_reviews
 
     return with_reviews(folder, folder.findings())
 
@@ -228,8 +228,8 @@ def compare(
 ) -> None:
     """Say which facts changed between two jobs, or two reports of one."""
     from connectors.models.cross_encoders import Entailment
-    from shoeleather.changes import comparing, rendering
-    from shoeleather.changes.snapshots import find_snapshot
+    from shoeleather.report.changes import comparing, rendering
+    from shoeleather.report.changes.snapshots import find_snapshot
     from tasks.aids import basic_aids
     from tasks.rereading import readers_with
 

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from config.environment import load_settings
-from config.settings import variable_name
 from shoeleather.errors import UsageError
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.settings import variable_name
 
 Corpus = Annotated[
     list[str] | None, typer.Option("--corpus", metavar="PATH", help="A file or folder to read. Repeatable.")

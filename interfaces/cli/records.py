@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from config.environment import load_settings
-from config.settings import Settings
 from interfaces.cli.output import AsJson, note, print_json, print_table
 from shoeleather.errors import UsageError
-from shoeleather.markdown import plain
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.settings import Settings
 
 if TYPE_CHECKING:
     from connectors.http import HttpClient

@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from config.environment import load_settings
-from config.settings import Settings
 from interfaces.cli.output import AsJson, note, print_json, print_table
 from shoeleather.errors import UsageError
-from shoeleather.files import read_record
-from shoeleather.markdown import plain, visible
-from shoeleather.plurals import counted
+from shoeleather.report.markdown import plain, visible
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record
+from shoeleather.text.plurals import counted
 
 commands = typer.Typer()
 

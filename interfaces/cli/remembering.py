@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.output import AsJson, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.files import typed_path, write_atomically
-from shoeleather.markdown import plain
-from shoeleather.plurals import counted
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import typed_path, write_atomically
+from shoeleather.text.plurals import counted
 
 if TYPE_CHECKING:
-    from shoeleather.memory.store import Receipt, Relation
+    from shoeleather.store.memory.store import Receipt, Relation
 
 Name = Annotated[str, typer.Argument(help="A person or company, or a part of the name.")]
 
@@ -92,7 +92,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write memory.graphml, or nodes.csv and relationships.csv."""
-    from shoeleather.memory.graph import as_graphml, as_neo4j
+    from shoeleather.store.memory.graph import as_graphml, as_neo4j
     from tasks.memory.keeping import with_memory
 
     files = with_memory(

@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.output import AsJson, JobReference, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import find_job
-from shoeleather.markdown import plain
-from shoeleather.ownership import refuse_if_owned
-from shoeleather.plurals import counted
 from shoeleather.records import Finding, ReviewStatus
+from shoeleather.report.markdown import plain
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import find_job
+from shoeleather.store.locks import refuse_if_owned
+from shoeleather.text.plurals import counted
 
 commands = typer.Typer()
 
@@ -33,7 +33,7 @@ def review(
 ) -> None:
     """Accept or reject a report's findings. On a terminal, with no options, it asks about each that is undecided."""
     from interfaces.reviewing import decide
-    from shoeleather.signoff.applying import reviewed_findings
+    from shoeleather.report.signoff.applying import reviewed_findings
     from tasks.backups import unsynced_file
 
     settings = load_settings()

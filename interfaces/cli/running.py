@@ -7,16 +7,16 @@ from typing import Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.options import BRIEF_OPTIONS, BucketUrl, JobOptions, cap_options, password_options, taking
 from interfaces.cli.output import AsJson, JobReference, note, print_json, show_progress
 from interfaces.cli.setup import offer_setup
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import describe_job, find_job
-from shoeleather.plurals import counted
 from shoeleather.records import JobStatus
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import describe_job, find_job
+from shoeleather.text.plurals import counted
 
 GOAL_HELP = 'What you want to know, such as "Due diligence on Acme Ltd".'
 
@@ -136,8 +136,8 @@ def conclude(folder: JobFolder, as_json: bool) -> None:
 
 
 def _describe_ending(folder: JobFolder) -> None:
-    from shoeleather.changes.rendering import tally
-    from shoeleather.signoff.changes import signed_off_changes
+    from shoeleather.report.changes.rendering import tally
+    from shoeleather.report.signoff.changes import signed_off_changes
 
     job, short = folder.job(), folder.path.name[-6:]
     if folder.checksums_file.exists():

@@ -11,10 +11,10 @@ from typing import Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.output import AsJson, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.files import typed_path
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import typed_path
 
 commands = typer.Typer()
 

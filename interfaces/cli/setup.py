@@ -7,12 +7,12 @@ from functools import partial
 
 import typer
 
-from config.environment import SETUP_FILE, load_settings, overriding_origin, save_variables
-from config.loading import ConfigError
-from config.settings import Settings
 from interfaces.cli.output import note
-from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.environment import SETUP_FILE, load_settings, overriding_origin, save_variables
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
 
 NONE = "none"
 
@@ -118,9 +118,9 @@ def _ask_search(settings: Settings) -> None:
 
 
 def _ask_model(settings: Settings) -> None:
-    from config.models import Tier, load_tiers
-    from config.providers import model_providers
     from interfaces.setting_up import NO_CHAT_MODEL, models_file, try_model
+    from shoeleather.settings.models import Tier, load_tiers
+    from shoeleather.settings.providers import model_providers
 
     providers = model_providers()
     try:

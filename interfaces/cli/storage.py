@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from config.environment import load_settings
 from interfaces.cli.options import BucketUrl
 from interfaces.cli.output import AsJson, JobReference, note, print_json
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import read_record
-from shoeleather.jobs import describe_job, find_job, readable_jobs
-from shoeleather.ownership import JobIsBusy
-from shoeleather.plurals import counted
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.files import read_record
+from shoeleather.store.jobs import describe_job, find_job, readable_jobs
+from shoeleather.store.locks import JobIsBusy
+from shoeleather.text.plurals import counted
 
 NO_BUCKET = "Name the bucket with --s3 s3://bucket/prefix, or set RESEARCH_S3."
 

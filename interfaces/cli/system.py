@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from config.environment import load_settings
-from config.settings import Settings
 from interfaces.cli import options
 from interfaces.cli.output import AsJson, note, print_json, print_table
 from shoeleather.errors import ShoeleatherError, UsageError
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.settings import Settings
 
 commands = typer.Typer()
 

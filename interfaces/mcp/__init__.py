@@ -2,8 +2,8 @@
 
 import sys
 
-from config.environment import load_settings
-from config.loading import ConfigError
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.loading import ConfigError
 
 
 def main() -> None:

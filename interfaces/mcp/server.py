@@ -11,13 +11,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from config.environment import load_settings
-from config.loading import ConfigError
-from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import UnknownJob, job_with_id
-from shoeleather.ownership import JobIsBusy
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.loading import ConfigError
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import UnknownJob, job_with_id
+from shoeleather.store.locks import JobIsBusy
 
 P = ParamSpec("P")
 R = TypeVar("R")

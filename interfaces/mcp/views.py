@@ -4,9 +4,9 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from shoeleather.folder import JobFolder
-from shoeleather.index import Passage
 from shoeleather.records import Gap, JobStatus
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.index import Passage
 from tasks.agent_led.assessing import Outcome, Rejected
 from tasks.agent_led.gathering import Gathered
 from tasks.agent_led.passages import ID_LENGTH, Passages, passage_id

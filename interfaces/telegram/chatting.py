@@ -5,20 +5,20 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
-from config.loading import ConfigError
-from config.settings import Settings
 from interfaces.connecting import Say
 from interfaces.control import start_job, stop_job
 from interfaces.inspecting import job_status
-from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import DamagedFile, read_record, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.markdown import plain
-from shoeleather.ownership import goes_on
-from shoeleather.plurals import counted
 from shoeleather.records import StatementKind
-from shoeleather.report_view import ReportView
+from shoeleather.report.markdown import plain
+from shoeleather.report.report_view import ReportView
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import DamagedFile, read_record, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import goes_on
+from shoeleather.text.plurals import counted
 
 HELP = "/research GOAL starts a job. /status says how far it has come, and /cancel stops it."
 JOBS_AT_ONCE = 3

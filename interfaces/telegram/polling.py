@@ -7,10 +7,10 @@ from requests import RequestException
 from telebot import TeleBot, apihelper, util
 from telebot.types import LinkPreviewOptions, Message
 
-from config.loading import ConfigError
-from config.settings import Settings
 from interfaces.connecting import Say
 from interfaces.telegram.chatting import Desk
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
 
 POLL_SECONDS = 2
 RETRY_SECONDS = 5

@@ -4,7 +4,7 @@ Readers accept keys and enum values that they don't know, so enum fields are pla
 that this version writes.
 """
 
-from shoeleather.record import Record
+from shoeleather.records.base import Record
 from shoeleather.records.coverage import (
     CORPUS,
     GONE,

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
-from shoeleather.record import Record
+from shoeleather.records.base import Record
 from shoeleather.records.jobs import now
 from shoeleather.records.screening import Screening
 

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from shoeleather.identity.records import Identity
-from shoeleather.record import Record
+from shoeleather.records.base import Record
+from shoeleather.records.identity import Identity
 from shoeleather.records.sources import Origin, Quote
 
 

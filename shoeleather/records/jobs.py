@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from shoeleather.record import Record
+from shoeleather.records.base import Record
 
 FORMAT = 1
 

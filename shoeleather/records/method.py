@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from shoeleather.record import Record
+from shoeleather.records.base import Record
 
 
 class ModelUse(Record):

@@ -6,16 +6,16 @@ from typing import Any
 
 from pydantic import Field
 
-from shoeleather.identity.records import Subject
-from shoeleather.reasoning.records import Allegation, CounterSearch, Disagreement, FollowUp, Hypothesis, Moment, Scores
-from shoeleather.record import Record
+from shoeleather.records.analysis import Allegation, CounterSearch, Disagreement, FollowUp, Hypothesis, Moment, Scores
+from shoeleather.records.base import Record
 from shoeleather.records.findings import Check, Finding
+from shoeleather.records.identity import Subject
 from shoeleather.records.jobs import FORMAT, now
 from shoeleather.records.method import Method
 from shoeleather.records.ownership import Ownership
 from shoeleather.records.screening import Screening
 from shoeleather.records.sources import Source
-from shoeleather.tables.records import Table
+from shoeleather.records.tables import Table
 
 
 class QuestionStatus(StrEnum):

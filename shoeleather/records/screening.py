@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from shoeleather.record import Record
+from shoeleather.records.base import Record
 
 
 class ScreeningResult(StrEnum):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from shoeleather.record import Record
+from shoeleather.records.base import Record
 from shoeleather.records.jobs import now
 
 # Hashes name files, so a folder from elsewhere must not be able to put a path in one.

@@ -9,13 +9,13 @@ from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
 
-from shoeleather.checks.closest import shared_words
-from shoeleather.checks.stance import Restatement
-from shoeleather.checks.wording import reversals
-from shoeleather.reasoning.amounts import can_agree, is_amount
-from shoeleather.reasoning.conflicts import find_clashes
-from shoeleather.reasoning.periods import dates_differ
-from shoeleather.reasoning.said import Said
+from shoeleather.rules.checks.closest import shared_words
+from shoeleather.rules.checks.stance import Restatement
+from shoeleather.rules.checks.wording import reversals
+from shoeleather.rules.conflicts.amounts import can_agree, is_amount
+from shoeleather.rules.conflicts.conflicts import find_clashes
+from shoeleather.rules.conflicts.periods import dates_differ
+from shoeleather.rules.conflicts.said import Said
 from shoeleather.text.dates import Date
 from shoeleather.text.figures import Figure
 from shoeleather.text.name_matching import Grade, compare_names

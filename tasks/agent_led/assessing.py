@@ -6,16 +6,16 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from config.settings import Settings
 from connectors.errors import Unavailable
 from connectors.models.cross_encoders import Entailment
-from shoeleather.checks import claims as checked
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.plurals import counted
 from shoeleather.records.findings import failures
+from shoeleather.rules.checks import claims as checked
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
 from shoeleather.text.document import Document
 from shoeleather.text.names import find_names
+from shoeleather.text.plurals import counted
 from shoeleather.text.terms import without_legal_form
 from tasks.agent_led.casework import reopened
 from tasks.agent_led.passages import Passages, cut_quote

@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from config.settings import Settings
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
-from shoeleather.inbox import inbox_outcomes
-from shoeleather.plurals import counted
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.inbox import inbox_outcomes
+from shoeleather.text.plurals import counted
 from tasks.agent_led.state import State
 from tasks.intake.corpus import CorpusFile, from_inbox, list_corpus, read_file
 from tasks.intake.record import Intake

@@ -5,14 +5,14 @@ from functools import partial
 
 from pydantic import Field
 
-from config.settings import Settings
-from shoeleather.documents import open_document
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.plurals import counted
 from shoeleather.records import Gap, JobStatus, Report, ReportStatus, Section
-from shoeleather.undo import all_or_nothing
-from shoeleather.verification import verify
+from shoeleather.settings.settings import Settings
+from shoeleather.store.documents import open_document
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.undo import all_or_nothing
+from shoeleather.store.verification import verify
+from shoeleather.text.plurals import counted
 from tasks.agent_led.arranging import arrange, lines_of, points_by_finding
 from tasks.agent_led.assessing import Rejected, Wording, check_wordings
 from tasks.agent_led.casework import CYCLE, reopened, unread_files

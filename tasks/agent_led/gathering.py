@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-from config.settings import Settings
-from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.index import Passage
-from shoeleather.plurals import counted
-from shoeleather.reasoning.records import Looked
 from shoeleather.records import Attempt, Outcome, last_searches
+from shoeleather.records.analysis import Looked
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.index import Passage
+from shoeleather.text.plurals import counted
 from shoeleather.text.terms import terms
 from tasks.agent_led.casework import CYCLE, read_on, reopened
 from tasks.agent_led.passages import index_of

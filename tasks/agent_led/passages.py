@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from shoeleather.documents import evidence_in
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.index import Index, Passage
 from shoeleather.records import Source
+from shoeleather.store.documents import evidence_in
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.index import Index, Passage
 from tasks.answer.evidence import Excerpt
 from tasks.answer.excerpts import cut
 

@@ -2,14 +2,14 @@
 
 from uuid import uuid4
 
-from config.settings import Settings
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import owning
-from shoeleather.plurals import counted
 from shoeleather.records import CompletionReason, JobStatus
-from shoeleather.render import render
+from shoeleather.report.render import render
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import owning
+from shoeleather.text.plurals import counted
 from tasks.agent_led.casework import read_on, reopened
 from tasks.agent_led.gathering import SHARING, read_urls
 from tasks.agent_led.state import QuestionWork, State, revising, store_state

@@ -7,11 +7,11 @@ from typing import Literal
 from pydantic import Field
 
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import read_record, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.ownership import owning
-from shoeleather.reasoning.records import Looked
 from shoeleather.records import Check, Gap, JobStatus, QuestionStatus, Record
+from shoeleather.records.analysis import Looked
+from shoeleather.store.files import read_record, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.locks import owning
 from tasks.answer.evidence import Excerpt
 from tasks.intake.planning import Inquiry, Plan
 from tasks.vetting import Rejection

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from prompts.analysing import Draft, PageDraft
 from prompts.asking import Asker, numbered
 from prompts.modules import Attempt, Signature, WriteCheckRepair, Written
-from shoeleather.checks.claims import Cited, Claim
 from shoeleather.records import Check
+from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.text.document import Document
 from shoeleather.text.name_matching import has_name
 from tasks.analyst.packs import describe

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, groupby, zip_longest
 
 from connectors.models.gate import estimate_tokens
-from shoeleather.index import Passage
+from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.page_stamps import is_page_stamp

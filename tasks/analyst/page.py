@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from prompts.analysing import Conclude, Decided, PageDraft
 from prompts.asking import numbered
-from shoeleather.reasoning.records import Hypothesis
 from shoeleather.records import Finding, Part
+from shoeleather.records.analysis import Hypothesis
 from shoeleather.records.findings import failures
 from tasks.analyst.drafting import Desk, Entry, is_trusted, line_of, points_of, record_of
 from tasks.synthesis.sections import Section

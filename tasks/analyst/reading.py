@@ -9,8 +9,8 @@ from itertools import chain
 from prompts.analysing import Pick
 from prompts.asking import Asker
 from prompts.modules import Read
-from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
+from shoeleather.store.index import Passage
 from shoeleather.text.name_matching import Grade, compare_names, has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import name_terms

@@ -8,8 +8,8 @@ from connectors.models.gate import estimate_tokens
 from prompts import investigating
 from prompts.analysing import Draft, SectionDraft, Write
 from prompts.asking import numbered
-from shoeleather.reasoning.records import Scores
 from shoeleather.records import QuestionStatus
+from shoeleather.records.analysis import Scores
 from tasks.analyst.drafting import Desk, is_trusted, line_of, points_of, record_of
 from tasks.answer.evidence import Key, ShortAnswer
 from tasks.critique.review import Mark

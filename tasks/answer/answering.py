@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
+from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block, Kind
 from shoeleather.text.names import find_names
 from shoeleather.text.page_stamps import is_page_stamp

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from shoeleather.index import Passage
+from shoeleather.store.index import Passage
 from shoeleather.text.about import in_third_person
 from shoeleather.text.lexicon.parties import PUBLIC_BODIES
 from shoeleather.text.sentences import Sentence

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from shoeleather.calculations.arithmetic import MAX_OPERANDS, Kind
+from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Kind
 from shoeleather.text.cells import dates_in_label
 from shoeleather.text.dates import find_calendar_dates
 from shoeleather.text.lexicon.accounts import FRAMING_WORDS, LABEL_STOP_WORDS

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
 
-from shoeleather.calculations.arithmetic import (
+from shoeleather.records import QuestionStatus
+from shoeleather.rules.calculations.arithmetic import (
     MAX_OPERANDS,
     Kind,
     as_decimal,
@@ -16,8 +17,7 @@ from shoeleather.calculations.arithmetic import (
     spell_amount,
     working,
 )
-from shoeleather.index import Passage
-from shoeleather.records import QuestionStatus
+from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block
 from shoeleather.text.document import Document
 from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from config.playbooks import Playbook
-from shoeleather.identity.learning import identify
-from shoeleather.identity.records import Identity, IdentityStatus, Subject
 from shoeleather.records import QuestionStatus
+from shoeleather.records.identity import Identity, IdentityStatus, Subject
+from shoeleather.rules.identity.learning import identify
+from shoeleather.settings.playbooks import Playbook
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import has_legal_form
 from tasks.answer.candidates import Candidates

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from shoeleather.calculations.arithmetic import Kind
-from shoeleather.identity.records import Identity, IdentityStatus
 from shoeleather.records import QuestionStatus
+from shoeleather.records.identity import Identity, IdentityStatus
+from shoeleather.rules.calculations.arithmetic import Kind
 from shoeleather.text.parties import party_names_in
 from shoeleather.text.sentences import unwrapped
 from shoeleather.text.terms import has_legal_form

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from shoeleather.index import Passage
+from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind
 from shoeleather.text.lexicon.stances import LIMITING
 from shoeleather.text.sentences import Sentence, Span

@@ -1,7 +1,7 @@
 """The rows of the first page's table, each the short answer to a specific question."""
 
-from config.playbooks import Topic
 from shoeleather.records import QuestionStatus
+from shoeleather.settings.playbooks import Topic
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence, Excerpt, KeyFact
 from tasks.answer.library import Library

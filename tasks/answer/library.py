@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from connectors.errors import Unavailable
 from connectors.models.cross_encoders import CrossEncoder, Entailment, Reader, Reading, Reranker
 from connectors.models.embeddings import Embeddings
-from shoeleather.index import Index, Passage
 from shoeleather.records import Origin
+from shoeleather.store.index import Index, Passage
 from shoeleather.text.terms import terms
 
 # With no reranker, these put similarity and keyword coverage on its scale.

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from shoeleather.index import Passage
+from shoeleather.store.index import Passage
 from shoeleather.text.document import Document
 from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions

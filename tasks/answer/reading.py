@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 
 from connectors.models.cross_encoders import Reading
-from shoeleather.index import Passage
+from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
 from shoeleather.text.name_matching import read_name

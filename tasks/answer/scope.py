@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
-from shoeleather.index import Passage
+from shoeleather.store.index import Passage
 from shoeleather.text.about import (
     is_called_a_company,
     relation_after,

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from config.playbooks import load_playbook
 from shoeleather.records import QuestionStatus
+from shoeleather.settings.playbooks import load_playbook
 from shoeleather.text.lexicon.stances import OUTCOMES
 from shoeleather.text.terms import terms, words
 from tasks.answer.candidates import Candidate, Candidates

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from config.playbooks import Playbook, Topic
-from shoeleather.identity.records import Subject
 from shoeleather.records import QuestionStatus
+from shoeleather.records.identity import Subject
+from shoeleather.settings.playbooks import Playbook, Topic
 from tasks.answer.candidates import Candidate, Candidates
 from tasks.answer.choosing import Entry, choose
 from tasks.answer.connections import connections

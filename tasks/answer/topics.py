@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from config.playbooks import Ask, Topic
-from shoeleather.reasoning.accusations import read_accusations
-from shoeleather.reasoning.responses import read_responses
+from shoeleather.rules.conflicts.accusations import read_accusations
+from shoeleather.rules.conflicts.responses import read_responses
+from shoeleather.settings.playbooks import Ask, Topic
 from shoeleather.text.blocks import Kind
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms

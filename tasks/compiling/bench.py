@@ -5,8 +5,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from config.models import Model, Tier
-from config.settings import Settings
 from connectors.errors import Unavailable
 from connectors.http import HttpClient
 from connectors.models.choosing import choose_models
@@ -18,9 +16,11 @@ from connectors.models.replies import Replies
 from prompts.asking import STEP_TIERS
 from prompts.examples import Example, load_examples
 from shoeleather.errors import UsageError
-from shoeleather.files import typed_path
-from shoeleather.ledger import Ledger
-from shoeleather.vectors import VectorStore
+from shoeleather.settings.models import Model, Tier
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import typed_path
+from shoeleather.store.ledger import Ledger
+from shoeleather.store.vectors import VectorStore
 from tasks.checking import Checker
 from tasks.compiling.runs import CompileOptions
 

@@ -22,12 +22,12 @@ from prompts.judging import Exhibit, Ruling, Submission, judge_inputs, ruling_on
 from prompts.modules import MOST_ITEMS, Attempt, Read, Signature, Step, WriteCheckRepair, problems
 from prompts.optimizing import Case, Mark
 from prompts.signatures import PlannedQuestion
-from shoeleather.checks.claims import Cited, Claim
-from shoeleather.checks.statement import Comparison, Meaning
-from shoeleather.files import sha256
-from shoeleather.index import Index
 from shoeleather.records import Check, Origin, Source
 from shoeleather.records.findings import failures
+from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.statement import Comparison, Meaning
+from shoeleather.store.files import sha256
+from shoeleather.store.index import Index
 from shoeleather.text.composing import over_text
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence, Excerpt

@@ -6,11 +6,11 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from config.settings import Settings
-from shoeleather.brief import AnyCase
 from shoeleather.errors import UsageError
-from shoeleather.files import append_line, read_lines
 from shoeleather.records import Event
+from shoeleather.settings.brief import AnyCase
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import append_line, read_lines
 
 
 class CompileOptions(BaseModel):

@@ -11,7 +11,7 @@ from prompts.examples import Example, split
 from prompts.optimizing import Case, Pupil
 from prompts.programs import SIGNATURES, Decision, Program, Prompt, Scores, program_file, signature_hash
 from shoeleather.errors import BudgetSpent
-from shoeleather.files import write_record
+from shoeleather.store.files import write_record
 from tasks.compiling.bench import Bench
 from tasks.compiling.cases import case_of
 from tasks.compiling.runs import StepResult

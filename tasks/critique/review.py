@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from shoeleather.folder import JobFolder
-from shoeleather.index import Index
-from shoeleather.reasoning.conflicts import find_clashes
-from shoeleather.reasoning.records import Scores
 from shoeleather.records import QuestionStatus, Report, Section
-from shoeleather.render import render
+from shoeleather.records.analysis import Scores
+from shoeleather.report.render import render
+from shoeleather.rules.conflicts.conflicts import find_clashes
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.index import Index
 from shoeleather.text.terms import STOP_WORDS
 from tasks.answer.evidence import Evidence
 from tasks.gather.leads import new_names

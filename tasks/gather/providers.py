@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from config.loading import ConfigError
-from config.settings import Settings
 from connectors.lookup import Connector
 from connectors.lookup.access import Access
 from connectors.search import PROVIDERS
-from shoeleather.brief import Brief
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.settings import Settings
 
 AUTO = "auto"
 LAST_RESORTS = ("duckduckgo", "wikipedia")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from config.settings import Depth
-from shoeleather.tables.records import UserTable
+from shoeleather.records.tables import UserTable
+from shoeleather.settings.settings import Depth
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library

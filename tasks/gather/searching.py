@@ -6,16 +6,16 @@ from math import ceil
 
 from pydantic import BaseModel
 
-from config.settings import Settings
 from connectors.http import HttpClient, without_credentials
 from connectors.lookup import Connector, Lead
 from connectors.lookup.access import Access
 from connectors.lookup.breaker import Breaker
 from connectors.lookup.runner import Result, look_up
 from connectors.search import is_excluded, is_within
-from shoeleather.brief import Brief
-from shoeleather.ledger import Ledger
 from shoeleather.records import ONE_SITE, Attempt, Outcome
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.ledger import Ledger
 
 MAX_SITES_SOUGHT = 8  # more would pass the providers' limits on a query's length
 _RESULTS_TO_CHOOSE_FROM = 10  # cost no more than fewer

@@ -2,7 +2,7 @@
 
 from connectors.models.gate import ModelFailed
 from shoeleather.errors import BudgetSpent
-from shoeleather.files import sha256
+from shoeleather.store.files import sha256
 from tasks.answer.evidence import Evidence
 from tasks.caching import cached_task, uncached_task
 from tasks.gather.leads import Leads, model_leads

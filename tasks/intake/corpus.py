@@ -9,8 +9,8 @@ from pathlib import Path
 from connectors.errors import Unreadable
 from connectors.readers import MAX_DOCUMENT_BYTES
 from shoeleather.errors import UsageError
-from shoeleather.inbox import cited_name
 from shoeleather.records import CORPUS
+from shoeleather.store.inbox import cited_name
 from tasks.reading import Item, Reader, Reading
 
 MAX_FILES = 200_000

@@ -7,12 +7,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from config.playbooks import Playbook, Topic
 from connectors.models.embeddings import Embeddings
 from prompts import investigating
 from prompts.assistant import Assistant
-from shoeleather.brief import Brief
-from shoeleather.reasoning.records import Hypothesis
+from shoeleather.records.analysis import Hypothesis
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.playbooks import Playbook, Topic
 from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import terms

@@ -3,18 +3,18 @@
 import os
 from contextlib import suppress
 
-from config.loading import ConfigError
-from config.models import Tier
-from config.playbooks import NO_PLAYBOOK, load_exclusions, load_playbook
-from config.settings import Settings
-from config.source_classes import load_source_classes
 from connectors.errors import Unavailable
 from connectors.http.client import HttpClient, OnRequest
 from connectors.models.choosing import choose_models, cloud_models, confirm_models
 from connectors.notifier import Notifier
-from shoeleather.brief import Brief, bucket_url
 from shoeleather.errors import UsageError
-from shoeleather.files import typed_path
+from shoeleather.settings.brief import Brief, bucket_url
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.models import Tier
+from shoeleather.settings.playbooks import NO_PLAYBOOK, load_exclusions, load_playbook
+from shoeleather.settings.settings import Settings
+from shoeleather.settings.source_classes import load_source_classes
+from shoeleather.store.files import typed_path
 from tasks.gather.providers import search_providers
 from tasks.intake.record import Intake
 from tasks.lookups.permitted import NONE, check_playbook_sources, check_sources

@@ -5,13 +5,13 @@ import time
 from contextlib import nullcontext
 
 from connectors.models.gate import ModelFailed
-from shoeleather.brief import Brief
-from shoeleather.documents import card_of
 from shoeleather.errors import BudgetSpent
-from shoeleather.plurals import counted
 from shoeleather.records import Source
-from shoeleather.render import render
+from shoeleather.report.render import render
+from shoeleather.settings.brief import Brief
+from shoeleather.store.documents import card_of
 from shoeleather.text.names import find_names
+from shoeleather.text.plurals import counted
 from tasks.analyst.packs import describe
 from tasks.caching import cached_task, uncached_task
 from tasks.intake.corpus import FILES_PER_BATCH, CorpusFile, read_file

@@ -6,17 +6,17 @@ from textwrap import shorten
 
 from pydantic import BaseModel
 
-from config.settings import Depth, Settings
 from connectors.http import HttpClient, without_credentials
 from connectors.lookup import Record, has_name
 from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover, find_connector
 from connectors.lookup.runner import Result, look_up
 from connectors.search import is_excluded
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.ledger import Ledger
 from shoeleather.records import Attempt, LookupFacts, Origin, Outcome
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Depth, Settings
+from shoeleather.store.ledger import Ledger
 from shoeleather.text.name_matching import Grade, compare_names
 from tasks.gather.searching import Searcher
 from tasks.lookups.lookup import WHOLE_RECORD, Lookup

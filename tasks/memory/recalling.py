@@ -6,17 +6,17 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from connectors.search import is_excluded
-from shoeleather.documents import open_document, store_document
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import read_bytes, read_record, sha256, write_atomically, write_record
-from shoeleather.folder import JobFolder
-from shoeleather.memory.relations import MENTIONED
-from shoeleather.memory.store import Memory, Receipt
-from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, EarlierJob, Origin
-from shoeleather.render import render
+from shoeleather.report.render import render
+from shoeleather.store.documents import open_document, store_document
+from shoeleather.store.files import read_bytes, read_record, sha256, write_atomically, write_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.memory.relations import MENTIONED
+from shoeleather.store.memory.store import Memory, Receipt
 from shoeleather.text.name_matching import name_key
 from shoeleather.text.names import find_names
+from shoeleather.text.plurals import counted
 from tasks.memory.keeping import with_memory
 from tasks.reading import Item, Reading
 from tasks.vetting import is_instruction

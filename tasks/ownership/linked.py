@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shoeleather.identity.records import Subject
+from shoeleather.records.identity import Subject
 from shoeleather.records.ownership import Ownership, Party, TieKind
-from shoeleather.registers.wording import tie_to_subject
+from shoeleather.rules.registers.wording import tie_to_subject
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import has_legal_form
 from tasks.intake.planning import Plan

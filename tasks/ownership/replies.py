@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from shoeleather.records import Attempt, Outcome, last_lookups
 from shoeleather.records.ownership import Darkness
-from shoeleather.registers.lines import COMPANIES_HOUSE, Line, lines_in
+from shoeleather.rules.registers.lines import COMPANIES_HOUSE, Line, lines_in
 from tasks.lookups.lookup import Lookup
 
 UK, GLEIF = "companies_house", "gleif"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from shoeleather.identity.clues import agree, are_apart
 from shoeleather.records.ownership import Darkness, Party, Resolution, TieKind
-from shoeleather.registers.lines import COMPANIES_HOUSE, Line, uk_number
-from shoeleather.registers.reading import company_in, tie_in
+from shoeleather.rules.identity.clues import agree, are_apart
+from shoeleather.rules.registers.lines import COMPANIES_HOUSE, Line, uk_number
+from shoeleather.rules.registers.reading import company_in, tie_in
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from tasks.ownership.replies import GLEIF, REGISTERS, UK, Registers, Reply
 

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from shoeleather.identity.records import Identity, IdentityStatus
-from shoeleather.index import Index
-from shoeleather.reasoning.confidence import confidence
 from shoeleather.records import (
     Attempt,
     Check,
@@ -23,10 +20,13 @@ from shoeleather.records import (
     StatementKind,
     last_lookups,
 )
+from shoeleather.records.identity import Identity, IdentityStatus
 from shoeleather.records.ownership import Darkness, Ownership, Resolution, Stake, TieKind
-from shoeleather.registers.lines import Line, lines_in
-from shoeleather.registers.rechecking import tells_its_stake
-from shoeleather.registers.wording import stake_sentence
+from shoeleather.rules.conflicts.confidence import confidence
+from shoeleather.rules.registers.lines import Line, lines_in
+from shoeleather.rules.registers.rechecking import tells_its_stake
+from shoeleather.rules.registers.wording import stake_sentence
+from shoeleather.store.index import Index
 from shoeleather.text.name_matching import has_name
 from tasks.answer.evidence import Evidence, Excerpt, Flag
 from tasks.intake.planning import Plan

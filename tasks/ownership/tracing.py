@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shoeleather.identity.clues import agree
 from shoeleather.records.ownership import Darkness, DarkSpot, Ownership, Party, Tie, TieKind
-from shoeleather.registers.lines import THROUGH_A_TRUST, Label, Line
-from shoeleather.registers.reading import tie_in
-from shoeleather.registers.stakes import holdings, reached, stakes_in
+from shoeleather.rules.identity.clues import agree
+from shoeleather.rules.registers.lines import THROUGH_A_TRUST, Label, Line
+from shoeleather.rules.registers.reading import tie_in
+from shoeleather.rules.registers.stakes import holdings, reached, stakes_in
 from shoeleather.text.name_matching import Grade, compare_names
 from tasks.lookups.lookup import Lookup
 from tasks.ownership.replies import GLEIF, UK, Registers, Reply

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from shoeleather.reasoning.allegations import Case
-from shoeleather.reasoning.conflicts import find_clashes
-from shoeleather.reasoning.records import Allegation, Disagreement, Moment, Proceeding
-from shoeleather.reasoning.timeline import event_dates
 from shoeleather.records import Source
+from shoeleather.records.analysis import Allegation, Disagreement, Moment, Proceeding
+from shoeleather.rules.conflicts.allegations import Case
+from shoeleather.rules.conflicts.conflicts import find_clashes
+from shoeleather.rules.conflicts.timeline import event_dates
 from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
 from tasks.casebook import Casebook

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from shoeleather.index import Index
+from shoeleather.store.index import Index
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.intake.planning import Inquiry, Plan
 from tasks.reasoning.matters import as_said, cases_in, matters

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from shoeleather.index import Index, Passage
-from shoeleather.reasoning.accusations import read_accusations
-from shoeleather.reasoning.allegations import accused, find_allegations, outcome_query
-from shoeleather.reasoning.conflicts import find_clashes
-from shoeleather.reasoning.legal_lexicon import OUTCOME_WORDS
+from shoeleather.rules.conflicts.accusations import read_accusations
+from shoeleather.rules.conflicts.allegations import accused, find_allegations, outcome_query
+from shoeleather.rules.conflicts.conflicts import find_clashes
+from shoeleather.rules.conflicts.legal_lexicon import OUTCOME_WORDS
+from shoeleather.store.index import Index, Passage
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, name_terms, terms, words
 from tasks.answer.evidence import Evidence, Excerpt, Key

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from shoeleather.reasoning.confidence import Support
-from shoeleather.reasoning.conflicts import Clash
-from shoeleather.reasoning.records import Account, Disagreement
 from shoeleather.records import Finding
+from shoeleather.records.analysis import Account, Disagreement
+from shoeleather.rules.conflicts.confidence import Support
+from shoeleather.rules.conflicts.conflicts import Clash
 from tasks.answer.evidence import Key
 from tasks.reasoning.matters import Matter
 from tasks.reasoning.standing import Standing

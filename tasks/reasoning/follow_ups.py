@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from shoeleather.reasoning.records import Allegation, FollowUp
 from shoeleather.records import QuestionStatus, Report
+from shoeleather.records.analysis import Allegation, FollowUp
 from shoeleather.text.name_matching import name_key
 from tasks.intake.planning import Plan
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from shoeleather.reasoning.polarity import stance_on
-from shoeleather.reasoning.records import Allegation, Disagreement, Hypothesis, HypothesisStatus
-from shoeleather.reasoning.said import Said
+from shoeleather.records.analysis import Allegation, Disagreement, Hypothesis, HypothesisStatus
+from shoeleather.rules.conflicts.polarity import stance_on
+from shoeleather.rules.conflicts.said import Said
 from tasks.synthesis.writing import Point
 
 MAX_QUOTES = 3

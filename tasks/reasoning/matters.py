@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from shoeleather.index import Index
-from shoeleather.reasoning.accusations import read_accusations
-from shoeleather.reasoning.allegations import Case, find_allegations
-from shoeleather.reasoning.mentions import Mention
-from shoeleather.reasoning.parties import is_named
-from shoeleather.reasoning.said import LEAD_UP, Said
 from shoeleather.records import Quote
+from shoeleather.rules.conflicts.accusations import read_accusations
+from shoeleather.rules.conflicts.allegations import Case, find_allegations
+from shoeleather.rules.conflicts.mentions import Mention
+from shoeleather.rules.conflicts.parties import is_named
+from shoeleather.rules.conflicts.said import LEAD_UP, Said
+from shoeleather.store.index import Index
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
 from shoeleather.text.terms import has_legal_form, name_terms, terms

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
-from config.source_classes import SourceClass, SourceClasses
-from shoeleather.reasoning.confidence import Support, age_in_years
-from shoeleather.reasoning.independence import Independence
 from shoeleather.records import Finding, Origin, Source
+from shoeleather.rules.conflicts.confidence import Support, age_in_years
+from shoeleather.rules.conflicts.independence import Independence
+from shoeleather.settings.source_classes import SourceClass, SourceClasses
 
 
 class Standing:

@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from shoeleather.brief import MAX_TEXT
-from shoeleather.files import write_atomically
-from shoeleather.folder import JobFolder
-from shoeleather.markdown import plain
 from shoeleather.records import Finding, Origin, ReviewStatus
-from shoeleather.signoff.applying import unreviewed_report
+from shoeleather.report.markdown import plain
+from shoeleather.report.signoff.applying import unreviewed_report
+from shoeleather.settings.brief import MAX_TEXT
+from shoeleather.store.files import write_atomically
+from shoeleather.store.folder import JobFolder
 from shoeleather.text.terms import terms
 from tasks.reflection.tally import decided_findings
 

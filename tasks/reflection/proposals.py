@@ -9,7 +9,8 @@ from typing import Any
 from pydantic import BaseModel
 from ruamel.yaml import YAML
 
-from config.playbooks import (
+from shoeleather.errors import ShoeleatherError
+from shoeleather.settings.playbooks import (
     EVERY_JOB,
     SHIPPED_PLAYBOOKS,
     Exclusions,
@@ -19,8 +20,7 @@ from config.playbooks import (
     own_playbook,
     playbook_file,
 )
-from shoeleather.errors import ShoeleatherError
-from shoeleather.files import write_atomically
+from shoeleather.store.files import write_atomically
 from tasks.reflection.tally import Tally
 
 # One decision may be a slip, or about one odd page.

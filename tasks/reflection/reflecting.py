@@ -4,10 +4,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from config.settings import Settings
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import write_record
 from shoeleather.records import Finding, JobStatus
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import write_record
 from tasks.memory.keeping import remembered_jobs
 from tasks.reflection.examples import write_examples
 from tasks.reflection.proposals import Proposal, propose

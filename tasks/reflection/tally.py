@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
 from shoeleather.records import Finding, ReviewStatus
-from shoeleather.signoff.applying import reviewed_findings
+from shoeleather.report.signoff.applying import reviewed_findings
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
 from tasks.intake.planning import Plan
 
 Cause = tuple[str, str, str, str]

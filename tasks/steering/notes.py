@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import NamedTuple
 
-from shoeleather.files import write_atomically
-from shoeleather.folder import JobFolder
-from shoeleather.render import render
+from shoeleather.report.render import render
+from shoeleather.store.files import write_atomically
+from shoeleather.store.folder import JobFolder
 from tasks.answer.evidence import Excerpt
 from tasks.vetting import is_instruction, one_line
 

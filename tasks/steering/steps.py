@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from prompts.steering import Move, next_move
-from shoeleather.plurals import counted
 from shoeleather.records import Attempt, Origin
+from shoeleather.text.plurals import counted
 from shoeleather.text.terms import terms
 from tasks.caching import uncached_task
 from tasks.intake.planning import Inquiry

@@ -6,19 +6,19 @@ from pydantic import BaseModel
 
 from prompts.asking import Asker
 from prompts.calculating import STEP, Proposal, propose
-from shoeleather.calculations.amounts import Amount, find_amounts
-from shoeleather.calculations.arithmetic import Kind, code_for
-from shoeleather.calculations.dates import DATES, find_dates, work_out_dates
-from shoeleather.calculations.fitness import misfits
-from shoeleather.calculations.obvious import obvious, worded
-from shoeleather.calculations.rechecking import calculation_faults, claim_of, figure_faults
-from shoeleather.calculations.rows import cell_operand
-from shoeleather.calculations.running import run_on, work_out
-from shoeleather.calculations.sandbox import CodeFailed
-from shoeleather.checks.claims import Cited, Claim
-from shoeleather.checks.evidence import in_words
 from shoeleather.records import Calculation, Check, Finding, Operand
 from shoeleather.records.findings import failures
+from shoeleather.rules.calculations.amounts import Amount, find_amounts
+from shoeleather.rules.calculations.arithmetic import Kind, code_for
+from shoeleather.rules.calculations.dates import DATES, find_dates, work_out_dates
+from shoeleather.rules.calculations.fitness import misfits
+from shoeleather.rules.calculations.obvious import obvious, worded
+from shoeleather.rules.calculations.rechecking import calculation_faults, claim_of, figure_faults
+from shoeleather.rules.calculations.rows import cell_operand
+from shoeleather.rules.calculations.running import run_on, work_out
+from shoeleather.rules.calculations.sandbox import CodeFailed
+from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import in_words
 from shoeleather.text.document import Document
 from tasks.answer.evidence import ShortAnswer
 from tasks.checking import Checker

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from shoeleather.checks import check_statement
-from shoeleather.folder import JobFolder
-from shoeleather.identity.records import Identity
 from shoeleather.records import Finding, Quote, Source
-from shoeleather.render import render
+from shoeleather.records.identity import Identity
+from shoeleather.report.render import render
+from shoeleather.rules.checks import check_statement
+from shoeleather.store.folder import JobFolder
 from tasks.answer.evidence import Excerpt
 from tasks.identities import Identities
 

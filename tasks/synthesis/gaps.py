@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from shoeleather.plurals import counted
 from shoeleather.records import CORPUS, Attempt, Gap, last_lookups, unanswered_queries
+from shoeleather.text.plurals import counted
 from tasks.answer.choosing import LASTING
 from tasks.answer.evidence import Evidence
 from tasks.intake.planning import Inquiry

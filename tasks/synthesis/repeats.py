@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from shoeleather.checks import check_statement, omitted_figures
 from shoeleather.records import Finding
+from shoeleather.rules.checks import check_statement, omitted_figures
 from shoeleather.rules.relating import Relation, agreement_of
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.terms import terms

@@ -4,9 +4,6 @@ from collections.abc import Callable, Sequence
 
 from pydantic import BaseModel
 
-from config.source_classes import load_source_classes
-from shoeleather.checks import CHECK_NAMES
-from shoeleather.plurals import counted
 from shoeleather.records import (
     Answer,
     Check,
@@ -22,8 +19,11 @@ from shoeleather.records import (
     Statement,
 )
 from shoeleather.records.ownership import Resolution
-from shoeleather.render import render
-from shoeleather.signoff.decisions import inherit_decisions
+from shoeleather.report.render import render
+from shoeleather.report.signoff.decisions import inherit_decisions
+from shoeleather.rules.checks import CHECK_NAMES
+from shoeleather.settings.source_classes import load_source_classes
+from shoeleather.text.plurals import counted
 from tasks.answer.evidence import Evidence
 from tasks.answer.topics import RED_FLAG
 from tasks.casebook import Casebook

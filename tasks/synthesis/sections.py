@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from shoeleather.reasoning.records import Scores
 from shoeleather.records import Finding
+from shoeleather.records.analysis import Scores
 from tasks.intake.planning import Inquiry
 from tasks.synthesis.computing import Computing
 from tasks.synthesis.writing import Point, Writing

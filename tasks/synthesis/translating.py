@@ -4,8 +4,8 @@ from functools import cache
 from typing import Any
 
 from prompts.assistant import Assistant
-from shoeleather.checks.translated import figures_not_in
 from shoeleather.records import Translation
+from shoeleather.rules.checks.translated import figures_not_in
 from shoeleather.text.terms import is_latin
 from tasks.vetting import Rejection, holds_link_or_marker, one_line
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from shoeleather.checks import check_statement
 from shoeleather.records import Calculation, Check, Finding
+from shoeleather.rules.checks import check_statement
 from tasks.vetting import Rejection, is_instruction
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from shoeleather.markdown import plain
 from shoeleather.records import QuestionStatus
+from shoeleather.records.tables import UserTable
+from shoeleather.report.markdown import plain
 from shoeleather.rules.relating import AGREEING, relate_values
-from shoeleather.tables.records import UserTable
 from shoeleather.text.blocks import Kind
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import mentions, name_terms, terms

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shoeleather.markdown import plain
 from shoeleather.records import QuestionStatus
+from shoeleather.report.markdown import plain
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library

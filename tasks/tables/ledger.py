@@ -16,7 +16,7 @@ from shoeleather.records import (
     last_searches,
     unanswered_queries,
 )
-from shoeleather.tables.records import Cell, Part, PartStatus, Table, TableKind
+from shoeleather.records.tables import Cell, Part, PartStatus, Table, TableKind
 from shoeleather.text.name_matching import find_mentions
 from shoeleather.text.terms import words
 from tasks.intake.planning import Inquiry

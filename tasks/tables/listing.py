@@ -4,16 +4,16 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from config.synonyms import load_synonyms
-from shoeleather.checks.clauses import NEGATION
-from shoeleather.index import Passage
 from shoeleather.records import QuestionStatus
+from shoeleather.rules.checks.clauses import NEGATION
+from shoeleather.settings.synonyms import load_synonyms
+from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.name_matching import find_mentions, has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, terms
-from shoeleather.us_states import STATE_CODES
+from shoeleather.text.us_states import STATE_CODES
 from tasks.answer.asking import Question, read_question
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.excerpts import cut

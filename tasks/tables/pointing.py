@@ -5,9 +5,9 @@ import re
 from prompts import investigating
 from prompts.assistant import Assistant
 from prompts.judging import supports
-from shoeleather.checks import check_statement
-from shoeleather.markdown import plain
 from shoeleather.records.findings import failures
+from shoeleather.report.markdown import plain
+from shoeleather.rules.checks import check_statement
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.questions import PAST_HOLDERS
 from tasks.answer.evidence import Evidence

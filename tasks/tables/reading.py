@@ -10,10 +10,10 @@ from pathlib import Path
 
 from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.files import sha256, typed_path
-from shoeleather.tables.records import UserTable
+from shoeleather.records.tables import UserTable
+from shoeleather.settings.brief import Brief
+from shoeleather.store.files import sha256, typed_path
 from shoeleather.text.terms import words
 
 MAX_BYTES = 20_000_000

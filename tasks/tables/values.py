@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from shoeleather.checks.clauses import read_clauses
-from shoeleather.markdown import plain
+from shoeleather.report.markdown import plain
+from shoeleather.rules.checks.clauses import read_clauses
 from shoeleather.text.headers import kind_of
 from shoeleather.text.lexicon.stances import ATTRIBUTION
 from shoeleather.text.name_matching import Grade, compare_names

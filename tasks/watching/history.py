@@ -6,13 +6,13 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from filelock import FileLock
 
-from config.settings import Settings
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import sha256
-from shoeleather.folder import JobFolder
-from shoeleather.jobs import readable_jobs
-from shoeleather.ownership import owning
 from shoeleather.records import Job, JobStatus
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import sha256
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import readable_jobs
+from shoeleather.store.locks import owning
 from tasks.backups import unsynced_file
 from tasks.task_cache import forget_results
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from config.settings import Settings
 from connectors.errors import ConnectorError
-from shoeleather.brief import Brief
-from shoeleather.changes.records import Baseline
-from shoeleather.changes.snapshots import Snapshot, baseline_of
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
+from shoeleather.records.changes import Baseline
+from shoeleather.report.changes.snapshots import Snapshot, baseline_of
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Settings
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
 from tasks.intake.planning import Plan
 from tasks.intake.record import Intake
 from tasks.watching.history import baseline_for, fetch_baseline

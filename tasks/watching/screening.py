@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from config.playbooks import Ask, Playbook
-from shoeleather.changes.records import Tracked
 from shoeleather.records import Quote
+from shoeleather.records.changes import Tracked
+from shoeleather.settings.playbooks import Ask, Playbook
 from tasks.answer.candidates import Candidates
 from tasks.answer.choosing import LASTING
 from tasks.answer.library import Library

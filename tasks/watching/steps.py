@@ -1,11 +1,11 @@
 """The task that compares a watch's run with the one before."""
 
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.records import Baseline, Changes
-from shoeleather.changes.rendering import tally
-from shoeleather.changes.snapshots import snapshot_of
-from shoeleather.documents import store_document
-from shoeleather.files import write_record
+from shoeleather.records.changes import Baseline, Changes
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.rendering import tally
+from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.store.documents import store_document
+from shoeleather.store.files import write_record
 from tasks.caching import uncached_task
 from tasks.intake.goals import choose_for
 from tasks.publishing import write_changes

@@ -1,9 +1,9 @@
 import pytest
 
 from connectors.readers import read_document
-from shoeleather.files import sha256
-from shoeleather.index import Index
 from shoeleather.records import Source
+from shoeleather.store.files import sha256
+from shoeleather.store.index import Index
 from tasks.answer.library import Library
 
 

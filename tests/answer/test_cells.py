@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.readers import read_document
-from shoeleather.calculations.rechecking import calculation_faults
-from shoeleather.checks.claims import Cited
-from shoeleather.files import sha256
-from shoeleather.index import Index
 from shoeleather.records import Finding, Quote, Source
+from shoeleather.rules.calculations.rechecking import calculation_faults
+from shoeleather.rules.checks.claims import Cited
+from shoeleather.store.files import sha256
+from shoeleather.store.index import Index
 from tasks.answer.asking import read_question
 from tasks.answer.cells import answer_from_cells
 from tasks.answer.library import Library

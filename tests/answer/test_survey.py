@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from config.playbooks import load_playbook
+from shoeleather.settings.playbooks import load_playbook
 from tasks.answer.survey import survey
 
 

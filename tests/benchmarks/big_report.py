@@ -8,8 +8,8 @@ from statistics import median
 
 import pymupdf
 
-from config.environment import load_settings
-from shoeleather.web_report.receipts import MAX_PICTURES
+from shoeleather.report.html.receipts import MAX_PICTURES
+from shoeleather.settings.environment import load_settings
 from tests.built import built_job
 from tests.chromium import opened
 

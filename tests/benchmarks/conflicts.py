@@ -14,9 +14,9 @@ from pathlib import Path
 import yaml
 from statement_checks import MONTH, change_date, change_negation, edit_one
 
-from shoeleather.reasoning.allegations import find_allegations
-from shoeleather.reasoning.conflicts import find_clashes
-from shoeleather.reasoning.said import LEAD_UP, Said
+from shoeleather.rules.conflicts.allegations import find_allegations
+from shoeleather.rules.conflicts.conflicts import find_clashes
+from shoeleather.rules.conflicts.said import LEAD_UP, Said
 from shoeleather.text.composing import over_text
 from shoeleather.text.plain import looks_like_record
 from shoeleather.text.terms import STOP_WORDS, words

@@ -19,19 +19,19 @@ from pathlib import Path
 from types import SimpleNamespace
 from uuid import uuid4
 
-from config.environment import load_settings
 from connectors.errors import Unavailable, Unreadable
 from connectors.http import Page
 from connectors.models.cross_encoders import Entailment
 from connectors.readers import read_document
 from connectors.readers.document import NO_AIDS
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.records import Baseline
-from shoeleather.changes.snapshots import baseline_of, snapshot_of
-from shoeleather.documents import open_document, store_document
-from shoeleather.files import sha256, write_record
-from shoeleather.jobs import create_job
 from shoeleather.records import Finding, Method, Question, Quote, Report, Statement
+from shoeleather.records.changes import Baseline
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.snapshots import baseline_of, snapshot_of
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.documents import open_document, store_document
+from shoeleather.store.files import sha256, write_record
+from shoeleather.store.jobs import create_job
 from tasks.fetching import Fetcher
 from tasks.notices import of_changes
 from tasks.reading import Reader

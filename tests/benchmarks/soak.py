@@ -18,8 +18,8 @@ import httpx
 import psutil
 import yaml
 
-from shoeleather.jobs import readable_jobs
-from shoeleather.verification import verify
+from shoeleather.store.jobs import readable_jobs
+from shoeleather.store.verification import verify
 from tests.benchmarks.bench import new_home
 from tests.benchmarks.faulty import Faults, faulty_services
 

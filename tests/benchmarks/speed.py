@@ -8,13 +8,13 @@ from uuid import uuid4
 
 import apsw
 
-from config.models import Tier, load_tiers
 from connectors.errors import ConnectorError
 from connectors.models.loading import load_local_encoder
 from connectors.readers import read_document
-from shoeleather.files import sha256
-from shoeleather.jobs import create_job
 from shoeleather.records import Origin, Source
+from shoeleather.settings.models import Tier, load_tiers
+from shoeleather.store.files import sha256
+from shoeleather.store.jobs import create_job
 from tests.benchmarks.bench import answering, new_home, rows, timed, write_corpus
 from tests.harness import EXAMPLE, verified
 from tests.loopback import Reply, serve

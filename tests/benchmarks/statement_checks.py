@@ -14,9 +14,9 @@ from pathlib import Path
 
 from sentencex import segment
 
-from config.environment import load_settings
 from connectors.models.cross_encoders import Entailment
-from shoeleather.checks.claims import Cited, Claim
+from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.settings.environment import load_settings
 from tasks.checking import Checker
 
 PER_KIND = 200

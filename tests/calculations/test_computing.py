@@ -11,15 +11,15 @@ from connectors.models.gate import Gate
 from connectors.models.replies import Replies
 from connectors.readers import read_document
 from prompts.assistant import Assistant
-from shoeleather.calculations import shown
-from shoeleather.calculations.rechecking import calculation_faults
-from shoeleather.checks.claims import Cited
-from shoeleather.folder import JobFolder
-from shoeleather.ledger import Ledger
 from shoeleather.records import Finding, Quote, Statement
+from shoeleather.rules.calculations import shown
+from shoeleather.rules.calculations.rechecking import calculation_faults
+from shoeleather.rules.checks.claims import Cited
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.ledger import Ledger
+from shoeleather.store.verification import verify
 from shoeleather.text.card import Card
 from shoeleather.text.composing import over_text
-from shoeleather.verification import verify
 from tasks.checking import Checker
 from tasks.synthesis.computing import calculate_for_job, calculate_obvious
 from tasks.synthesis.writing import Point

@@ -3,14 +3,14 @@ from decimal import Decimal
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from shoeleather.calculations import shown
-from shoeleather.calculations.amounts import find_amounts
-from shoeleather.calculations.arithmetic import Kind, code_for
-from shoeleather.calculations.obvious import worded
-from shoeleather.calculations.rechecking import calculation_faults
-from shoeleather.calculations.running import work_out
-from shoeleather.checks.claims import Cited
 from shoeleather.records import Calculation, Operand
+from shoeleather.rules.calculations import shown
+from shoeleather.rules.calculations.amounts import find_amounts
+from shoeleather.rules.calculations.arithmetic import Kind, code_for
+from shoeleather.rules.calculations.obvious import worded
+from shoeleather.rules.calculations.rechecking import calculation_faults
+from shoeleather.rules.calculations.running import work_out
+from shoeleather.rules.checks.claims import Cited
 
 pennies = st.integers(1, 10**9).map(lambda number: Decimal(number) / 100)
 styles = st.sampled_from(["£{:,.2f}", "${:,.2f} million", "CHF {:,.2f}", "{:,.2f} tonnes", "€{:.2f}bn"])

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from shoeleather.calculations import sandbox
+from shoeleather.rules.calculations import sandbox
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,6 @@ import re
 from uuid import uuid4
 
 from connectors.readers import read_document
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.records import Baseline
-from shoeleather.changes.snapshots import baseline_of, snapshot_of
-from shoeleather.changes.versions import Readers
-from shoeleather.documents import facts_of, store_document
-from shoeleather.files import sha256, write_record
-from shoeleather.jobs import create_job
 from shoeleather.records import (
     CORPUS,
     Answer,
@@ -25,6 +18,13 @@ from shoeleather.records import (
     Source,
     Statement,
 )
+from shoeleather.records.changes import Baseline
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.snapshots import baseline_of, snapshot_of
+from shoeleather.report.changes.versions import Readers
+from shoeleather.store.documents import facts_of, store_document
+from shoeleather.store.files import sha256, write_record
+from shoeleather.store.jobs import create_job
 from shoeleather.text.composing import over_text
 from shoeleather.text.plain import looks_like_record
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shoeleather.changes.alignment import Alignment
+from shoeleather.report.changes.alignment import Alignment
 from shoeleather.text.composing import over_text
 from shoeleather.text.page_stamps import is_page_stamp
 

@@ -5,14 +5,14 @@ from contextlib import closing
 
 import pytest
 
-from config.playbooks import load_playbook
 from connectors.readers.document import NO_AIDS
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.rendering import render_changes
-from shoeleather.changes.snapshots import baseline_of
-from shoeleather.changes.versions import Readers
-from shoeleather.documents import open_document
-from shoeleather.index import Index
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.rendering import render_changes
+from shoeleather.report.changes.snapshots import baseline_of
+from shoeleather.report.changes.versions import Readers
+from shoeleather.settings.playbooks import load_playbook
+from shoeleather.store.documents import open_document
+from shoeleather.store.index import Index
 from tasks.answer.library import Library
 from tasks.notices import of_changes
 from tasks.rereading import readers_with

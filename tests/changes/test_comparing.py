@@ -2,10 +2,10 @@
 
 import pytest
 
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.rendering import render_changes, side_by_side
-from shoeleather.changes.snapshots import snapshot_of
-from shoeleather.files import sha256
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.rendering import render_changes, side_by_side
+from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.store.files import sha256
 from shoeleather.text.composing import over_text
 from tests.changes.jobs import NO_READERS, changes, kinds
 

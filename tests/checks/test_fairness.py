@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from connectors.readers import read_document
-from shoeleather.checks.claims import Cited, Claim
-from shoeleather.checks.statement import Comparison, Meaning
+from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.text.card import Card
 from shoeleather.text.composing import over_text
 from tasks.checking import Checker

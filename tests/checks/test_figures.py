@@ -1,4 +1,4 @@
-from shoeleather.checks import omitted_figures, unknown_figures
+from shoeleather.rules.checks import omitted_figures, unknown_figures
 
 
 def test_unknown_figures_are_given_as_spelled_and_in_order():

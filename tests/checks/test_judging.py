@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from shoeleather.checks.claims import Cited, Claim
 from shoeleather.records.findings import failures
+from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.text.card import Card
 from shoeleather.text.composing import over_text
 from tasks.checking import NO_VERDICT, Checker

@@ -9,11 +9,11 @@ import pytest
 
 from interfaces.checking import Draft, check_draft, open_checker
 from interfaces.pairs import read_pairs
-from shoeleather.drafts import read_draft
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import sha256
-from shoeleather.folder import JobFolder
 from shoeleather.records import Source
+from shoeleather.store.files import sha256
+from shoeleather.store.folder import JobFolder
+from shoeleather.text.drafts import read_draft
 from tests.harness import REPOSITORY, Research
 from tests.scripted import chat_server
 

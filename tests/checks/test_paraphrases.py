@@ -2,9 +2,9 @@
 
 import pytest
 
-from shoeleather.checks.claims import Cited, Claim
-from shoeleather.checks.closest import closest_sentences
-from shoeleather.checks.statement import Comparison, Meaning
+from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.closest import closest_sentences
+from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.rules.relating import Relation
 from tasks.checking import relation_to
 

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shoeleather.checks import check_statement, omitted_figures, unknown_figures
+from shoeleather.rules.checks import check_statement, omitted_figures, unknown_figures
 from shoeleather.text.names import find_names
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)

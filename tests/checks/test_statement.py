@@ -2,7 +2,7 @@
 
 import pytest
 
-from shoeleather.checks import check_statement
+from shoeleather.rules.checks import check_statement
 
 
 def failed(text, *quotes, known_names=""):

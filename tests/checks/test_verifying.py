@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from shoeleather.checksums import write_checksums
-from shoeleather.exports.packing import write_pack
-from shoeleather.exports.sharing import SharedJob
-from shoeleather.verification import verify, verify_pack
+from shoeleather.report.exports.packing import write_pack
+from shoeleather.report.exports.sharing import SharedJob
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.verification import verify, verify_pack
 from tests.built import built_job
 from tests.harness import REPOSITORY
 

@@ -7,7 +7,7 @@ from connectors.http import HttpClient, pacing
 from connectors.lookup import rates
 from connectors.lookup.runner import look_up
 from connectors.search import PROVIDERS
-from shoeleather.ledger import Ledger
+from shoeleather.store.ledger import Ledger
 from tests.loopback import HangUp, serve
 
 KEY = "s3cr3t-k3y"

@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from connectors import browser_finding, browser_requests, browser_visit
-from connectors.browser import Browser, find_browser
+from connectors.browser import Browser
+from connectors.browser_finding import find_browser
 from connectors.errors import Blocked, Unavailable, Unreadable
 from connectors.http import HttpClient, Page
 from connectors.readers import read_document

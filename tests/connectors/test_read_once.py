@@ -18,7 +18,7 @@ from connectors.readers.cache import DocumentCache
 from connectors.readers.document import NO_AIDS
 from connectors.readers.workers import Workers
 from shoeleather.errors import Aborted
-from shoeleather.files import sha256
+from shoeleather.store.files import sha256
 from tasks import extracting
 from tasks.extracting import Extractor
 from tests.harness import wait_for

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from connectors.readers import read_document
 from connectors.readers.document import Aids
-from shoeleather.files import sha256
-from shoeleather.folder import JobFolder
 from shoeleather.records import CORPUS
+from shoeleather.store.files import sha256
+from shoeleather.store.folder import JobFolder
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.composing import compose
 from tasks.reading import Item, Reader

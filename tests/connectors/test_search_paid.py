@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from connectors.search import PROVIDERS, is_excluded
-from shoeleather.ledger import read_entries
+from shoeleather.store.ledger import read_entries
 from tests.connectors.conftest import KEY
 from tests.loopback import HangUp, Reply
 

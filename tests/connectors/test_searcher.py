@@ -2,11 +2,11 @@
 
 import pytest
 
-from config.environment import load_settings
-from config.loading import ConfigError
-from shoeleather.brief import Brief
-from shoeleather.ledger import Ledger, read_entries
 from shoeleather.records import last_searches, unanswered_queries
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.environment import load_settings
+from shoeleather.settings.loading import ConfigError
+from shoeleather.store.ledger import Ledger, read_entries
 from tasks.gather.providers import lacks_search, search_providers
 from tasks.gather.searching import Searcher
 from tasks.synthesis.gaps import could_not_look

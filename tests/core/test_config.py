@@ -2,8 +2,8 @@
 
 from interfaces.caches import clear_caches
 from interfaces.origins import settings_in_force
-from shoeleather.files import write_atomically
-from shoeleather.verification import verify
+from shoeleather.store.files import write_atomically
+from shoeleather.store.verification import verify
 from tasks.task_cache import task_cache
 from tests.built import built_job
 

@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from shoeleather.jobs import create_job, find_job, folder_of_run
+from shoeleather.store.jobs import create_job, find_job, folder_of_run
 
 # Prefect's scheduler makes version 7 ids, many in one moment.
 PLANNED_TOGETHER = [

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shoeleather.errors import BudgetSpent
-from shoeleather.ledger import Ledger
+from shoeleather.store.ledger import Ledger
 
 
 def ignore(message):

@@ -7,7 +7,7 @@ import pytest
 import shoeleather
 from interfaces.cli import main
 from shoeleather.errors import UsageError
-from shoeleather.files import typed_path
+from shoeleather.store.files import typed_path
 from tasks.intake.corpus import MAX_DEPTH, list_corpus
 from tests.built import built_job
 

@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import shoeleather
-from shoeleather.databases import Cache
-from shoeleather.documents import open_document
-from shoeleather.index import Index
 from shoeleather.records import Quote
+from shoeleather.store.databases import Cache
+from shoeleather.store.documents import open_document
+from shoeleather.store.index import Index
 from tests.built import built_job
 
 AWKWARD = [

@@ -1,8 +1,8 @@
 import pytest
 
-from shoeleather.changes.alignment import units_in
-from shoeleather.markdown import quotation
 from shoeleather.records import Quote
+from shoeleather.report.changes.alignment import units_in
+from shoeleather.report.markdown import quotation
 
 FORM = "Owner: Jo Lin\nAuditor: Halden Ltd"
 WRAPPED = "Correction: the fine\nwas never paid."

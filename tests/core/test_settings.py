@@ -1,7 +1,7 @@
 import pytest
 
-from config.loading import ConfigError
-from config.models import CHAT_TIERS, Tier, load_tiers
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.models import CHAT_TIERS, Tier, load_tiers
 
 
 def test_order_of_precedence(configure, tmp_path):

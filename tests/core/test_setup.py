@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from config.environment import load_settings, save_variables, variable_layers, variables_for_child
-from config.models import Tier, load_tiers
 from interfaces.cli import app, setup
-from shoeleather.brief import Brief
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.environment import load_settings, save_variables, variable_layers, variables_for_child
+from shoeleather.settings.models import Tier, load_tiers
 from tests.first_day import KEY, services
 
 CONTACT = "Zoë Lee <zoe@paper.test>"

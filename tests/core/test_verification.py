@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from shoeleather.checksums import write_checksums
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import read_record
-from shoeleather.folder import JobFolder
-from shoeleather.verification import verify
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.verification import verify
 from tasks.intake.preflight import preflight_again
 from tasks.intake.record import Intake
 

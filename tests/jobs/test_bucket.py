@@ -6,9 +6,9 @@ import pytest
 
 from connectors.bucket import Bucket
 from connectors.errors import Unavailable
-from shoeleather.checksums import write_checksums
-from shoeleather.folder import JobFolder
-from shoeleather.verification import verify
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.verification import verify
 from tasks.syncing import NotWhole, pull, push
 from tests.harness import REPOSITORY
 

@@ -1,7 +1,7 @@
 """`research compile`, and a whole job after it."""
 
 from prompts.programs import SIGNATURES, Program, Prompt, Scores, program_file, signature_hash
-from shoeleather.files import write_record
+from shoeleather.store.files import write_record
 from tests.scripted import apt_pupil, chat_server, posts, step_of
 
 MODEL = "openai/pupil"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pymupdf
 import pytest
 
-from shoeleather.files import sha256
+from shoeleather.store.files import sha256
 from tests.harness import Job, verified
 from tests.loopback import Reply
 from tests.samples import zipped

@@ -5,7 +5,7 @@ import pytest
 from interfaces.mcp import leading
 from interfaces.mcp.server import folder_of
 from shoeleather.errors import UsageError
-from shoeleather.verification import verify
+from shoeleather.store.verification import verify
 from tasks.agent_led.assessing import Draft
 from tasks.agent_led.concluding import Sentence
 

@@ -3,8 +3,8 @@
 import json
 import re
 
-from shoeleather.folder import JobFolder
-from shoeleather.verification import verify
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.verification import verify
 from tests.harness import verified
 from tests.loopback import serve
 from tests.registers import Registers, corporate, officer, person

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from config.loading import SHIPPED, read_yaml
-from config.providers import model_providers
-from config.settings import Depth, Settings, variable_name
+from shoeleather.settings.loading import SHIPPED, read_yaml
+from shoeleather.settings.providers import model_providers
+from shoeleather.settings.settings import Depth, Settings, variable_name
 from tests.manual.catalogue import specs
 from tests.manual.tables import code, table
 

@@ -4,12 +4,12 @@ from contextlib import contextmanager
 
 import pytest
 
-from config.playbooks import load_playbook
 from connectors.readers import read_document
-from shoeleather.files import sha256
-from shoeleather.index import Index
-from shoeleather.reasoning.records import Hypothesis
 from shoeleather.records import Finding, Part, Quote, Source
+from shoeleather.records.analysis import Hypothesis
+from shoeleather.settings.playbooks import load_playbook
+from shoeleather.store.files import sha256
+from shoeleather.store.index import Index
 from tasks.analyst.drafting import Desk
 from tasks.analyst.packs import found_by, packs_of, within
 from tasks.analyst.page import conclude

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import pytest
 
-from config.models import Tier
 from connectors.models.gate import estimate_tokens
 from interfaces.compiling import undo_compile
 from prompts.assistant import Assistant
@@ -16,6 +15,7 @@ from prompts.modules import Read
 from prompts.optimizing import Mark
 from prompts.programs import Scores
 from shoeleather.records import now
+from shoeleather.settings.models import Tier
 from tasks.checking import Checker
 from tasks.compiling.bench import open_bench
 from tasks.compiling.cases import case_of

@@ -7,7 +7,7 @@ import pytest
 from connectors.errors import Unavailable
 from connectors.models.cross_encoders import Entailment, has_extra
 from connectors.models.pretrained import SentenceEncoder
-from shoeleather.checks.claims import Cited, Claim
+from shoeleather.rules.checks.claims import Cited, Claim
 from tasks.checking import Checker
 
 HURT = "Nobody was hurt in the fire at the depot, which cost £240,000 to repair."

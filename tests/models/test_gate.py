@@ -3,15 +3,16 @@ from contextlib import contextmanager
 import pytest
 import yaml
 
-from config.models import Tier
 from connectors.http import HttpClient
-from connectors.models.choosing import ModelUnusable, choose_models
+from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate, ModelFailed, NotAsked, estimate_tokens
 from connectors.models.replies import Replies
+from connectors.models.servers import ModelUnusable
 from connectors.models.wire import ChatRequest
 from prompts.assistant import Assistant
 from prompts.judging import supports
-from shoeleather.ledger import Ledger
+from shoeleather.settings.models import Tier
+from shoeleather.store.ledger import Ledger
 from tests.loopback import HangUp, Reply, serve
 from tests.scripted import completion, fields_of, numbered
 

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from config.models import Tier
 from connectors.http import HttpClient
 from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate
@@ -17,8 +16,9 @@ from interfaces.diagnosis import diagnose
 from prompts.asking import STEP_TIERS, Asker
 from prompts.probing import Probes
 from prompts.programs import SIGNATURES, Program, Prompt, Scores, program_file, signature_hash
-from shoeleather.files import write_record
-from shoeleather.ledger import Ledger
+from shoeleather.settings.models import Tier
+from shoeleather.store.files import write_record
+from shoeleather.store.ledger import Ledger
 from tests.loopback import Reply
 from tests.scripted import PASSED_PROBE, chat_server, completion, posts
 

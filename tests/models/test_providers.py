@@ -8,18 +8,18 @@ from datetime import UTC, datetime
 import httpx
 import pytest
 
-from config.models import Tier, load_tiers
-from config.providers import model_providers
 from connectors.http import HttpClient
 from connectors.models import choosing
 from connectors.models.catalogue import catalogued, price_now
-from connectors.models.choosing import ModelUnusable, choose_models
+from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate, ModelFailed
 from connectors.models.replies import Replies
-from connectors.models.servers import server_for
+from connectors.models.servers import ModelUnusable, server_for
 from connectors.models.wire import ChatRequest
 from prompts.assistant import Assistant
-from shoeleather.ledger import Ledger
+from shoeleather.settings.models import Tier, load_tiers
+from shoeleather.settings.providers import model_providers
+from shoeleather.store.ledger import Ledger
 from tests.loopback import Reply, serve
 from tests.scripted import completion, posts
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shoeleather.records.ownership import Band, Tie
-from shoeleather.registers.stakes import stakes_in
+from shoeleather.rules.registers.stakes import stakes_in
 
 PARTIES = "SABCDE"
 

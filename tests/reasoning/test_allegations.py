@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.models.cross_encoders import Reading
-from shoeleather.reasoning.allegations import accused, find_allegations
-from shoeleather.reasoning.said import Said
+from shoeleather.rules.conflicts.allegations import accused, find_allegations
+from shoeleather.rules.conflicts.said import Said
 from tasks.reasoning.matters import Matter, cases_in
 
 HALDEN = "Halden Foods Ltd"

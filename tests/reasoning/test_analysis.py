@@ -1,4 +1,4 @@
-from shoeleather.reasoning.records import Allegation, Proceeding
+from shoeleather.records.analysis import Allegation, Proceeding
 from tasks.reasoning.analysis import Analysis
 
 

@@ -7,10 +7,10 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from shoeleather.reasoning.conflicts import find_clashes
-from shoeleather.reasoning.polarity import stance_on
-from shoeleather.reasoning.said import Said
-from shoeleather.reasoning.timeline import event_dates
+from shoeleather.rules.conflicts.conflicts import find_clashes
+from shoeleather.rules.conflicts.polarity import stance_on
+from shoeleather.rules.conflicts.said import Said
+from shoeleather.rules.conflicts.timeline import event_dates
 from shoeleather.text.plain import looks_like_record
 
 PAIRS = yaml.safe_load(Path(__file__).with_name("pairs.yaml").read_text(encoding="utf-8"))

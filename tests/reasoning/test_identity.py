@@ -6,14 +6,14 @@ from itertools import permutations
 
 import pytest
 
-from config.settings import Depth
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.identity.learning import identify
-from shoeleather.identity.records import Subject
-from shoeleather.identity.sorting import Sorter
-from shoeleather.index import Index
 from shoeleather.records import Source
+from shoeleather.records.identity import Subject
+from shoeleather.rules.identity.learning import identify
+from shoeleather.rules.identity.sorting import Sorter
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.settings import Depth
+from shoeleather.store.index import Index
 from shoeleather.text.composing import over_text
 from tasks.casebook import Casebook
 from tasks.identities import Identities

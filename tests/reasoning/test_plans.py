@@ -2,9 +2,9 @@
 
 import pytest
 
-from config.loading import ConfigError
-from config.playbooks import SHIPPED_PLAYBOOKS, load_playbook
-from shoeleather.brief import Brief
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, load_playbook
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.gather.leads import queries_after
 from tasks.intake.planning import make_plan

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from config.loading import ConfigError
-from config.source_classes import load_source_classes
-from shoeleather.reasoning.confidence import Support, confidence
 from shoeleather.records import Finding, Quote, Source
+from shoeleather.rules.conflicts.confidence import Support, confidence
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.source_classes import load_source_classes
 from tasks.reasoning.standing import Standing
 
 FACT = "Acme Ltd employs 52 people."

@@ -1,9 +1,9 @@
 import pytest
 
-from config.environment import _given
 from connectors.http import HttpClient, pacing
 from connectors.lookup.runner import look_up
 from connectors.search import PROVIDERS
+from shoeleather.settings.environment import _given
 from tests.loopback import serve
 from tests.records.replay import variables_for
 

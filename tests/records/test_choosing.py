@@ -2,10 +2,10 @@
 
 import pytest
 
-from config.loading import ConfigError
-from config.playbooks import SHIPPED_PLAYBOOKS, load_playbook
-from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.loading import ConfigError
+from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, load_playbook
 from tasks.intake.planning import Inquiry, Plan, make_plan
 from tasks.intake.preflight import preflight
 from tasks.lookups.choosing import choose_lookups, lookups_for_added

@@ -16,7 +16,7 @@ from connectors.http import HttpClient, pacing
 from connectors.lookup import Rate, per_day, rates
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.scrubbing import scrubbed
-from shoeleather.ledger import Ledger
+from shoeleather.store.ledger import Ledger
 from tests.loopback import Reply
 from tests.records.replay import cases_of
 

@@ -10,7 +10,7 @@ import pytest
 
 from connectors.http import HttpClient
 from interfaces.looking import search_one
-from shoeleather.files import write_atomically
+from shoeleather.store.files import write_atomically
 from tests.harness import REPOSITORY, wait_for
 
 

@@ -14,10 +14,10 @@ from connectors.records import sanctions
 from connectors.records._names import alike, sound_of
 from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
-from shoeleather.identity.births import Fit, compare_births
-from shoeleather.identity.records import Subject
-from shoeleather.identity.sorting import Sorter
 from shoeleather.records import Source
+from shoeleather.records.identity import Subject
+from shoeleather.rules.identity.births import Fit, compare_births
+from shoeleather.rules.identity.sorting import Sorter
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import words
 from tests.loopback import Reply

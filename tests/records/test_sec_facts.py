@@ -3,8 +3,8 @@
 import pytest
 
 from connectors.lookup.discovery import find_connector
-from shoeleather.index import Index
 from shoeleather.records import Source
+from shoeleather.store.index import Index
 from tasks.answer.asking import read_question
 from tasks.answer.cells import answer_from_cells
 from tasks.answer.library import Library

@@ -12,14 +12,14 @@ from connectors.models.cross_encoders import Reader
 from connectors.models.replies import Replies, Reply
 from interfaces.deleting import delete_job
 from interfaces.reviewing import decide
-from shoeleather.checksums import altered_files, sealed_files
 from shoeleather.errors import ShoeleatherError
-from shoeleather.files import sha256
-from shoeleather.folder import JobFolder
-from shoeleather.inbox import add_to_inbox
-from shoeleather.jobs import find_job, scratch_prefix
-from shoeleather.undo import journal_file
-from shoeleather.verification import verify
+from shoeleather.store.checksums import altered_files, sealed_files
+from shoeleather.store.files import sha256
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.inbox import add_to_inbox
+from shoeleather.store.jobs import find_job, scratch_prefix
+from shoeleather.store.undo import journal_file
+from shoeleather.store.verification import verify
 from tasks import notices, outbox
 from tasks.archiver import Archiver
 from tests.built import built_job

@@ -8,23 +8,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from connectors.lookup.record import Figure, Original, Record
-from shoeleather.documents import facts_of, store_document
-from shoeleather.files import sha256, write_record
-from shoeleather.identity.records import Identity
-from shoeleather.reasoning.records import Account, Disagreement, Moment
+from connectors.lookup.answers import Original
+from connectors.lookup.record import Figure, Record
 from shoeleather.records import Lead, Quote, Review, Source
+from shoeleather.records.analysis import Account, Disagreement, Moment
+from shoeleather.records.identity import Identity
 from shoeleather.records.ownership import Band, DarkSpot, Ownership, Party, Tie
 from shoeleather.records.screening import ListMatch, Screening
-from shoeleather.registers.stakes import stakes_in
-from shoeleather.signoff.applying import signed_off
-from shoeleather.web_report.charts.bars import draw_bars
-from shoeleather.web_report.charts.drawing import text_width
-from shoeleather.web_report.charts.figures import YearFigure
-from shoeleather.web_report.charts.ownership import Box, Node, draw_owners
-from shoeleather.web_report.charts.section import charts_of
-from shoeleather.web_report.charts.timeline import Event, draw_timeline
-from shoeleather.web_report.page import WebReport
+from shoeleather.report.html.charts.bars import draw_bars
+from shoeleather.report.html.charts.drawing import text_width
+from shoeleather.report.html.charts.figures import YearFigure
+from shoeleather.report.html.charts.ownership import Box, Node, draw_owners
+from shoeleather.report.html.charts.section import charts_of
+from shoeleather.report.html.charts.timeline import Event, draw_timeline
+from shoeleather.report.html.page import WebReport
+from shoeleather.report.signoff.applying import signed_off
+from shoeleather.rules.registers.stakes import stakes_in
+from shoeleather.store.documents import facts_of, store_document
+from shoeleather.store.files import sha256, write_record
 from tests.built import HOSTILE, built_job
 from tests.chromium import opened, serious_findings
 

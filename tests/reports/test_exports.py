@@ -13,18 +13,18 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 import shoeleather
-from connectors.browser import find_browser
+from connectors.browser_finding import find_browser
 from connectors.readers import members_of, read_document
 from connectors.readers.outlook import Tag
 from interfaces.exporting import export_job
 from interfaces.reviewing import decide
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.snapshots import snapshot_of
-from shoeleather.changes.versions import Readers
-from shoeleather.checksums import write_checksums
-from shoeleather.documents import store_document
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import write_record
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.report.changes.versions import Readers
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.documents import store_document
+from shoeleather.store.files import write_record
 from tasks.publishing import write_report
 from tests.binary_files import compound, msg_storage
 from tests.built import CORPUS_FOLDER, HOSTILE, built_job

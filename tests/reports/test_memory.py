@@ -8,22 +8,22 @@ from types import SimpleNamespace
 import networkx
 import pytest
 
-from config.playbooks import load_playbook
 from interfaces.deleting import delete_job
 from interfaces.finding import search_jobs
 from interfaces.remembering import find_path, list_communities, show_entity
 from interfaces.reviewing import decide
 from prompts.examples import load_examples
-from shoeleather.brief import Brief
-from shoeleather.catalogue import Scope
-from shoeleather.checksums import write_checksums
 from shoeleather.errors import UsageError
-from shoeleather.files import write_record
-from shoeleather.memory import store
-from shoeleather.memory.graph import as_graphml, as_neo4j
-from shoeleather.memory.relations import links_in
-from shoeleather.memory.wordings import relations_in
 from shoeleather.records import Answer, Lead, now
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.playbooks import load_playbook
+from shoeleather.store.catalogue import Scope
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.files import write_record
+from shoeleather.store.memory import store
+from shoeleather.store.memory.graph import as_graphml, as_neo4j
+from shoeleather.store.memory.relations import links_in
+from shoeleather.store.memory.wordings import relations_in
 from tasks.intake.planning import Plan
 from tasks.intake.preflight import preflight
 from tasks.memory import recalling

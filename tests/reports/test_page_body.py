@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from shoeleather.identity.records import Identity
 from shoeleather.records import Answer, Gap, Lead, Question, Statement
-from shoeleather.tables.records import Cell, Part, Table
+from shoeleather.records.identity import Identity
+from shoeleather.records.tables import Cell, Part, Table
 from tasks.publishing import write_html, write_report
 from tests.built import HOSTILE, built_job
 from tests.chromium import opened, serious_findings

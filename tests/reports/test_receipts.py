@@ -9,19 +9,19 @@ import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
-from config.environment import load_settings
-from connectors.browser import find_browser
+from connectors.browser_finding import find_browser
 from connectors.readers.document import NO_AIDS
 from connectors.readers.page_pictures import pictures_of
 from interfaces.exporting import export_job
-from shoeleather.changes.comparing import compare
-from shoeleather.changes.snapshots import snapshot_of
-from shoeleather.changes.versions import Readers
-from shoeleather.checksums import write_checksums
-from shoeleather.documents import store_document
-from shoeleather.files import write_record
 from shoeleather.records import Answer
-from shoeleather.web_report.receipts import confidence_in_words
+from shoeleather.report.changes.comparing import compare
+from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.report.changes.versions import Readers
+from shoeleather.report.html.receipts import confidence_in_words
+from shoeleather.settings.environment import load_settings
+from shoeleather.store.checksums import write_checksums
+from shoeleather.store.documents import store_document
+from shoeleather.store.files import write_record
 from tasks.publishing import write_html, write_report
 from tests.built import HOSTILE, built_job
 from tests.chromium import opened, serious_findings

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shoeleather.parties_view import parties_of
-from shoeleather.quoted_rows import rows_in
 from shoeleather.records import Quote, Screening
 from shoeleather.records.ownership import Ownership, Party, Tie
-from shoeleather.remedies import for_readers
-from shoeleather.render import render_report
-from shoeleather.tables.records import Cell, Part, Table
-from shoeleather.web_report.direction import directed
+from shoeleather.records.tables import Cell, Part, Table
+from shoeleather.report.html.direction import directed
+from shoeleather.report.parties_view import parties_of
+from shoeleather.report.quoted_rows import rows_in
+from shoeleather.report.remedies import for_readers
+from shoeleather.report.render import render_report
 from tests.built import built_job
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import shoeleather
 from interfaces.reviewing import decide
-from shoeleather.signoff.changes import signed_off_changes
-from shoeleather.signoff.decisions import Decision, add_decisions
+from shoeleather.report.signoff.changes import signed_off_changes
+from shoeleather.report.signoff.decisions import Decision, add_decisions
 from tests.built import watch_runs
 
 FLEET = "Tarnwick Ferries runs three vessels."

@@ -6,12 +6,12 @@ import pytest
 
 from interfaces.reviewing import decide
 from shoeleather.errors import ShoeleatherError
-from shoeleather.ownership import owning
-from shoeleather.reasoning.records import Account, Disagreement
 from shoeleather.records import Review, ReviewStatus
-from shoeleather.signoff.applying import reviewed_findings, signed_off
-from shoeleather.signoff.decisions import Decision, add_decisions
-from shoeleather.verification import verify
+from shoeleather.records.analysis import Account, Disagreement
+from shoeleather.report.signoff.applying import reviewed_findings, signed_off
+from shoeleather.report.signoff.decisions import Decision, add_decisions
+from shoeleather.store.locks import owning
+from shoeleather.store.verification import verify
 from tasks.publishing import amending
 from tests.built import built_job, continued
 from tests.harness import Research

@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 
 import shoeleather
-from shoeleather.checksums import checksum_lines
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.files import sha256
 from shoeleather.records import now
+from shoeleather.store.checksums import checksum_lines
+from shoeleather.store.files import sha256
 from tests.built import built_job
 from tests.harness import Research
 from tests.loopback import Reply, serve

@@ -10,14 +10,14 @@ import pytest
 
 from connectors.bucket import Bucket, NoSuchKey
 from interfaces.reviewing import decide
-from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError
-from shoeleather.folder import JobFolder
-from shoeleather.inbox import add_to_inbox, inbox_files
-from shoeleather.jobs import readable_jobs
-from shoeleather.ownership import owning, recovered
-from shoeleather.signoff.decisions import decisions_in
-from shoeleather.verification import verify
+from shoeleather.report.signoff.decisions import decisions_in
+from shoeleather.settings.brief import Brief
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.inbox import add_to_inbox, inbox_files
+from shoeleather.store.jobs import readable_jobs
+from shoeleather.store.locks import owning, recovered
+from shoeleather.store.verification import verify
 from tasks.backups import back_up, sync_both_ways
 from tasks.intake.record import Intake
 from tasks.opening import find_or_pull, new_job

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shoeleather.reasoning.said import Said
+from shoeleather.rules.conflicts.said import Said
 from shoeleather.rules.relating import relate, relate_values
 
 PAIRS = {

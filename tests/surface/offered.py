@@ -10,15 +10,11 @@ from typing import get_args
 
 import connectors.lookup
 import shoeleather
-from config.loading import read_yaml
 from interfaces.api.serving import GROUPS
 from interfaces.launching import FLOWS
 from interfaces.mcp import jobs, leading  # noqa: F401  (they add their tools)
 from interfaces.mcp.server import server
 from shoeleather.api import SourceWithText
-from shoeleather.brief import Brief
-from shoeleather.changes.records import Changes, FindingKind, SourceKind
-from shoeleather.folder import JobFolder
 from shoeleather.records import (
     Attempt,
     CompletionReason,
@@ -31,7 +27,11 @@ from shoeleather.records import (
     ReportStatus,
     ReviewStatus,
 )
-from shoeleather.verification import Verification
+from shoeleather.records.changes import Changes, FindingKind, SourceKind
+from shoeleather.settings.brief import Brief
+from shoeleather.settings.loading import read_yaml
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.verification import Verification
 from tests.harness import REPOSITORY
 from tests.manual import commands, settings
 

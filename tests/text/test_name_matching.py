@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shoeleather.checks import check_statement
+from shoeleather.rules.checks import check_statement
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions, has_name, name_key
 from shoeleather.text.terms import terms
 

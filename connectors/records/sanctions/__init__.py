@@ -22,7 +22,7 @@ from connectors.records.sanctions.ofac import read_ofac
 from connectors.records.sanctions.uk import read_uk
 from connectors.records.sanctions.un import read_un
 from connectors.records.sanctions.us import read_us
-from shoeleather.plurals import counted
+from shoeleather.text.plurals import counted
 
 _HOURS_KEPT = 6
 _DAYS_UNTIL_STALE = 30

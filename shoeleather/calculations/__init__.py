@@ -1,5 +1,0 @@
-"""Figures that are computed from those of quotes."""
-
-from shoeleather.calculations.arithmetic import shown
-
-__all__ = ["shown"]

@@ -1,0 +1,1 @@
+"""What people read: Markdown, HTML, exports, sign-off and changes."""

@@ -1,0 +1,194 @@
+"""A job as a comparison sees it: the places that it read or failed to, and the quotes that it took from each."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from shoeleather.records import (
+    CORPUS,
+    GONE,
+    Attempt,
+    Part,
+    Quote,
+    Record,
+    Report,
+    Section,
+    last_lookups,
+    unanswered_queries,
+)
+from shoeleather.records.changes import Baseline, Place, Side, Tracked
+from shoeleather.store.files import read_record
+from shoeleather.store.folder import JobFolder
+from shoeleather.store.jobs import find_job
+
+
+class _Intake(Record):
+    brief: Record
+
+
+@dataclass
+class Snapshot:
+    folder: JobFolder
+    report: Report
+    places: list[Place]
+    side: Side
+    settled: set[str]
+    """The addresses that were read in full, or are known to have gone."""
+
+    lookup_details: dict[str, str]
+    """What each lookup said of itself, by address."""
+
+    def lead_with(self, flags: list[Tracked]) -> None:
+        """Tracks red flags that outrank those of the report, whether or not it had room for them."""
+        for place in self.places:
+            own = [flag for flag in flags if flag.quote.source == place.source]
+            for flag in own:
+                flag.stated = any(t.stated and _overlap(t.quote, flag.quote) for t in place.tracked)
+            others = [t.model_copy(update={"red_flag": t.red_flag and t.red_flag + len(flags)}) for t in place.tracked]
+            place.tracked = own + others
+
+    def why_missing(self, place: Place) -> str:
+        """Of a place that only the earlier job has."""
+        if self.has_lost(place):
+            return "The service no longer gives it for this query." if place.lookup else "It is no longer there."
+        if place.is_local and self._unlisted_folders is not None and self._is_in_empty_folder(place):
+            return "Its folder is empty or missing, as a share is when it is not mounted."
+        return self.lookup_details.get(place.lookup) or "The later job did not try it."
+
+    def has_lost(self, file: Place) -> bool:
+        """Whether the job went through the corpus, archive or lookup that held it, and it was not there."""
+        if file.lookup:
+            return file.lookup in self.settled
+        if not file.is_local:
+            return "#" in file.url and file.url.partition("#")[0] in self.settled
+        is_listed = self._unlisted_folders is not None and not file.url.startswith(self._unlisted_folders)
+        return is_listed and not self._is_in_empty_folder(file)
+
+    def _is_in_empty_folder(self, file: Place) -> bool:
+        """A subfolder that has lost every file cannot be told from a share that is not mounted."""
+        return "/" in file.name and _folders_of(file)[-1] not in self._folders
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {folder for place in self.places if place.is_local for folder in _folders_of(place)}
+
+    @cached_property
+    def _unlisted_folders(self) -> tuple[str, ...] | None:
+        files = [place for place in self.places if place.is_local]
+        if not files or any(gap.kind == "cut_short" for gap in self.report.gaps):
+            return None
+        return tuple(place.url + mark for place in files if place.failure for mark in "/#")
+
+
+def _overlap(first: Quote, second: Quote) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _folders_of(file: Place) -> list[str]:
+    """The outermost first."""
+    return list(accumulate(f"{step}/" for step in file.url.partition("#")[0].split("/")[:-1]))
+
+
+def find_snapshot(root: Path, reference: str, as_baseline: bool = False) -> Snapshot:
+    """By a job's id or folder, or by the path of its report or of one in its history. A path may start with the id."""
+    path = Path(reference)
+    if path.parent.name == "report.history":
+        folder = find_job(root, str(path.parent.parent))
+        return _snapshot(folder, read_record(folder.path / "report.history" / f"{path.stem}.json", Report))
+    folder = find_job(root, str(path.parent) if path.name in ("report.json", "report.md") else reference)
+    return baseline_of(folder) if as_baseline else snapshot_of(folder)
+
+
+def snapshot_of(folder: JobFolder) -> Snapshot:
+    return _snapshot(folder, folder.report())
+
+
+def baseline_of(folder: JobFolder) -> Snapshot:
+    """A watch's run also holds the last good version of what it could not read."""
+    snapshot = snapshot_of(folder)
+    if folder.baseline_file.exists():
+        snapshot.places = read_record(folder.baseline_file, Baseline).places
+    for place in snapshot.places:
+        if place.source and not folder.source_file(place.source).exists():  # pruned
+            place.source = None
+    return snapshot
+
+
+def _snapshot(folder: JobFolder, report: Report) -> Snapshot:
+    coverage = folder.coverage()
+    reads = [attempt for attempt in coverage if attempt.action == "read"]
+    # Coverage is in the order of reading, so an earlier report saw the start of it.
+    read_by_then = list(dict.fromkeys(read.source for read in reads if read.source))[: report.method.sources_read]
+    seen = {None, *read_by_then, *(source.sha256 for source in report.sources)}
+    given = {url.partition("#")[0] for url in getattr(read_record(folder.intake_file, _Intake).brief, "urls", [])}
+    tracked = _tracked_by_source(report)
+    latest = {read.address: read for read in reads if read.is_record}  # a later try may have got the whole of it
+    places = [
+        _place(folder, read, given, tracked)
+        for read in reads
+        if read.source in seen and (read.source or read.fell_short) and latest.get(read.address, read) is read
+    ]
+    hosts = Counter(urlsplit(place.url).hostname or "your files" for place in places if place.text_sha256)
+    tried = reads + last_lookups(coverage)
+    settled = {one.address for one in tried if not one.fell_short or one.http_status in GONE}
+    side = Side(
+        job_id=report.job_id,
+        written_at=report.created_at,
+        sources=report.method.sources_read,
+        findings=len(report.findings),
+        statements=len(report.statements),
+        gaps=len(report.gaps),
+        unanswered_searches=len(unanswered_queries(coverage)),
+        hosts=dict(hosts.most_common()),
+    )
+    return Snapshot(folder, report, places, side, settled, {one.address: one.detail for one in tried if one.lookup})
+
+
+def _tracked_by_source(report: Report) -> dict[str, list[Tracked]]:
+    texts = {question.id: question.text for question in report.questions}
+    own = [statement for statement in report.statements if statement.section != Section.NAMESAKES]
+    stated = {f: texts.get(s.question_id or "", "") for s in reversed(own) for f in s.finding_ids}
+    leads = {f: question.text for question in reversed(report.questions) for f in question.finding_ids}
+    flags = {finding: place for place, finding in enumerate(report.red_flags, 1)}
+    first_page = [(s.finding_ids[0], s.lead) for s in own if s.lead and s.finding_ids]
+    labels = {finding: lead.label for finding, lead in first_page if lead.part == Part.RED_FLAG}
+    parties = {finding: s.about for s in own if s.about for finding in s.finding_ids}
+    answers: dict[str, dict[str, str]] = defaultdict(dict)
+    for asked in report.questions:
+        # What an answer quotes is its evidence, and no value.
+        if asked.answer and (value := asked.answer.text.partition("“")[0].rstrip(" :.,")):
+            for cited in asked.answer.finding_ids:
+                answers[cited][asked.text] = value
+    for cited, lead in first_page:
+        if lead.part == Part.KEY_FACT and lead.value:
+            answers[cited][lead.label] = lead.value
+    tracked = defaultdict(list)
+    for finding in report.findings:
+        question = stated.get(finding.id) or leads.get(finding.id, "")
+        for quote in finding.quotes:
+            one = Tracked(quote=quote, question=question, stated=finding.id in stated, answers=answers[finding.id])
+            one.red_flag, one.flag_label = flags.get(finding.id, 0), labels.get(finding.id, "")
+            one.about = parties.get(finding.id, "")
+            tracked[quote.source].append(one)
+    return tracked
+
+
+def _place(folder: JobFolder, read: Attempt, given: set[str], tracked: dict[str, list[Tracked]]) -> Place:
+    is_local = read.where == CORPUS
+    place = Place(
+        url=read.address, name=read.what if is_local else "", given=is_local or (read.inside or read.what) in given
+    )
+    place.lookup = read.inside or "" if read.is_record else ""
+    if read.pruned:
+        place.failure = "It was deleted to meet the disk cap."
+    elif read.source:
+        source = folder.source(read.source)
+        place.source, place.text_sha256, place.tracked = source.sha256, source.text_sha256, tracked[source.sha256]
+        place.unread = read.detail if read.fell_short else ""
+        place.is_gone = read.http_status in GONE  # and so it was read from the archive
+    else:
+        place.failure, place.is_gone = read.detail or read.outcome, read.http_status in GONE
+    return place

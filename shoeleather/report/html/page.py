@@ -1,0 +1,107 @@
+"""Putting the page together. It asks for nothing from outside, and its policy lets only its own script run."""
+
+import hashlib
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from math import inf
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from shoeleather.records import Question
+from shoeleather.report.changes.rendering import render_changes
+from shoeleather.report.html.charts.section import charts_of
+from shoeleather.report.html.direction import directed, direction
+from shoeleather.report.html.receipts import (
+    MAX_PICTURES,
+    Painter,
+    Receipt,
+    confidence_in_words,
+    pictures_for,
+    receipts_of,
+    receipts_of_changes,
+)
+from shoeleather.report.html.sections import html_of, split
+from shoeleather.report.markdown import visible
+from shoeleather.report.render import render_parties, render_report
+from shoeleather.report.report_view import ReportView
+from shoeleather.report.signoff.changes import signed_off_changes
+from shoeleather.store.folder import JobFolder
+from shoeleather.text.plurals import counted
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What a server adds to the page. It is trusted markup and script."""
+
+    in_receipt: str
+    script: str
+
+
+@dataclass(frozen=True)
+class WebReport:
+    folder: JobFolder
+    paint: Painter
+
+    def render(self, controls: Controls | None = None) -> str:
+        report = self.folder.report()
+        opening, parts = split(render_report(report, self.folder.coverage(), links_citations=True))
+        receipts = receipts_of(self.folder, report)
+        changes = signed_off_changes(self.folder)
+        all_receipts = [*receipts.values(), *receipts_of_changes(self.folder, report, changes).values()]
+        numbers = {source.sha256: number for number, source, _ in ReportView(report).cited_sources()}
+        script = _asset("report.js") + (controls.script if controls else "")
+        return (
+            _environment()
+            .get_template("report.html.j2")
+            .render(
+                report=report,
+                opening=opening,
+                changes=changes and split(render_changes(changes, report.goal, (r.finding for r in all_receipts))),
+                parts=parts,
+                parties=[(entry, html_of(markdown)) for entry, markdown in render_parties(report)],
+                receipts=receipts,
+                charts=charts_of(self.folder, report),
+                all_receipts=sorted(all_receipts, key=lambda r: (numbers.get(r.source.sha256, inf), r.finding.key)),
+                source_numbers=numbers,
+                stated={finding_id for statement in report.statements for finding_id in statement.finding_ids},
+                pictures=pictures_for(self.folder, all_receipts, self.paint),
+                max_pictures=MAX_PICTURES,
+                by_source=lambda question: _by_source(question, receipts),
+                controls=Markup(controls.in_receipt) if controls else "",
+                style=Markup(_asset("report.css") + _asset("receipt.css") + _asset("charts.css") + _asset("print.css")),
+                script=Markup(script),
+                script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            )
+        )
+
+
+def _by_source(question: Question, receipts: Mapping[str, Receipt]) -> list[list[Receipt]]:
+    groups = defaultdict(list)
+    for receipt in map(receipts.__getitem__, question.finding_ids):
+        groups[receipt.source.sha256].append(receipt)
+    return list(groups.values())
+
+
+def _asset(name: str) -> str:
+    return (files("shoeleather") / "templates" / "html" / name).read_text(encoding="utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("shoeleather", "templates/html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(counted=counted, base64=lambda content: b64encode(content).decode())
+    environment.filters.update(directed=directed, direction=direction, confidence_in_words=confidence_in_words)
+    environment.tests.update(web_address=lambda url: (url or "").lower().startswith(("http://", "https://")))
+    return environment

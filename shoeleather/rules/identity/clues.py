@@ -1,0 +1,247 @@
+"""What the words around a name say for or against its being the subject's."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from babel import Locale
+
+from shoeleather.records.identity import Identity, IdentityStatus
+from shoeleather.report.markdown import plain
+from shoeleather.rules.identity.births import Fit, compare_births, is_listed_form
+from shoeleather.rules.identity.identifiers import Day, birth_date, compact
+from shoeleather.rules.identity.naming import Mention
+from shoeleather.text.dates import Date
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.terms import terms
+from shoeleather.text.us_states import STATE_CODES
+
+# People move, and many share an age. A number is one company's alone.
+WEAK, STRONG, UNIQUE = 1, 2, 3
+
+_BORN = re.compile(r"\b(?:born|b\.|date of birth|birth ?date|d\.?o\.?b)\b[^;|\n]{0,60}|\A \(\d{4} ?[-–] ?\d{4}\)", re.I)
+_BORN_FIELD = re.compile(r"\| Born: ([^|\n]*[^|\s])")
+_AGE_AFTER = re.compile(r"\A(?:, (?:aged? )?| \((?:aged? )?)(\d\d)(?=[,.)](?!\d))|(?:\n| \| )Age: +(\d\d)\b", re.I)
+_AGE_BEFORE = re.compile(r"\b(\d\d)-year-old (?:[a-z]+ ){0,2}\Z")
+_CODE = r"(?:[A-Z]{1,4}[- ]?)?\d(?:[\dA-Z./-]| (?=\d{3}\b))*(?<![./-])"
+_REGISTRATION = r"(?:company|registration|registered|reg\.?|entity) (?:number|no\b\.?)|crn"
+_NUMBER_NEARBY = re.compile(rf"(?:\A[^.;]{{0,60}}?|\n| \| )(?i:\b(?:{_REGISTRATION}))(?: is)?[\s:#]+({_CODE})")
+_BARE_NUMBER = re.compile(rf"\A \(({_CODE})\)")
+MAY_IDENTIFY = re.compile(
+    rf"{_BORN.pattern}|{_REGISTRATION}|(?:, |\()(?:aged? )?\d\d[,.)](?!\d)|\bage: "
+    r"|-year-old|(?:\d{5}|[-–] ?\d{4})\)",
+    re.IGNORECASE,
+)
+_ROUGHLY = "about "  # before a year of birth that was worked out from an age
+_PLACE = r"(?:the )?(?:State of )?((?-i:[A-Z])[\w.]*(?:,? (?:and )?(?-i:[A-Z])\w*){0,4})"
+_JURISDICTION = re.compile(
+    rf"(?:jurisdiction[^:|\n]*: +|\b(?:incorporated|registered|organi[sz]ed) in ){_PLACE}"
+    rf"|\A,? \(?an? {_PLACE} (?:corporation|company|limited)",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(
+    r"(?:\b(?:address|resident in|residence|registered office): +)([^|\n]+)"
+    r"|(?:\A, \d\d, (?:of|from)|\A, of(?= [^,]* (?:Street|Road|Lane|Avenue|Row|Close|Drive)\b)"
+    r"|\b(?:lives|resides) (?:in|at)|\bregistered office is at) ((?:(?-i:[A-Z\d])[\w'’-]*,? ?)+)",
+    re.IGNORECASE,
+)
+_IN_ANY_ADDRESS = set(terms("street st road rd lane avenue ave row close drive unit suite flat floor"))
+_PARTS_OF_BRITAIN = ("uk", "england", "wales", "england and wales", "scotland", "northern ireland", "great britain")
+
+
+@dataclass(frozen=True)
+class Clue:
+    weight: int
+    fits: bool
+    said: str
+
+
+@dataclass(frozen=True)
+class Written:
+    """The years between which a source was written."""
+
+    first: int
+    last: int
+
+
+def weigh(clues: Sequence[Clue]) -> Identity | None:
+    heaviest = [clue for clue in clues if clue.weight == max(other.weight for other in clues)]
+    if len({clue.fits for clue in heaviest}) != 1:
+        return Identity(reason="the identifiers point both ways") if clues else None
+    status = IdentityStatus.MATCH if heaviest[0].fits else IdentityStatus.NAMESAKE
+    return Identity(status=status, reason="; ".join(dict.fromkeys(plain(clue.said) for clue in heaviest)))
+
+
+def clues_in(mention: Mention, identifiers: Mapping[str, str], written: Written) -> Iterator[Clue]:
+    if mention.other_name:
+        yield Clue(STRONG, False, f"it gives the name {mention.other_name}")
+    text = _words_of(mention)
+    for key, value in identifiers.items():
+        if key == "born":
+            yield from _birth(text, mention, value, written)
+        elif key == "jurisdiction":
+            yield from _jurisdiction(text, value)
+        elif key == "address":
+            yield from _address(text, value)
+        elif is_code(key, value):
+            yield from _code(text, key, value)
+        else:
+            yield from _other(text, key, value)
+
+
+def is_code(key: str, value: str) -> bool:
+    return key not in ("born", "address") and sum(map(str.isdigit, value)) >= 4 and not re.search(r"[a-z]{5}", value)
+
+
+def holds_code(text: str, value: str) -> bool:
+    return compact(value) in {compact(code) for code in re.findall(rf"(?<![\w£$€]){_CODE}", text)}
+
+
+def identifiers_in(mention: Mention, written: Written, source_text: str) -> dict[str, str]:
+    """The date of birth and the company number that the words around a name give. Only these never change."""
+    text, found = _words_of(mention), {}
+    if day := next(_birth_dates(text), None):
+        found["born"] = "-".join(f"{part:02}" for part in (day.year, day.month, day.day) if part)
+    elif (age := _age(text, mention)) and _when_aged(mention, written) == Written(written.last, written.last):
+        found["born"] = f"{_ROUGHLY}{written.last - age}"
+    if number := _NUMBER_NEARBY.search(text):
+        found["registration"] = number[1]
+    elif bare := _BARE_NUMBER.search(text):
+        # A number with no label counts if the source labels another of the same shape.
+        shape = re.sub(r"\d", r"\\d", re.escape(bare[1]))
+        if re.search(rf"(?i:{_REGISTRATION})[\s:#]+{shape}\b", source_text):
+            found["registration"] = bare[1]
+    return {key: value for key, value in found.items() if key == "born" or is_code(key, value)}
+
+
+def agree(key: str, one: str, other: str) -> bool:
+    """Whether two values that `identifiers_in` gave may be one party's."""
+    if key != "born":
+        return _is_same_number(one, other)
+    (ours, our_slack), (theirs, their_slack) = _read_birth(one), _read_birth(other)
+    return _is_same_birth(ours, theirs, our_slack + their_slack)
+
+
+def _words_of(mention: Mention) -> str:
+    fields = mention.before.rpartition("\n")[0]  # a form's, above the name
+    return f"{mention.after}\n{fields}"
+
+
+def _read_birth(value: str) -> tuple[Day, int]:
+    """The date, and by how many years it may be out."""
+    return birth_date(value.removeprefix(_ROUGHLY)) or (0, None, None), 2 if value.startswith(_ROUGHLY) else 0
+
+
+def _is_same_birth(ours: Day, theirs: Day, slack: int) -> bool:
+    return abs(ours[0] - theirs[0]) <= slack and all(
+        a == b for a, b in zip(ours[1:], theirs[1:], strict=True) if a and b
+    )
+
+
+def _birth_dates(text: str) -> Iterator[Date]:
+    for found in _BORN.finditer(text):
+        yield from islice((date for date in ParsedText([found[0]]).dates if date.year), 1)
+
+
+def _age(text: str, mention: Mention) -> int | None:
+    aged = _AGE_AFTER.search(text) or _AGE_BEFORE.search(mention.before)
+    return int(aged[aged.lastindex or 1]) if aged else None
+
+
+def _when_aged(mention: Mention, written: Written) -> Written:
+    """In "Lin, 24, was elected in 1992" the age may be that of 1992."""
+    years = map(int, re.findall(r"\b(?:19|20)\d\d\b", f"{mention.before} {mention.after}"))
+    return Written(min([written.first, *years]), written.last)
+
+
+def _birth(text: str, mention: Mention, value: str, written: Written) -> Iterator[Clue]:
+    born, slack = _read_birth(value)
+    if not slack and (field := _BORN_FIELD.search(text)) and is_listed_form(field[1]):
+        # A list gives several dates, ranges and guesses, of which the first alone would make a namesake.
+        if (fit := compare_births(value, field[1].split("; "))[0]) != Fit.UNKNOWN:
+            yield Clue(STRONG, fit == Fit.AGREES, f"it gives a birth in {field[1]}")
+        return
+    for day in _birth_dates(text):
+        fits = _is_same_birth(born, (day.year or 0, day.month, day.day), slack)
+        yield Clue(STRONG, fits, f"it gives a birth in {day.spelling}")
+    if age := _age(text, mention):
+        then = _when_aged(mention, written)
+        if not then.first - age - 2 - slack <= born[0] <= then.last - age + 1 + slack:
+            when = f"in {then.first}" if then.first == then.last else f"in {then.first} or later"
+            yield Clue(STRONG, False, f"it gives the age {age}, {when}")
+        elif written.first == written.last and abs(written.last - age - born[0]) <= 2 + slack:
+            yield Clue(WEAK, True, f"it gives the age {age}, in {written.first}")
+
+
+def _is_same_number(one: str, other: str) -> bool:
+    """One register's number may be written with its prefix or without."""
+    if one[0].isalpha() and other[0].isalpha():
+        return compact(one) == compact(other)
+    return compact(re.sub(r"\D", "", one)) == compact(re.sub(r"\D", "", other))
+
+
+def _code(text: str, key: str, value: str) -> Iterator[Clue]:
+    label = _REGISTRATION if key == "registration" else rf"{re.escape(key)}(?: number| no\b\.?)?"
+    found = re.search(rf"(?i:\b(?:{label}))(?: is)?[\s:#]+({_CODE})", text)
+    if holds_code(text, value):
+        yield Clue(UNIQUE, True, f"it gives the {key} {value}")
+    elif found and not _is_same_number(found[1], value):
+        yield Clue(UNIQUE, False, f"it gives the {key} {found[1]}")
+
+
+def _jurisdiction(text: str, value: str) -> Iterator[Clue]:
+    for found in _JURISDICTION.finditer(text):
+        said = found[1] or found[2]
+        ours, theirs = _places(value), _places(said.partition(",")[0])
+        if terms(value) == terms(said) or (ours and ours == theirs):
+            yield Clue(WEAK, True, f"it gives the jurisdiction {said}")
+        elif are_apart(value, said.partition(",")[0]):
+            yield Clue(STRONG, False, f"it gives the jurisdiction {said}")
+
+
+def are_apart(one: str, other: str) -> bool:
+    """Whether both are known countries or US states, and neither lies in the other."""
+    ours, theirs = _places(one), _places(other)
+    return bool(ours and theirs) and not any(a.startswith(b) or b.startswith(a) for a in ours for b in theirs)
+
+
+def is_place(name: str) -> bool:
+    """Whether it is the name of a country or a US state."""
+    return len(name) > 2 and bool(_places(name))
+
+
+def _places(typed: str) -> set[str]:
+    """DE is Germany, and Delaware too."""
+    name = typed.lower().replace(".", "").replace("_", "-").strip()
+    return {code for spelling, code in _place_codes() if spelling == name}
+
+
+@cache
+def _place_codes() -> list[tuple[str, str]]:
+    countries = {name: code for code, name in Locale("en").territories.items() if code.isalpha()}
+    states = {name: f"US-{code}" for name, code in STATE_CODES.items()}
+    pairs = [
+        (spelling, code) for name, code in [*countries.items(), *states.items()] for spelling in (name, code[-2:], code)
+    ]
+    return [(name.lower(), code) for name, code in [*pairs, ("usa", "US"), *((n, "GB") for n in _PARTS_OF_BRITAIN)]]
+
+
+def _address(text: str, value: str) -> Iterator[Clue]:
+    ours = set(terms(value)) - _IN_ANY_ADDRESS
+    if ours <= set(terms(text)):
+        yield Clue(WEAK, True, f"it gives the address {value}")
+    elif found := _ADDRESS.search(text):
+        said = (found[1] or found[2]).strip(", ")
+        theirs = set(terms(said)) - _IN_ANY_ADDRESS
+        if theirs and (theirs <= ours or not any(map(str.isalpha, theirs & ours))):
+            yield Clue(WEAK, theirs <= ours, f"it gives the address {said}")
+
+
+def _other(text: str, key: str, value: str) -> Iterator[Clue]:
+    if set(terms(value)) <= set(terms(text)):
+        yield Clue(WEAK, True, f"it gives the {key} {value}")
+    for said in re.findall(rf"(?:\n| \| ){re.escape(key)}: +([^|\n]+)", text, re.IGNORECASE):
+        if not set(terms(said)) & set(terms(value)):
+            yield Clue(WEAK, False, f"it gives the {key} {said}")

@@ -1,0 +1,114 @@
+"""Where settings come from: the environment, then .env.local, .env, setup.env, the user's YAML and the shipped YAML."""
+
+import json
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from dotenv import dotenv_values
+from pydantic import ValidationError
+
+from shoeleather.settings.loading import SHIPPED, ConfigError, configured_path, explain, read_yaml
+from shoeleather.settings.settings import Settings, variable_name
+
+USER_FILE = "settings.yaml"
+SETUP_FILE = "setup.env"
+DOTENV_FOLDER = "RESEARCH_DOTENV_FOLDER"
+
+
+def variables_for_child(settings: Settings) -> dict[str, str]:
+    """What a process in another folder, which sees neither our .env nor our relative paths, needs to share them."""
+    given = {variable_name(name): value for name, value in _given(_merged(_own_layers())).items()}
+    paths = {
+        DOTENV_FOLDER: str(_dotenv_folder().absolute()),
+        "RESEARCH_HOME": str(settings.home),
+        "RESEARCH_JOBS_ROOT": str(settings.jobs_dir),
+    }
+    if (models := Path(settings.models_config or ".")).is_file() and not models.is_absolute():
+        paths["RESEARCH_MODELS_CONFIG"] = str(models.absolute())
+    return {**os.environ, **given, **paths}
+
+
+def variable_layers() -> dict[str, Mapping[str, str | None]]:
+    """By origin. A later one wins, and of the saved variables only those that are set nowhere else are given."""
+    given = _merged(own := _own_layers())
+    saved = _read_dotenv(_home(given) / SETUP_FILE)
+    return own | {SETUP_FILE: {name: value for name, value in saved.items() if name not in given}}
+
+
+def save_variables(home: Path, changes: Mapping[str, str]) -> None:
+    """An empty value removes one. The file holds keys, so it is never readable by others, even for a moment."""
+    saved = {**_read_dotenv(home / SETUP_FILE), **changes}
+    lines = [f"{name}={json.dumps(value, ensure_ascii=False)}\n" for name, value in saved.items() if value]
+    home.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=home, prefix=".", delete=False) as draft:
+        draft.writelines(["# Written by `research setup`.\n", *lines])
+    Path(draft.name).replace(home / SETUP_FILE)
+
+
+def overriding_origin(name: str, saved: str) -> str | None:
+    """Where a variable has another value, which outranks the saved one."""
+    layers = _own_layers()
+    if _merged(layers).get(name, saved) == saved:
+        return None
+    return [origin for origin, layer in layers.items() if name in layer][-1]
+
+
+def users_yaml(home: Path) -> dict[str, Any]:
+    return read_yaml(home / USER_FILE) if (home / USER_FILE).is_file() else {}
+
+
+def _own_layers() -> dict[str, Mapping[str, str | None]]:
+    return {name: _read_dotenv(_dotenv_folder() / name) for name in (".env", ".env.local")} | {
+        "environment": os.environ
+    }
+
+
+def _home(variables: Mapping[str, str]) -> Path:
+    return configured_path(variables.get("RESEARCH_HOME") or platformdirs.user_data_dir("shoeleather"))
+
+
+def _merged(layers: Mapping[str, Mapping[str, str | None]]) -> dict[str, str]:
+    variables = {name: value for layer in layers.values() for name, value in layer.items()}
+    return {name: value for name, value in variables.items() if value}
+
+
+def _given(variables: dict[str, str]) -> dict[str, str]:
+    return {name: value for name in Settings.model_fields if (value := variables.get(variable_name(name)))}
+
+
+def load_settings(trial: Mapping[str, str] | None = None) -> Settings:
+    """The variables of a `trial` outrank all others."""
+    variables = _merged(variable_layers() | {"trial": trial or {}})
+    given, home = _given(variables), _home(variables)
+    users = users_yaml(home)
+    try:
+        shipped = read_yaml(SHIPPED / "defaults.yaml")
+        settings = Settings.model_validate({**_overlay(shipped, users), **given, "home": home})
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        raise ConfigError(f"{variable_name(name) if name in given else home / USER_FILE}: {explain(error)}") from None
+    settings._variables = variables
+    return settings
+
+
+def _dotenv_folder() -> Path:
+    return Path(os.environ.get(DOTENV_FOLDER) or ".")
+
+
+def _read_dotenv(path: Path) -> dict[str, str | None]:
+    try:
+        return dotenv_values(path, encoding="utf-8-sig", interpolate=path.name != SETUP_FILE)
+    except (OSError, UnicodeDecodeError) as error:
+        raise ConfigError(f"Cannot read {path}: it must be a readable file saved as UTF-8.") from error
+
+
+def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for name, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(name), dict)
+        merged[name] = _overlay(base[name], value) if nested else value
+    return merged

@@ -1,1 +1,0 @@
-"""Tables whose every cell is cut from a quote."""
