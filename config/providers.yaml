@@ -1,4 +1,4 @@
-# The servers that a model can be on. shoeleather/settings/providers.py describes the fields, and docs/providers.md their sources.
+# The servers that a model can be on. shoeleather/settings/models.py describes the fields, and docs/providers.md their sources.
 
 providers:
   ollama:

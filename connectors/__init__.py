@@ -1,3 +1,3 @@
 """Everything outside the process: the web, files, models and servers."""
 
-import shoeleather.settings.process  # noqa: F401  (switches telemetry off before a library loads)
+import shoeleather.process  # noqa: F401  (switches telemetry off before a library loads)

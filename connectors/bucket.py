@@ -12,8 +12,8 @@ from pydantic import SecretStr
 from urllib3.exceptions import HTTPError
 
 from connectors.errors import ConnectorError, Unavailable
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.errors import ConfigError
+from shoeleather.settings import Settings
 
 CONNECTIONS = 8
 

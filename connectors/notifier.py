@@ -3,8 +3,8 @@
 import logging
 from typing import Any
 
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.errors import ConfigError
+from shoeleather.settings import Settings
 from shoeleather.store.files import sha256
 
 # Chat services turn these into links, or into a call to everyone in a channel.

@@ -18,8 +18,9 @@ from connectors.errors import ConnectorError, NeedsKey
 from connectors.http import HttpClient, without_credentials
 from connectors.processes import ProcessId, start_detached
 from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.process import NO_TELEMETRY
-from shoeleather.settings.settings import Settings, is_secret
+from shoeleather.process import NO_TELEMETRY
+from shoeleather.settings import Settings
+from shoeleather.settings.schema import is_secret
 from shoeleather.store.files import DamagedFile, read_record, write_atomically, write_record
 
 HOST = "127.0.0.1"

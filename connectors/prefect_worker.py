@@ -9,7 +9,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from connectors.processes import ProcessId, start_detached
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record, sha256, write_record
 
 POOL = "research"

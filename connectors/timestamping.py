@@ -5,8 +5,8 @@ from rfc3161_client import TimestampRequestBuilder
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient
 from shoeleather.errors import ShoeleatherError
-from shoeleather.report.exports.timestamps import BadTimestamp, check_timestamp
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
+from shoeleather.store.packs import BadTimestamp, check_timestamp
 
 
 def request_timestamp(settings: Settings, content: bytes) -> bytes:

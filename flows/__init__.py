@@ -1,3 +1,3 @@
 """Order, fan-out and stop rules."""
 
-import shoeleather.settings.process  # noqa: F401  (switches telemetry off before a library loads)
+import shoeleather.process  # noqa: F401  (switches telemetry off before a library loads)

@@ -7,7 +7,7 @@ from prefect.artifacts import create_table_artifact
 
 from flows.research import this_run
 from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.files import write_record
 from tasks.caching import uncached_task
 from tasks.compiling.bench import open_bench

@@ -1,7 +1,7 @@
 """Finding the subject in the company registers, and following its owners upwards."""
 
 from flows.lookups import make_lookups
-from shoeleather.records.identity import Subject
+from shoeleather.records.evidence import Subject
 from tasks.lookups.choosing import registers_for
 from tasks.ownership.linked import identifiers_of, searches_for_other_names
 from tasks.ownership.replies import replies_in

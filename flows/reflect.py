@@ -3,7 +3,7 @@
 from prefect import flow
 from prefect.artifacts import create_table_artifact
 
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from tasks.reflection.reflecting import reflect_on_jobs
 
 

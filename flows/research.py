@@ -13,8 +13,7 @@ from flows.intake import inbox, intake
 from flows.steering import investigate_by_agent
 from flows.synthesis import synthesis
 from shoeleather.errors import UsageError
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings, load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import describe_job
 from tasks.backups import back_up

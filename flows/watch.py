@@ -3,8 +3,8 @@
 from prefect import flow
 
 from flows.research import conduct, this_run
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.watches import WatchName
+from shoeleather.brief import WatchName
+from shoeleather.settings import load_settings
 from tasks.flow_runs import over_deployment
 from tasks.forms import BriefForm, KeepForm
 from tasks.intake.record import Intake

@@ -4,7 +4,7 @@ from contextlib import closing
 
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Source
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import owning, refuse_if_owned

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import JobStatus
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.databases import empty_if_idle
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import owning

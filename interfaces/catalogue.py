@@ -6,7 +6,7 @@ from connectors.lookup import Connector, Family
 from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover
 from connectors.search import PROVIDERS
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 
 
 class Entry(BaseModel):

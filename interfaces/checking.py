@@ -20,15 +20,15 @@ from interfaces.pairs import Pair
 from prompts.asking import STEP_TIERS
 from prompts.assistant import Assistant
 from prompts.probing import Probes
+from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Quote
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.rules.checks.evidence import blocks_of
 from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.rules.relating import Relation
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.documents import open_document
 from shoeleather.store.files import DamagedFile, read_record, sha256
 from shoeleather.store.folder import JobFolder

@@ -8,8 +8,8 @@ from interfaces.control import prefect_at_hand
 from prompts.programs import remove_programs
 from shoeleather.errors import UsageError
 from shoeleather.records import Event
+from shoeleather.settings import Settings
 from shoeleather.settings.models import Tier, load_tiers
-from shoeleather.settings.settings import Settings
 from shoeleather.store.files import typed_path
 from tasks.compiling.bench import prepare
 from tasks.compiling.runs import CompileOptions, Scorecard

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 
 from connectors.prefect_server import HOST, Connection, LocalServer, connect
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 
 Say = Callable[[str], None]
 

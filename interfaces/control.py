@@ -15,10 +15,10 @@ import httpx
 from connectors.prefect_server import has_server
 from connectors.processes import ProcessId
 from interfaces.connecting import Say, use_server
+from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import CORPUS, CompletionReason, Event, JobStatus, now
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_bytes, read_record, write_atomically, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.inbox import inbox_outcomes

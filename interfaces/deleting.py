@@ -13,7 +13,7 @@ from interfaces.control import prefect_at_hand
 from interfaces.finding import forget_deleted
 from interfaces.uploads import forget_uploads
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import scratch_prefix

@@ -17,8 +17,8 @@ from prefect.workers.process import ProcessWorker
 
 from connectors.prefect_worker import POOL, LocalWorker
 from interfaces.launching import FLOWS, NEEDS_NO_WORKER
+from shoeleather.settings import Settings
 from shoeleather.settings.loading import SHIPPED, read_yaml
-from shoeleather.settings.settings import Settings
 from tasks.forms import short_form
 
 Spec = dict[str, Any]

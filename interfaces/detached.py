@@ -3,7 +3,7 @@
 import sys
 from uuid import UUID
 
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.jobs import find_job
 
 

@@ -28,11 +28,9 @@ from connectors.notifier import Notifier
 from connectors.prefect_server import LocalServer, check_configured
 from connectors.prefect_worker import LocalWorker
 from prompts.probing import ABILITIES, Probes
-from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.loading import ConfigError
+from shoeleather.errors import ConfigError, ShoeleatherError
+from shoeleather.settings import Settings, load_settings
 from shoeleather.settings.models import CHAT_TIERS, Model, Tier
-from shoeleather.settings.settings import Settings
 from shoeleather.store.index import Index
 from shoeleather.store.ledger import Ledger
 from shoeleather.store.vectors import VectorStore

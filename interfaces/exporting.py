@@ -11,14 +11,14 @@ from slugify import slugify
 
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import ReviewStatus
+from shoeleather.records.printable import plain
 from shoeleather.report.exports.bundle import bundle_parts
 from shoeleather.report.exports.packing import write_pack
 from shoeleather.report.exports.sharing import SharedJob
 from shoeleather.report.exports.tables import table_csv, table_name
 from shoeleather.report.html.page import WebReport
-from shoeleather.report.markdown import plain
 from shoeleather.report.signoff.decisions import decisions_in
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import JobIsBusy, is_owned

@@ -13,13 +13,13 @@ from connectors.errors import Unavailable
 from connectors.models.embeddings import Embeddings
 from interfaces.connecting import Say
 from shoeleather.errors import UsageError
+from shoeleather.settings import Settings
 from shoeleather.settings.models import Tier, load_tiers
-from shoeleather.settings.settings import Settings
-from shoeleather.store.catalogue import Catalogue, Hit, Kind, Scope
 from shoeleather.store.databases import delete_database
 from shoeleather.store.files import DamagedFile, sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import all_jobs
+from shoeleather.store.search_index import Catalogue, Hit, Kind, Scope
 from shoeleather.store.vectors import VectorStore
 
 CANDIDATES = 50

@@ -31,8 +31,8 @@ from flows.research import research, resume
 from flows.watch import watch
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Event, JobStatus
+from shoeleather.settings import Settings
 from shoeleather.settings.environment import variables_for_child
-from shoeleather.settings.settings import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import folder_of_run

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Job, Part, Question, QuestionStatus, Report, Section, Statement, StatementKind
+from shoeleather.records.printable import plain
 from shoeleather.report.changes.rendering import tally
 from shoeleather.report.first_page_view import FirstPageView
-from shoeleather.report.markdown import plain
 from shoeleather.report.report_view import ReportView
 from shoeleather.report.signoff.changes import signed_off_changes
 from shoeleather.store.files import read_record

@@ -14,9 +14,9 @@ from connectors.lookup.discovery import find_connector
 from connectors.lookup.runner import look_up
 from connectors.search import PROVIDERS
 from interfaces.catalogue import Entry, catalogue
+from shoeleather.brief import Brief
 from shoeleather.records import Outcome
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.ledger import Ledger
 from tasks.gather.providers import search_providers
 from tasks.gather.searching import Searcher

@@ -7,10 +7,11 @@ from typing import Any
 from pydantic import BaseModel, SecretStr
 
 from connectors.lookup.discovery import discover
+from shoeleather.settings import Settings
 from shoeleather.settings.environment import USER_FILE, users_yaml, variable_layers
 from shoeleather.settings.loading import SHIPPED, read_yaml
-from shoeleather.settings.providers import model_providers
-from shoeleather.settings.settings import Settings, variable_name
+from shoeleather.settings.models import model_providers
+from shoeleather.settings.schema import variable_name
 
 MASK = "********"
 DEFAULT = "default"

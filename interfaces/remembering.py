@@ -3,10 +3,10 @@
 from pydantic import BaseModel
 
 from interfaces.connecting import Say
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.memory import graph
+from shoeleather.store.memory.database import Memory, Receipt, Relation
 from shoeleather.store.memory.relations import ABOUT, CONTRADICTS, MENTIONED
-from shoeleather.store.memory.store import Memory, Receipt, Relation
 from tasks.memory.keeping import with_memory
 
 

@@ -6,10 +6,10 @@ from datetime import timedelta
 from interfaces.control import show_sign_offs
 from shoeleather.errors import UsageError
 from shoeleather.records import Finding, ReviewStatus
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.report.signoff.applying import reviewed_findings, unreviewed_report
 from shoeleather.report.signoff.decisions import Decision, add_decisions, decisions_in, place_of
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
 from tasks.publishing import amending
 

@@ -11,10 +11,10 @@ from connectors.processes import GRACE_SECONDS, ProcessId
 from interfaces.connecting import Say, use_server
 from interfaces.control import end_process, prefect_at_hand, show_sign_offs
 from shoeleather.errors import ShoeleatherError
+from shoeleather.process import NO_TELEMETRY
 from shoeleather.records import JobStatus
+from shoeleather.settings import Settings
 from shoeleather.settings.environment import variables_for_child
-from shoeleather.settings.process import NO_TELEMETRY
-from shoeleather.settings.settings import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import readable_jobs

@@ -13,8 +13,8 @@ from connectors.models.replies import Replies
 from connectors.models.wire import ChatRequest
 from interfaces.looking import BUDGET_USD, probe
 from shoeleather.errors import ShoeleatherError
+from shoeleather.settings import Settings
 from shoeleather.settings.models import Tier
-from shoeleather.settings.settings import Settings
 from shoeleather.store.files import write_atomically
 from shoeleather.store.ledger import Ledger
 

@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from shoeleather.brief import Watch
 from shoeleather.errors import UsageError
-from shoeleather.report.markdown import plain
-from shoeleather.settings.settings import Settings
-from shoeleather.settings.watches import Watch
+from shoeleather.records.printable import plain
+from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record, sha256
 from shoeleather.store.jobs import all_jobs
 from tasks.intake.record import Intake

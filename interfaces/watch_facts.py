@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from shoeleather.settings.settings import Settings
-from shoeleather.settings.watches import Watch
+from shoeleather.brief import Watch
+from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile
 
 

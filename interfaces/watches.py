@@ -28,11 +28,11 @@ from interfaces.deployments import (
     upgrade,
 )
 from interfaces.launching import FLOWS, create_run, run_here
+from shoeleather.brief import Watch, copy_file, folded_name
 from shoeleather.errors import UsageError
 from shoeleather.report.markdown import escape
+from shoeleather.settings import Settings
 from shoeleather.settings.loading import explain
-from shoeleather.settings.settings import Settings
-from shoeleather.settings.watches import Watch, copy_file, folded_name
 from shoeleather.store.files import read_record, write_record
 from shoeleather.store.folder import JobFolder
 

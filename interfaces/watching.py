@@ -12,9 +12,8 @@ from interfaces.connecting import Say
 from interfaces.control import prefect_at_hand, prefect_turn
 from interfaces.schedules import cron_line, time_zone
 from interfaces.watch_facts import describe_watch
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
-from shoeleather.settings.watches import Watch
+from shoeleather.brief import Brief, Watch
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.jobs import readable_jobs
 from tasks.gather.providers import NO_SEARCH, lacks_search

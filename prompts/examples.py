@@ -12,8 +12,8 @@ from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
 from prompts.analysing import PagePart
 from prompts.signatures import PlannedQuestion
+from shoeleather.brief import Line
 from shoeleather.errors import UsageError
-from shoeleather.settings.brief import Line
 from shoeleather.store.files import sha256
 from shoeleather.text.terms import terms
 

@@ -9,7 +9,7 @@ import dspy
 from prompts.analysing import Draft, Notes, Repair, Select
 from prompts.asking import Asker, numbered
 from shoeleather.records import Check
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 
 MOST_ITEMS = 80  # in any list of a reply
 

@@ -15,3 +15,7 @@ class Aborted(ShoeleatherError):
 
 class BudgetSpent(ShoeleatherError):
     """A paid call would pass the job's cap."""
+
+
+class ConfigError(Exception):
+    """A setting or configuration file is wrong. The message is written for the user."""

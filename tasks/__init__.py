@@ -1,3 +1,3 @@
 """The research work, in a folder for each stage."""
 
-import shoeleather.settings.process  # noqa: F401  (switches telemetry off before a library loads)
+import shoeleather.process  # noqa: F401  (switches telemetry off before a library loads)

@@ -7,8 +7,8 @@ from connectors.models.gate import Gate, ModelFailed, NotAsked
 from connectors.models.wire import ChatRequest
 from connectors.readers.document import Aids
 from shoeleather.errors import BudgetSpent
+from shoeleather.settings import Settings
 from shoeleather.settings.models import Tier
-from shoeleather.settings.settings import Settings
 
 _TRANSCRIBE = (
     "Copy out all the text on this page exactly, in its own language and in reading order. Write [illegible] for what "

@@ -9,7 +9,7 @@ from typing import Any
 from connectors.http import HttpClient
 from shoeleather.errors import Aborted
 from shoeleather.records import ArchiveStatus, Origin, Report
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.checksums import resealing
 from shoeleather.store.folder import JobFolder
 from tasks.archiving import Archive

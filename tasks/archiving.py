@@ -12,7 +12,7 @@ from connectors.errors import Blocked, ConnectorError
 from connectors.http import HttpClient, Page
 from connectors.wayback import Capture, TryLater, Wayback, may_be_archived
 from shoeleather.records import ArchiveStatus, Source, now
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record, write_record
 
 # A capture this near to our own reading stands for it.

@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import UUID
 
-from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.errors import ConfigError, ShoeleatherError
+from shoeleather.settings import Settings
 from shoeleather.store.files import write_atomically
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import folder_of_run, suffix_of

@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
+from shoeleather.brief import Brief
 from shoeleather.records import Attempt, Check, Finding, Gap, Origin, Part, Report
-from shoeleather.records.analysis import Hypothesis
-from shoeleather.records.identity import Subject
+from shoeleather.records.evidence import Subject
 from shoeleather.records.ownership import Ownership
+from shoeleather.records.reports import Hypothesis
 from shoeleather.records.tables import UserTable
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Depth
+from shoeleather.settings.schema import Depth
 from shoeleather.store.documents import evidence_in
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Index

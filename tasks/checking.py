@@ -10,7 +10,7 @@ from connectors.models.cross_encoders import Entailment, Inference
 from prompts.asking import Asker
 from prompts.judging import STEP, Exhibit, Ruling, Submission, rule_on
 from shoeleather.records import Check
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.rules.checks.closest import MOST_SENTENCES, closest_sentences
 from shoeleather.rules.checks.compare_figures import bearing_on, with_quoted_figures

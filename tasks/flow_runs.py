@@ -14,7 +14,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
 from prefect.states import Cancelled, Crashed
 
-from shoeleather.settings.brief import Brief
+from shoeleather.brief import Brief
 from tasks.intake.record import Intake
 
 ANSWER_SECONDS = 20

@@ -14,9 +14,8 @@ from typing import Annotated, Any
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, ValidationError, WithJsonSchema
 from pydantic_core import CoreSchema, core_schema
 
+from shoeleather.brief import Brief, Keep
 from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.watches import Keep
 
 _COMMAND_OR_FLAG = re.compile(r"`[^`]*`|(?<![\w-])--(no-)?([a-z][a-z0-9-]*)(?: [A-Z]{3,}(?![\w/]))?")
 _COMMON_FIELDS = ("goal", "questions", "corpus", "urls", "web", "private", "depth", "budget_usd")

@@ -12,11 +12,10 @@ from prefect.client.schemas.objects import FlowRun
 from connectors.awake import staying_awake
 from connectors.prefect_server import LocalServer
 from connectors.processes import ProcessId
-from shoeleather.errors import Aborted, ShoeleatherError
+from shoeleather.errors import Aborted, ConfigError, ShoeleatherError
 from shoeleather.records import CompletionReason, Job, JobStatus
-from shoeleather.settings.loading import ConfigError
+from shoeleather.settings import Settings
 from shoeleather.settings.models import CHAT_TIERS
-from shoeleather.settings.settings import Settings
 from shoeleather.store.files import read_record, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import owner_file, owning, stop_file

@@ -3,8 +3,8 @@
 import time
 from typing import TypeVar
 
+from shoeleather.brief import Brief
 from shoeleather.records import CompletionReason, Gap
-from shoeleather.settings.brief import Brief
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import stop_file
 

@@ -11,13 +11,12 @@ from pathlib import Path
 
 from shoeleather.records import ArchiveStatus, Event, JobStatus
 from shoeleather.report.signoff.decisions import add_decisions, decisions_in, unknown_to
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.checksums import hash_file, resealing, sealed_files
 from shoeleather.store.files import DamagedFile, append_bytes, read_bytes, sha256, write_atomically, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.inbox import INBOX, inbox_files, store_in_inbox
-from shoeleather.store.locks import owner_file, stop_file
-from shoeleather.store.undo import all_or_nothing, duplicate, files_among
+from shoeleather.store.locks import all_or_nothing, duplicate, files_among, owner_file, stop_file
 from tasks.publishing import rewriting
 
 # Each stretch of research logs one of these, so the logs of two copies show whether one went on from the other.

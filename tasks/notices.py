@@ -4,8 +4,8 @@ from pydantic import BaseModel
 
 from shoeleather.records import Job, QuestionStatus, Report
 from shoeleather.records.changes import Changes, SourceKind
+from shoeleather.records.printable import plain
 from shoeleather.report.changes.rendering import label_of, tally
-from shoeleather.report.markdown import plain
 from shoeleather.store.files import sha256
 from shoeleather.text.plurals import counted
 

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from connectors.errors import Unavailable
 from shoeleather.errors import UsageError
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_record, write_atomically, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import UnknownJob, create_job, find_job, folder_of_run

@@ -9,7 +9,7 @@ from pydantic import Field
 from connectors.http import without_credentials
 from connectors.lookup.scrubbing import scrubbed
 from shoeleather.records import Record, now
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import append_line
 from shoeleather.store.folder import JobFolder
 

@@ -8,9 +8,9 @@ from filelock import FileLock
 from pydantic import BaseModel, Field
 
 from connectors.notifier import Notifier
+from shoeleather.errors import ConfigError
 from shoeleather.records import now
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.plurals import counted

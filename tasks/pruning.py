@@ -6,7 +6,7 @@ from uuid import UUID
 import httpx
 
 from shoeleather.records.changes import Baseline, Changes
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.plurals import counted

@@ -15,12 +15,11 @@ from shoeleather.report.render import render_report
 from shoeleather.report.signoff.applying import signed_off, unreviewed_report
 from shoeleather.report.signoff.changes import signed_off_changes
 from shoeleather.report.signoff.decisions import with_reviews
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.checksums import hash_file, read_checksums, resealing
 from shoeleather.store.files import read_record, write_atomically, write_record
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.locks import owning
-from shoeleather.store.undo import all_or_nothing
+from shoeleather.store.locks import all_or_nothing, owning
 from tasks.aids import basic_aids
 from tasks.backups import back_up
 from tasks.intake.record import Intake

@@ -8,8 +8,8 @@ from pathlib import Path
 from uuid import UUID
 
 from shoeleather.records import Job, JobStatus, now
-from shoeleather.settings.environment import load_settings, variables_for_child
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings, load_settings
+from shoeleather.settings.environment import variables_for_child
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import JobIsBusy, owning, stop_file
 

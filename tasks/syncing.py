@@ -15,7 +15,7 @@ from connectors.bucket import CONNECTIONS, Bucket, NoSuchKey
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Job, JobStatus
 from shoeleather.report.signoff.decisions import Decision, add_decisions, decisions_in, is_private
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.checksums import altered_files, hash_file, sealed_files, unlike_seal
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import UnknownJob, scratch_prefix

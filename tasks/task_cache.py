@@ -6,7 +6,7 @@ Not in the job folder: Prefect builds objects from its cache, and folders are pa
 import shutil
 from pathlib import Path
 
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 
 
 def task_cache(settings: Settings, job_id: str) -> Path:

@@ -18,11 +18,12 @@ from connectors.models.loading import load_encoder
 from connectors.models.replies import Replies
 from prompts.assistant import Assistant
 from prompts.probing import Probes
+from shoeleather.brief import Brief
 from shoeleather.errors import Aborted, BudgetSpent, ShoeleatherError
 from shoeleather.records import Gap
-from shoeleather.settings.brief import Brief
+from shoeleather.settings import Settings
 from shoeleather.settings.models import Tier
-from shoeleather.settings.settings import Depth, Settings
+from shoeleather.settings.schema import Depth
 from shoeleather.store.folder import JobFolder, Level
 from shoeleather.store.inbox import inbox_outcomes
 from shoeleather.store.ledger import Ledger

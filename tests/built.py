@@ -4,12 +4,12 @@ from itertools import pairwise
 from uuid import uuid4
 
 from connectors.readers.document import NO_AIDS
+from shoeleather.brief import Brief
 from shoeleather.records import CORPUS, Finding, Method, Question, Quote, Report, Statement
 from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.snapshots import snapshot_of
 from shoeleather.report.changes.versions import Readers
 from shoeleather.report.signoff.decisions import inherit_decisions
-from shoeleather.settings.brief import Brief
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record

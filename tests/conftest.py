@@ -41,7 +41,7 @@ def research(shared_home, tmp_path):
 @pytest.fixture
 def configure(monkeypatch, tmp_path):
     """Loads settings in this process, from an empty home and the given variables alone."""
-    from shoeleather.settings.environment import load_settings
+    from shoeleather.settings import load_settings
 
     def load(**variables):
         for name in set(os.environ) - set(clean_environment()):

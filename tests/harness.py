@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from shoeleather.settings.process import NO_TELEMETRY
+from shoeleather.process import NO_TELEMETRY
 
 REPOSITORY = Path(__file__).parent.parent
 EXAMPLE = REPOSITORY / "docs" / "example"

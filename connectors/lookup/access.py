@@ -7,7 +7,7 @@ from pathlib import Path
 from connectors.http.identity import SET_CONTACT
 from connectors.lookup.rates import Rate
 from connectors.lookup.spec import Connector, Family
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import sha256
 
 

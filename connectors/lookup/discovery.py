@@ -11,7 +11,7 @@ from importlib.metadata import EntryPoint, entry_points
 from connectors.lookup.mcp_tools import connector_for
 from connectors.lookup.spec import Connector
 from shoeleather.errors import UsageError
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 
 GROUP = "shoeleather.connectors"
 _PACKAGES = ("connectors.records", "connectors.archives")

@@ -17,7 +17,7 @@ from connectors.lookup.scrubbing import scrubbed
 from connectors.lookup.service import Service
 from connectors.lookup.spec import Connector, Family, Options
 from shoeleather.errors import Aborted
-from shoeleather.settings.settings import McpServer
+from shoeleather.settings.schema import McpServer
 from shoeleather.store.files import sha256
 
 if TYPE_CHECKING:

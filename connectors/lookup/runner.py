@@ -14,7 +14,7 @@ from connectors.lookup.service import Service
 from connectors.lookup.spec import Connector
 from shoeleather.errors import UsageError
 from shoeleather.records import Outcome, Screening
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.ledger import Ledger
 
 MAX_LIMIT = 1000

@@ -11,7 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from connectors.errors import ConnectorError
 from connectors.lookup.rates import Rate, every
 from shoeleather.errors import UsageError
-from shoeleather.settings.settings import Settings, variable_name
+from shoeleather.settings import Settings
+from shoeleather.settings.schema import variable_name
 
 if TYPE_CHECKING:
     from connectors.lookup.record import Lead, Record

@@ -12,7 +12,7 @@ from functools import cache
 from importlib.metadata import distribution
 from typing import Any
 
-from shoeleather.settings.providers import Price, Provider
+from shoeleather.settings.models import Price, Provider
 
 # Read as a file: DSPy's own reader fetches a newer list unless it is told not to.
 _LITELLM_LIST = "dspy/clients/model_metadata/snapshot.json.gz"

@@ -11,9 +11,16 @@ from connectors.models.catalogue import Facts, catalogued, price_now
 from connectors.models.servers import ModelUnusable, Server, list_models, loaded_chat_model, server_for
 from shoeleather.errors import UsageError
 from shoeleather.records import now
-from shoeleather.settings.models import WHICHEVER_IS_LOADED, Model, Tier, load_tiers
-from shoeleather.settings.providers import ASSUMED_CONTEXT, VENDORS_ASSUMED_CONTEXT, Price
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
+from shoeleather.settings.models import (
+    ASSUMED_CONTEXT,
+    VENDORS_ASSUMED_CONTEXT,
+    WHICHEVER_IS_LOADED,
+    Model,
+    Price,
+    Tier,
+    load_tiers,
+)
 
 DETECTION_TIMEOUT = 2
 FREE = Price(input=0, output=0)

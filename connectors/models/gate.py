@@ -21,9 +21,8 @@ from connectors.models.replies import Replies, Reply
 from connectors.models.servers import server_for
 from connectors.models.wire import ChatRequest, Completion, Dialect, ReplyT, Vectors, post
 from shoeleather.errors import Aborted, ShoeleatherError
-from shoeleather.settings.models import Model, Tier
-from shoeleather.settings.providers import ASSUMED_CONTEXT
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
+from shoeleather.settings.models import ASSUMED_CONTEXT, Model, Tier
 from shoeleather.store.files import sha256
 from shoeleather.store.ledger import Entry, Ledger
 

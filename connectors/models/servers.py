@@ -14,8 +14,9 @@ from connectors.http import HttpClient, without_credentials
 from connectors.models.catalogue import Facts
 from connectors.models.refusals import own_words
 from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.providers import Price, Provider, model_providers
-from shoeleather.settings.settings import Settings, endpoint
+from shoeleather.settings import Settings
+from shoeleather.settings.models import Price, Provider, model_providers
+from shoeleather.settings.schema import endpoint
 
 LISTING_TIMEOUT = 10
 # One passing fault must not fail a scheduled job before it starts.

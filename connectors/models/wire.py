@@ -10,8 +10,7 @@ from connectors.errors import ChangedShape, ConnectorError, Unavailable
 from connectors.http import HttpClient
 from connectors.models.refusals import own_words
 from connectors.models.servers import Server
-from shoeleather.settings.models import Model
-from shoeleather.settings.providers import Provider
+from shoeleather.settings.models import Model, Provider
 
 # Some chat templates open the block in the prompt, so only its end is in the reply.
 # Bedrock's and Gemma's blocks are named otherwise.

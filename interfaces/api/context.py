@@ -8,7 +8,7 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 
 from interfaces.connecting import Say
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import job_with_id
 

@@ -10,8 +10,7 @@ from starlette.exceptions import HTTPException
 
 from connectors.errors import ConnectorError
 from interfaces import uploads
-from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.settings.loading import ConfigError
+from shoeleather.errors import ConfigError, ShoeleatherError, UsageError
 from shoeleather.store.files import DamagedFile
 from shoeleather.store.jobs import UnknownJob
 

@@ -4,8 +4,8 @@ from fastapi import APIRouter
 
 from interfaces.api.context import Server
 from interfaces.remembering import Profile, find_path, list_communities, show_entity
+from shoeleather.store.memory.database import Relation
 from shoeleather.store.memory.graph import Community
-from shoeleather.store.memory.store import Relation
 
 routes = APIRouter(prefix="/graph")
 

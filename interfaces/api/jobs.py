@@ -13,8 +13,8 @@ from interfaces.api.roots import callers_brief, confine, confine_again
 from interfaces.control import brief_of, prefect_turn, resume_in_background, start_again, start_job, stop_job
 from interfaces.inspecting import Status, job_status
 from interfaces.listing import ListedJob, listed_jobs
+from shoeleather.brief import Line
 from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.brief import Line
 from shoeleather.store.jobs import describe_job
 from shoeleather.store.locks import goes_on
 

@@ -13,8 +13,8 @@ from markupsafe import Markup
 from interfaces import uploads
 from interfaces.reviewing import MAX_NOTE
 from shoeleather.records import ReviewStatus
+from shoeleather.records.printable import visible
 from shoeleather.report.html.page import Controls
-from shoeleather.report.markdown import visible
 from shoeleather.report.signoff.applying import reviewed_findings
 from shoeleather.store.folder import JobFolder
 

@@ -16,11 +16,11 @@ from interfaces.exporting import ExportKind, export_job
 from interfaces.finding import Hits, search_within
 from interfaces.inspecting import FindingsPage, page_of_findings
 from interfaces.reviewing import decide
+from shoeleather.brief import Line
 from shoeleather.records import Finding, ReviewStatus
-from shoeleather.settings.brief import Line
-from shoeleather.store.catalogue import Kind
 from shoeleather.store.files import read_bytes
 from shoeleather.store.jobs import job_with_id
+from shoeleather.store.search_index import Kind
 from tasks.publishing import web_report
 
 CHUNK_BYTES = 1 << 20

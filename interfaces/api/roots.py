@@ -9,10 +9,10 @@ from typing import Any
 from interfaces.api.errors import Forbidden
 from interfaces.control import brief_of
 from interfaces.uploads import uploads_dir
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import CORPUS
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
 from tasks.intake.corpus import list_corpus, walk_folder
 

@@ -12,7 +12,7 @@ from interfaces.api.errors import MAX_REQUEST_BYTES, answer_errors
 from interfaces.api.guard import Guard
 from interfaces.connecting import Say
 from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 
 HOST = "127.0.0.1"
 GROUPS = (jobs, results, graph, watches, uploads, pages)

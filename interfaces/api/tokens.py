@@ -4,8 +4,8 @@ import re
 import secrets
 from pathlib import Path
 
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.errors import ConfigError
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_bytes, write_atomically
 
 SHORTEST = 16

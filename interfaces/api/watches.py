@@ -8,8 +8,8 @@ from interfaces import watching
 from interfaces.api.context import Body, Server
 from interfaces.api.roots import callers_brief, confine
 from interfaces.control import brief_of
+from shoeleather.brief import WatchName
 from shoeleather.errors import UsageError
-from shoeleather.settings.watches import WatchName
 from shoeleather.store.jobs import job_with_id
 
 routes = APIRouter(prefix="/watches")

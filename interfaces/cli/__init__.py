@@ -24,8 +24,7 @@ from interfaces.cli import (
     watching,
 )
 from interfaces.cli.output import note
-from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.settings.loading import ConfigError
+from shoeleather.errors import ConfigError, ShoeleatherError, UsageError
 
 app = typer.Typer(
     help="Unattended research that keeps receipts: every statement opens onto an exact quote in a stored source.",

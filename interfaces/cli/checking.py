@@ -11,8 +11,8 @@ import typer
 from interfaces.cli import options
 from interfaces.cli.output import AsJson, note, print_json, print_table
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import load_settings
 from shoeleather.store.files import typed_path
 from shoeleather.store.jobs import find_job
 
@@ -44,7 +44,7 @@ def check(
         raise UsageError("Write `research check DRAFT --job JOB` or `research check --pairs FILE`.")
     from interfaces import checking
     from interfaces.pairs import read_pairs
-    from shoeleather.settings.brief import Brief
+    from shoeleather.brief import Brief
 
     budget = Brief.model_fields["budget_usd"].default if budget_usd is None else budget_usd
     if not 0 <= budget < math.inf:

@@ -6,8 +6,8 @@ import typer
 
 from interfaces.cli.options import Budget, ChatModel, ModelsConfig
 from interfaces.cli.output import AsJson, note, print_json, print_table, show_progress
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import load_settings
 from shoeleather.text.plurals import counted
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import typer
 
 from interfaces.cli.output import AsJson, print_json, print_table
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import load_settings
 
 commands = typer.Typer()
 config = typer.Typer(help="Show the settings, or clear the caches.", no_args_is_help=True)

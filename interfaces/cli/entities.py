@@ -6,12 +6,12 @@ from connectors.http import HttpClient
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.runner import look_up
 from interfaces.cli.output import note
+from shoeleather.brief import Brief
 from shoeleather.records.ownership import Party
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.rules.registers.lines import lines_in
 from shoeleather.rules.registers.wording import candidate_line, identifier_of
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from tasks.intake.goals import choose_for
 from tasks.intake.planning import Plan, is_open_ended
 from tasks.intake.preflight import preflight

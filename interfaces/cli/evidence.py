@@ -10,8 +10,8 @@ import typer
 from interfaces.cli.output import AsJson, JobReference, note, print_json, print_table
 from shoeleather.errors import UsageError
 from shoeleather.records import ArchiveStatus
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import load_settings
 from shoeleather.store.files import read_record, typed_path
 from shoeleather.store.inbox import add_to_inbox, inbox_outcomes
 from shoeleather.store.jobs import find_job
@@ -42,7 +42,7 @@ def search(
 ) -> None:
     """Search the findings and sources of every job."""
     from interfaces.finding import search_jobs
-    from shoeleather.store.catalogue import Scope
+    from shoeleather.store.search_index import Scope
 
     settings = load_settings()
     scope = Scope(find_job(settings.jobs_dir, job).path.name if job else None, kind.value if kind else None)

@@ -9,7 +9,7 @@ import typer
 
 from interfaces.cli.output import JobReference, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.files import replacing, typed_path
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import find_job

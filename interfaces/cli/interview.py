@@ -14,9 +14,9 @@ from connectors.models.replies import Replies
 from interfaces.cli.options import JobOptions
 from interfaces.cli.output import note
 from prompts.assistant import Assistant
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.ledger import Ledger
 from tasks.intake.preflight import check_corpus, preflight
 from tasks.vetting import vet_label

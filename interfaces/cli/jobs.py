@@ -21,8 +21,8 @@ from interfaces.cli.output import (
 from interfaces.inspecting import job_status
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Finding, JobStatus
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import load_settings
 from shoeleather.store.files import read_bytes, read_lines, typed_path, write_atomically
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import find_job, readable_jobs

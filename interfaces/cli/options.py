@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import typer
 
 from shoeleather.errors import UsageError
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.settings import variable_name
+from shoeleather.settings import load_settings
+from shoeleather.settings.schema import variable_name
 
 Corpus = Annotated[
     list[str] | None, typer.Option("--corpus", metavar="PATH", help="A file or folder to read. Repeatable.")

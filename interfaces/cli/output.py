@@ -9,7 +9,7 @@ import typer
 from pydantic_core import to_jsonable_python
 
 from shoeleather.records import Event
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 JobReference = Annotated[str, typer.Argument(metavar="JOB", help="Any unique part of a job's id, or its folder.")]

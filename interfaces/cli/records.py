@@ -6,9 +6,8 @@ import typer
 
 from interfaces.cli.output import AsJson, note, print_json, print_table
 from shoeleather.errors import UsageError
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.settings import Settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from connectors.http import HttpClient

@@ -8,13 +8,13 @@ import typer
 
 from interfaces.cli.output import AsJson, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import load_settings
 from shoeleather.store.files import typed_path, write_atomically
 from shoeleather.text.plurals import counted
 
 if TYPE_CHECKING:
-    from shoeleather.store.memory.store import Receipt, Relation
+    from shoeleather.store.memory.database import Receipt, Relation
 
 Name = Annotated[str, typer.Argument(help="A person or company, or a part of the name.")]
 

@@ -9,8 +9,8 @@ import typer
 from interfaces.cli.output import AsJson, JobReference, note, print_json
 from shoeleather.errors import UsageError
 from shoeleather.records import Finding, ReviewStatus
-from shoeleather.report.markdown import plain
-from shoeleather.settings.environment import load_settings
+from shoeleather.records.printable import plain
+from shoeleather.settings import load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import find_job
 from shoeleather.store.locks import refuse_if_owned

@@ -10,10 +10,10 @@ import typer
 from interfaces.cli.options import BRIEF_OPTIONS, BucketUrl, JobOptions, cap_options, password_options, taking
 from interfaces.cli.output import AsJson, JobReference, note, print_json, show_progress
 from interfaces.cli.setup import offer_setup
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import JobStatus
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import describe_job, find_job
 from shoeleather.text.plurals import counted

@@ -13,7 +13,7 @@ import typer
 
 from interfaces.cli.output import AsJson, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.files import typed_path
 
 commands = typer.Typer()

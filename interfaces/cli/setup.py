@@ -8,11 +8,10 @@ from functools import partial
 import typer
 
 from interfaces.cli.output import note
-from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.environment import SETUP_FILE, load_settings, overriding_origin, save_variables
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError, ShoeleatherError, UsageError
+from shoeleather.settings import Settings, load_settings
+from shoeleather.settings.environment import SETUP_FILE, overriding_origin, save_variables
 
 NONE = "none"
 
@@ -119,8 +118,7 @@ def _ask_search(settings: Settings) -> None:
 
 def _ask_model(settings: Settings) -> None:
     from interfaces.setting_up import NO_CHAT_MODEL, models_file, try_model
-    from shoeleather.settings.models import Tier, load_tiers
-    from shoeleather.settings.providers import model_providers
+    from shoeleather.settings.models import Tier, load_tiers, model_providers
 
     providers = model_providers()
     try:

@@ -8,7 +8,7 @@ import typer
 from interfaces.cli.options import BucketUrl
 from interfaces.cli.output import AsJson, JobReference, note, print_json
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.files import read_record
 from shoeleather.store.jobs import describe_job, find_job, readable_jobs
 from shoeleather.store.locks import JobIsBusy

@@ -11,8 +11,7 @@ import typer
 from interfaces.cli import options
 from interfaces.cli.output import AsJson, note, print_json, print_table
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings, load_settings
 
 commands = typer.Typer()
 

@@ -10,11 +10,9 @@ from interfaces.cli.options import BRIEF_OPTIONS, JobOptions, taking
 from interfaces.cli.output import AsJson, note, print_json, print_table, show_progress
 from interfaces.cli.running import GOAL_HELP, conclude
 from interfaces.watch_facts import describe_watch, watch_history
+from shoeleather.brief import Brief, Watch, copy_file, watch_name
 from shoeleather.errors import ShoeleatherError, UsageError
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.settings import Settings
-from shoeleather.settings.watches import Watch, copy_file, watch_name
+from shoeleather.settings import Settings, load_settings
 from shoeleather.store.files import DamagedFile, read_record
 
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 import sys
 
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.loading import ConfigError
+from shoeleather.errors import ConfigError
+from shoeleather.settings import load_settings
 
 
 def main() -> None:

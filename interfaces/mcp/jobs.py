@@ -11,10 +11,10 @@ from interfaces.finding import Hits, search_within
 from interfaces.inspecting import LARGEST_PAGE, FindingsPage, Status, job_status, page_of_findings
 from interfaces.looking import Answer, search_one
 from interfaces.mcp.server import JobId, folder_of, taking_brief, tool
+from shoeleather.brief import Brief, Line
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Job, JobStatus
-from shoeleather.settings.brief import Brief, Line
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.files import read_bytes, replacing
 from shoeleather.store.jobs import readable_jobs
 

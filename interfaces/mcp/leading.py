@@ -6,10 +6,10 @@ from pydantic import Field
 
 from interfaces.mcp.server import JobId, folder_of, taking_brief, tool
 from interfaces.mcp.views import Assessed, Found, Research, Saved, Shown, research_of, sources_of
+from shoeleather.brief import Brief, Line
 from shoeleather.errors import UsageError
 from shoeleather.records import Section
-from shoeleather.settings.brief import Brief, Line
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from tasks.agent_led import assessing, concluding, gathering, starting
 from tasks.agent_led.passages import Passages
 from tasks.agent_led.state import Purpose, read_state

@@ -11,10 +11,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from shoeleather.errors import ShoeleatherError
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.loading import ConfigError
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError, ShoeleatherError
+from shoeleather.settings import load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import UnknownJob, job_with_id
 from shoeleather.store.locks import JobIsBusy

@@ -8,13 +8,12 @@ from pydantic import BaseModel
 from interfaces.connecting import Say
 from interfaces.control import start_job, stop_job
 from interfaces.inspecting import job_status
-from shoeleather.errors import ShoeleatherError, UsageError
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError, ShoeleatherError, UsageError
 from shoeleather.records import StatementKind
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.report.report_view import ReportView
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import goes_on

@@ -9,8 +9,8 @@ from telebot.types import LinkPreviewOptions, Message
 
 from interfaces.connecting import Say
 from interfaces.telegram.chatting import Desk
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.errors import ConfigError
+from shoeleather.settings import Settings
 
 POLL_SECONDS = 2
 RETRY_SECONDS = 5

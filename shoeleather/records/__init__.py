@@ -4,31 +4,52 @@ Readers accept keys and enum values that they don't know, so enum fields are pla
 that this version writes.
 """
 
-from shoeleather.records.base import Record
-from shoeleather.records.coverage import (
+from shoeleather.records.base import FORMAT, Record, now
+from shoeleather.records.evidence import (
+    ArchiveStatus,
+    Check,
+    Finding,
+    Origin,
+    Quote,
+    Review,
+    ReviewStatus,
+    Sha256,
+    Source,
+    Translation,
+)
+from shoeleather.records.jobs import (
     CORPUS,
     GONE,
     ONE_SITE,
     Attempt,
+    CompletionReason,
+    Event,
+    Job,
+    JobStatus,
+    ListMatch,
     LookupFacts,
     Outcome,
+    Screening,
+    ScreeningResult,
     last_lookups,
     last_searches,
     lookup_address,
     unanswered_queries,
     unanswered_searches,
 )
-from shoeleather.records.findings import Check, Finding, Review, ReviewStatus, Translation
-from shoeleather.records.jobs import FORMAT, CompletionReason, Event, Job, JobStatus, now
-from shoeleather.records.method import CheckCount, Method, ModelUse, ProbeResult, ProgramUse
 from shoeleather.records.reports import (
     Answer,
     Calculation,
+    CheckCount,
     EarlierJob,
     Gap,
     Lead,
+    Method,
+    ModelUse,
     Operand,
     Part,
+    ProbeResult,
+    ProgramUse,
     Question,
     QuestionStatus,
     Report,
@@ -37,8 +58,6 @@ from shoeleather.records.reports import (
     Statement,
     StatementKind,
 )
-from shoeleather.records.screening import ListMatch, Screening, ScreeningResult
-from shoeleather.records.sources import ArchiveStatus, Origin, Quote, Sha256, Source
 
 __all__ = [
     "CORPUS",

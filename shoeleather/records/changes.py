@@ -1,4 +1,4 @@
-"""changes.json and baseline.json."""
+"""changes.json, which says what changed between two jobs, and baseline.json, which the next run is compared with."""
 
 from collections import Counter
 from datetime import datetime
@@ -6,8 +6,9 @@ from enum import StrEnum
 
 from pydantic import Field, computed_field
 
-from shoeleather.records import FORMAT, Quote, Record, Sha256
-from shoeleather.report.markdown import plain
+from shoeleather.records.base import FORMAT, Record
+from shoeleather.records.evidence import Quote, Sha256
+from shoeleather.records.printable import plain
 
 REWORDED = "reworded"  # the kind of those in `Changes.reworded`, and never of one in `Changes.findings`
 

@@ -1,4 +1,4 @@
-"""A report: its questions, statements and gaps."""
+"""report.json: the questions, statements and gaps of a report, its analysis, and how it was made."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -6,16 +6,178 @@ from typing import Any
 
 from pydantic import Field
 
-from shoeleather.records.analysis import Allegation, CounterSearch, Disagreement, FollowUp, Hypothesis, Moment, Scores
-from shoeleather.records.base import Record
-from shoeleather.records.findings import Check, Finding
-from shoeleather.records.identity import Subject
-from shoeleather.records.jobs import FORMAT, now
-from shoeleather.records.method import Method
+from shoeleather.records.base import FORMAT, Record, now
+from shoeleather.records.evidence import Check, Finding, Source, Subject
+from shoeleather.records.jobs import Screening
 from shoeleather.records.ownership import Ownership
-from shoeleather.records.screening import Screening
-from shoeleather.records.sources import Source
 from shoeleather.records.tables import Table
+
+
+class Confidence(StrEnum):
+    HIGH = "high"
+    MEDIUM = "medium"
+    LOW = "low"
+
+
+class HypothesisStatus(StrEnum):
+    CONFIRMED = "confirmed"
+    REFUTED = "refuted"
+    OPEN = "open"
+
+
+class Hypothesis(Record):
+    """Something to test, set down before anything was read."""
+
+    text: str
+    question_id: str
+    status: str = HypothesisStatus.OPEN
+    supported_by: list[str] = []
+    contradicted_by: list[str] = []
+
+
+class Account(Record):
+    """One side of a disagreement."""
+
+    value: str = Field(description="The figure or date in dispute, as its first quote spells it")
+    finding_ids: list[str]
+    independent_sources: int
+    source_class: str = Field(description="The best among its sources")
+    better_supported: bool = False
+
+
+class Disagreement(Record):
+    kind: str = Field(description="figure, date or contradiction")
+    question_ids: list[str]
+    sides: list[Account] = Field(description="In an update, the earlier comes first")
+    is_update: bool = Field(False, description="The sources speak of different times")
+    reason: str = Field("", description="Why one side is better supported")
+
+    @property
+    def finding_ids(self) -> list[str]:
+        return [finding_id for side in self.sides for finding_id in side.finding_ids]
+
+
+class Proceeding(Record):
+    status: str = Field(description="investigated, alleged, charged, settled, penalised, convicted or dismissed")
+    speaker: str = Field(description="As the quote has it, or empty")
+    date: str = Field(description="As the quote has it, or empty")
+    finding_id: str
+
+
+class Allegation(Record):
+    status: str = Field(description="Of its latest step")
+    accused: list[str] = Field(description="Empty unless the quotes plainly say who")
+    steps: list[Proceeding]
+    denials: list[str] = Field(description="Findings that deny it, appeal or decline to comment")
+    via: str | None = Field(None, description="The name that alone links it to the subject")
+
+    @property
+    def finding_ids(self) -> list[str]:
+        return list(dict.fromkeys([*(step.finding_id for step in self.steps), *self.denials]))
+
+
+class Looked(Record):
+    where: str
+    query: str
+    outcome: str
+
+
+class CounterSearch(Record):
+    """A search for evidence against a conclusion, whatever came of it."""
+
+    question_id: str
+    finding_id: str = Field(description="The conclusion")
+    searches: list[Looked]
+    found: list[str] = Field(description="Findings that dispute, update or answer it")
+
+
+class Moment(Record):
+    date: str = Field(description="YYYY, YYYY-MM or YYYY-MM-DD")
+    finding_id: str
+
+
+class FollowUp(Record):
+    """Work for a person."""
+
+    kind: str = Field(description="record or reply")
+    target: str
+    reason: str
+    finding_ids: list[str] = []
+
+
+class Scores(Record):
+    """A critic model's opinion of a section's writing, each from 1 to 5."""
+
+    accuracy: int
+    completeness: int
+    coherence: int
+    citations: int
+    balance: int
+
+    @property
+    def lowest(self) -> int:
+        return min(self.accuracy, self.completeness, self.coherence, self.citations, self.balance)
+
+
+class ModelUse(Record):
+    model: str
+    tiers: list[str]
+    calls: int
+    cached: int
+    failed: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float
+
+
+class CheckCount(Record):
+    name: str
+    ran: int
+    failed: int
+
+
+class ProgramUse(Record):
+    """What `research compile` had decided for a step."""
+
+    step: str
+    model: str
+    form: str = Field(description="compiled or embedded; damaged or outdated where a program could not be used")
+    program: str = Field("", description="The name of the compiled program")
+
+
+class ProbeResult(Record):
+    """How a model did in the short test that decides which steps it gets."""
+
+    model: str
+    ability: str = Field(description="reading, writing or judging")
+    right: int
+    asked: int
+    passed: bool
+
+    @property
+    def consequence(self) -> str:
+        """What a failure means, for the report and the log."""
+        return (
+            f"{self.model} failed a short test of {self.ability} ({self.right} of {self.asked} right), so code does "
+            f"the {self.ability} in its place. To use it anyway, set probe: false on its tier in a models file."
+        )
+
+
+class Method(Record):
+    """How a report was made."""
+
+    playbook: str | None = None
+    depth: str = ""
+    embeddings: str | None = None
+    models: list[ModelUse] = []
+    programs: list[ProgramUse] = []
+    probes: list[ProbeResult] = []
+    cross_encoders: list[str] = []
+    checks: list[CheckCount] = Field([], description="On everything that a model wrote, kept or not")
+    sources_read: int = 0
+    share_read_by_model: float = Field(0, description="Of the sources' passages. Code ranked them all")
+    strategy: str = "pipeline"
+    led_by_agent: bool = Field(False, description="A calling agent chose the searches and the claims")
 
 
 class QuestionStatus(StrEnum):

@@ -9,9 +9,9 @@ from shoeleather.records import Report
 from shoeleather.records.tables import Cell, Part, Table, TableKind, UserTable
 from shoeleather.report.render import render
 from shoeleather.report.report_view import ReportView
-from shoeleather.report.spreadsheets import as_csv, inert, inert_csv
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
+from shoeleather.text.spreadsheets import as_csv, inert, inert_csv
 
 Rows = Iterator[Sequence[object]]
 

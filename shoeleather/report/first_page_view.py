@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shoeleather.records import Lead, Part, Question, Report, Section, Statement
-from shoeleather.records.analysis import Allegation
+from shoeleather.records.reports import Allegation
 
 
 def can_be_ordered(story: Sequence[Lead]) -> bool:

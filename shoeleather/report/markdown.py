@@ -2,25 +2,15 @@
 
 import re
 
-from shoeleather.records.sources import Quote
+from shoeleather.records.evidence import Quote
+from shoeleather.records.printable import plain
 
-# Control codes could drive a terminal, and direction overrides could reorder a figure on the page.
-_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*\[\]<>~]|\|(?=\s*:?-)|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]|#$")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})(?=[.)](?: |$))")
 
 
 class Markdown(str):
     """Text that is already Markdown."""
-
-
-def visible(text: str) -> str:
-    return _INVISIBLE.sub(" ", text)
-
-
-def plain(value: object) -> str:
-    """One line that is safe to print."""
-    return " ".join(visible(str(value)).split())
 
 
 def escape(value: object) -> Markdown:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from shoeleather.records import Report, Screening, Section, Statement
-from shoeleather.records.identity import IdentityStatus
+from shoeleather.records.evidence import IdentityStatus
 from shoeleather.records.ownership import Party, Tie
 from shoeleather.report.screening_view import Row, ScreeningView
 from shoeleather.rules.registers import wording

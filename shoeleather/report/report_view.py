@@ -8,8 +8,8 @@ from itertools import groupby, permutations
 from slugify import slugify
 
 from shoeleather.records import Question, Quote, Report, Section, Source, Statement, StatementKind, Translation
-from shoeleather.records.analysis import Allegation
-from shoeleather.records.identity import IdentityStatus
+from shoeleather.records.evidence import IdentityStatus
+from shoeleather.records.reports import Allegation
 from shoeleather.records.tables import Cell, Part
 from shoeleather.report.first_page_view import FirstPageView
 from shoeleather.report.markdown import Markdown, cell, escape, quotation

@@ -9,10 +9,10 @@ from typing import Any
 
 import platformdirs
 from dotenv import dotenv_values
-from pydantic import ValidationError
 
-from shoeleather.settings.loading import SHIPPED, ConfigError, configured_path, explain, read_yaml
-from shoeleather.settings.settings import Settings, variable_name
+from shoeleather.errors import ConfigError
+from shoeleather.settings.loading import configured_path, read_yaml
+from shoeleather.settings.schema import Settings, variable_name
 
 USER_FILE = "settings.yaml"
 SETUP_FILE = "setup.env"
@@ -21,7 +21,7 @@ DOTENV_FOLDER = "RESEARCH_DOTENV_FOLDER"
 
 def variables_for_child(settings: Settings) -> dict[str, str]:
     """What a process in another folder, which sees neither our .env nor our relative paths, needs to share them."""
-    given = {variable_name(name): value for name, value in _given(_merged(_own_layers())).items()}
+    given = {variable_name(name): value for name, value in settings_among(_merged(_own_layers())).items()}
     paths = {
         DOTENV_FOLDER: str(_dotenv_folder().absolute()),
         "RESEARCH_HOME": str(settings.home),
@@ -32,10 +32,14 @@ def variables_for_child(settings: Settings) -> dict[str, str]:
     return {**os.environ, **given, **paths}
 
 
+def variables_in_force(trial: Mapping[str, str]) -> dict[str, str]:
+    return _merged(variable_layers() | {"trial": trial})
+
+
 def variable_layers() -> dict[str, Mapping[str, str | None]]:
     """By origin. A later one wins, and of the saved variables only those that are set nowhere else are given."""
     given = _merged(own := _own_layers())
-    saved = _read_dotenv(_home(given) / SETUP_FILE)
+    saved = _read_dotenv(home_of(given) / SETUP_FILE)
     return own | {SETUP_FILE: {name: value for name, value in saved.items() if name not in given}}
 
 
@@ -67,7 +71,7 @@ def _own_layers() -> dict[str, Mapping[str, str | None]]:
     }
 
 
-def _home(variables: Mapping[str, str]) -> Path:
+def home_of(variables: Mapping[str, str]) -> Path:
     return configured_path(variables.get("RESEARCH_HOME") or platformdirs.user_data_dir("shoeleather"))
 
 
@@ -76,23 +80,8 @@ def _merged(layers: Mapping[str, Mapping[str, str | None]]) -> dict[str, str]:
     return {name: value for name, value in variables.items() if value}
 
 
-def _given(variables: dict[str, str]) -> dict[str, str]:
+def settings_among(variables: dict[str, str]) -> dict[str, str]:
     return {name: value for name in Settings.model_fields if (value := variables.get(variable_name(name)))}
-
-
-def load_settings(trial: Mapping[str, str] | None = None) -> Settings:
-    """The variables of a `trial` outrank all others."""
-    variables = _merged(variable_layers() | {"trial": trial or {}})
-    given, home = _given(variables), _home(variables)
-    users = users_yaml(home)
-    try:
-        shipped = read_yaml(SHIPPED / "defaults.yaml")
-        settings = Settings.model_validate({**_overlay(shipped, users), **given, "home": home})
-    except ValidationError as error:
-        name = str(error.errors()[0]["loc"][0])
-        raise ConfigError(f"{variable_name(name) if name in given else home / USER_FILE}: {explain(error)}") from None
-    settings._variables = variables
-    return settings
 
 
 def _dotenv_folder() -> Path:
@@ -104,11 +93,3 @@ def _read_dotenv(path: Path) -> dict[str, str | None]:
         return dotenv_values(path, encoding="utf-8-sig", interpolate=path.name != SETUP_FILE)
     except (OSError, UnicodeDecodeError) as error:
         raise ConfigError(f"Cannot read {path}: it must be a readable file saved as UTF-8.") from error
-
-
-def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for name, value in changes.items():
-        nested = isinstance(value, dict) and isinstance(base.get(name), dict)
-        merged[name] = _overlay(base[name], value) if nested else value
-    return merged

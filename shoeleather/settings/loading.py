@@ -1,20 +1,19 @@
 """Reading a YAML file into a typed model, with one clear message when it is wrong."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from shoeleather.errors import ConfigError
+
 # A wheel holds `config/` inside this package, so that it takes no name from the user's own modules.
 _IN_A_WHEEL = Path(__file__).with_name("config")
 SHIPPED = _IN_A_WHEEL if _IN_A_WHEEL.exists() else Path(__file__).parents[2] / "config"
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
-
-
-class ConfigError(Exception):
-    """A setting or configuration file is wrong. The message is written for the user."""
 
 
 def configured_path(given: str | Path) -> Path:
@@ -27,7 +26,13 @@ def configured_path(given: str | Path) -> Path:
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
+    """Returns a file's `name: value` pairs. A shipped file is read once, so its content must not be changed."""
+    return _read_shipped(path) if path.is_relative_to(SHIPPED) else _read_any(path)
+
+
+def _read_any(path: Path) -> dict[str, Any]:
     try:
+        # The C loader words its errors less well, and deep nesting makes it crash the process.
         content = yaml.safe_load(path.read_bytes())
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from error
@@ -40,6 +45,14 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict | None):
         raise ConfigError(f"{path} must hold `name: value` pairs.")
     return content or {}
+
+
+@cache
+def _read_shipped(path: Path) -> dict[str, Any]:
+    try:
+        return dict(yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    except (OSError, TypeError, ValueError, yaml.YAMLError):
+        return _read_any(path)  # for its message
 
 
 def load_yaml(path: Path, kind: type[ModelT]) -> ModelT:

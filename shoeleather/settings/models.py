@@ -1,12 +1,66 @@
-"""Tiers: the names by which code asks for a model."""
+"""The model providers, and the model of each tier. A tier is the name by which code asks for a model."""
 
 from enum import StrEnum
-from typing import Annotated, Self
+from functools import cache
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from shoeleather.settings.loading import SHIPPED, ConfigError, configured_path, load_yaml
-from shoeleather.settings.providers import Price, Strict, model_providers
+from shoeleather.errors import ConfigError
+from shoeleather.settings.loading import SHIPPED, configured_path, load_yaml
+
+# Ollama's smallest default. It cuts a longer prompt without saying so, so guess low.
+ASSUMED_CONTEXT = 4096
+# A vendor's models are larger, and it refuses a prompt that is too long.
+VENDORS_ASSUMED_CONTEXT = 32768
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Price(Strict):
+    """US dollars for a million tokens."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+
+    @classmethod
+    def per_token(cls, input_usd: float, output_usd: float) -> "Price":
+        return cls(input=round(input_usd * 1e6, 9), output=round(output_usd * 1e6, 9))
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return (self.input * input_tokens + self.output * output_tokens) / 1e6
+
+
+class Provider(Strict):
+    url: str = Field("", description="Unless `url_variable` is set. {NAME} stands for that variable.")
+    url_variable: str
+    path: str = Field("", description="Added to a URL that does not end with it")
+    key_variable: str = ""
+    headers: dict[str, str] = {"Authorization": "Bearer {key}"}
+    charges: Literal["always", "never", "unless_private"] = "always"
+    lists_models: Literal["all", "some", "none"] = Field("all", description="Of the names that it takes")
+    listing_query: str = ""
+    unlisted_suffixes: tuple[str, ...] = Field((), description="That any listed name may take")
+    listing_headers: dict[str, str] | None = None
+    response_format: Literal["json_schema", "json_object", "json_object_with_value", "none"] = "json_schema"
+    refused_keywords: frozenset[str] = Field(frozenset(), description="Of JSON Schema")
+    limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    extra_fields: dict[str, dict[str, Any]] = Field({}, description="For the models whose names hold the key")
+    reasoning_effort: str | None = Field(None, description="Unless the tier gives one")
+    litellm_name: str = Field("", description="The provider's name in LiteLLM's list, if its models go by that list")
+    genai_prices_name: str = Field("", description="The same, in genai-prices")
+
+
+class _Providers(Strict):
+    providers: dict[str, Provider]
+
+
+@cache
+def model_providers() -> dict[str, Provider]:
+    return load_yaml(SHIPPED / "providers.yaml", _Providers).providers
+
 
 _IN_PROCESS = ("onnx", "sentence-transformers")
 WHICHEVER_IS_LOADED = "loaded"

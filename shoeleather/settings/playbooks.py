@@ -1,12 +1,14 @@
-"""Playbooks: the standard questions for a kind of investigation."""
+"""Playbooks, which hold the standard questions for a kind of investigation, and the shipped wordings of questions."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from shoeleather.settings.loading import SHIPPED, ConfigError, configured_path, load_yaml
+from shoeleather.errors import ConfigError
+from shoeleather.settings.loading import SHIPPED, configured_path, load_yaml
 
 # In the order in which they are tried against a goal.
 SHIPPED_PLAYBOOKS = ("comparison", "policy", "person", "company")
@@ -154,3 +156,25 @@ class Exclusions(BaseModel):
 def load_exclusions(home: Path) -> Exclusions:
     path = own_playbook(home, EVERY_JOB)
     return load_yaml(path, Exclusions) if path.is_file() else Exclusions()
+
+
+class Wording(BaseModel):
+    names: Phrases
+    question: str
+
+
+class _Columns(BaseModel):
+    columns: list[Wording]
+
+
+@cache
+def load_wordings() -> list[Wording]:
+    return load_yaml(SHIPPED / "columns.yaml", _Columns).columns
+
+
+class _Synonyms(BaseModel):
+    groups: list[Phrases]
+
+
+def load_synonyms() -> list[list[str]]:
+    return load_yaml(SHIPPED / "synonyms.yaml", _Synonyms).groups

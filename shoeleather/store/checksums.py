@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shoeleather.store.files import read_bytes, write_atomically
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.undo import all_or_nothing, files_among
+from shoeleather.store.locks import all_or_nothing, files_among
 
 
 def hash_file(path: Path) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar
@@ -31,6 +31,11 @@ def typed_path(given: str | os.PathLike[str]) -> Path:
 
 def sha256(content: bytes | str) -> str:
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def last_changes(folders: Iterable[Path]) -> str:
+    """Returns a text that changes whenever a file is written into one of these folders or deleted from it."""
+    return " ".join(str(folder.stat().st_mtime_ns) if folder.exists() else "-" for folder in folders)
 
 
 def write_atomically(path: Path, content: bytes | str, mode: int = 0o666) -> None:

@@ -1,10 +1,12 @@
 """A job's folder, which is the whole truth about it."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
+from filelock import FileLock
 from pydantic import BaseModel, RootModel
 
 from shoeleather.errors import ShoeleatherError
@@ -13,6 +15,7 @@ from shoeleather.records.changes import Changes
 from shoeleather.store.files import (
     DamagedFile,
     append_line,
+    last_changes,
     read_bytes,
     read_lines,
     read_record,
@@ -28,6 +31,10 @@ _Coverage = RootModel[list[Attempt]]
 
 
 class JobFolder:
+    """Reads and writes a job's files. Any thread or process may store sources in it, and it is pickled as its path."""
+
+    _lock = threading.Lock()  # for job.json and the log. It is shared, since one folder may be opened many times
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.job_file = path / "job.json"
@@ -52,9 +59,11 @@ class JobFolder:
         self.artifacts_dir = path / "artifacts"
         self.replies_file = path / "synthesis" / "replies.jsonl"
         self._sources_dir = path / "sources"
+        self._tally = _SourceTally(self._sources_dir)
         self.on_event: Callable[[Event], None] = lambda event: None
-        self._lock = threading.Lock()
-        self._source_bytes: int | None = None
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
+        return type(self), (self.path,)
 
     def job(self) -> Job:
         job = read_record(self.job_file, Job)
@@ -95,52 +104,52 @@ class JobFolder:
         return self._sources_dir / f"originals/{source.sha256}.{source.extension}"
 
     def store_source(self, source: Source, text: str, original: bytes, blocks: str = "") -> Source:
-        """The same bytes are stored once, and their text never changes."""
-        record = self.source_file(source.sha256)
-        with self._lock:
-            if record.exists():
+        """Returns the record that the folder holds. The same bytes are stored once, and their text never changes."""
+        with self._tally.changing(self._paths_of(source)):
+            if self.source_file(source.sha256).exists():
                 return self.source(source.sha256)
             write_atomically(self.original_file(source), original)
             write_atomically(self.text_file(source.sha256), text)
             if blocks:
                 write_atomically(self.blocks_file(source.sha256), blocks)
-            write_record(record, source)  # last, so that a record always has its files
-            if self._source_bytes is not None:
-                self._source_bytes += sum(path.stat().st_size for path in self.files_of(source))
+            else:
+                self.blocks_file(source.sha256).unlink(missing_ok=True)  # a killed process may have left another text's
+            write_record(self.source_file(source.sha256), source)  # last, so that a record always has its files
         return source
 
     def store_response(self, content: bytes, extension: str) -> str:
-        """A service's answer that gave no source, as the proof of what it said. Returns the file's name."""
-        name = f"{sha256(content)}.{extension}"
-        write_atomically(self._sources_dir / "responses" / name, content)
-        return name
+        """Keeps a service's answer that gave no source, as the proof of what it said. Returns the file's name."""
+        file = self._sources_dir / "responses" / f"{sha256(content)}.{extension}"
+        with self._tally.changing([file]):
+            write_atomically(file, content)
+        return file.name
 
     @property
     def source_bytes(self) -> int:
-        with self._lock:
-            if self._source_bytes is None:
-                files = (path for path in self._sources_dir.rglob("*") if path.is_file())
-                self._source_bytes = sum(path.stat().st_size for path in files)
-            return self._source_bytes
+        """The size of sources/, whichever processes have stored them."""
+        return self._tally.total()
 
     def delete_source(self, source: Source) -> None:
-        with self._lock:
+        with self._tally.changing(self._paths_of(source)):
             for path in self.files_of(source):
-                if self._source_bytes is not None:
-                    self._source_bytes -= path.stat().st_size
                 path.unlink()
 
     def files_of(self, source: Source) -> list[Path]:
-        """The record comes first, which is the order in which to delete them."""
-        files = [self.source_file(source.sha256), self.text_file(source.sha256), self.original_file(source)]
-        return [*files, blocks] if (blocks := self.blocks_file(source.sha256)).exists() else files
+        """Lists a source's files. The record comes first, which is the order in which to delete them."""
+        *files, blocks = self._paths_of(source)
+        return [*files, blocks] if blocks.exists() else files
+
+    def _paths_of(self, source: Source) -> list[Path]:
+        digest = source.sha256
+        return [self.source_file(digest), self.text_file(digest), self.original_file(source), self.blocks_file(digest)]
 
     def update_source(self, source: Source) -> None:
-        write_record(self.source_file(source.sha256), source)
+        with self._tally.changing([record := self.source_file(source.sha256)]):
+            write_record(record, source)
 
     def amend_source(self, sha256: str, **changes: Any) -> None:
-        with self._lock:
-            self.update_source(self.source(sha256).model_copy(update=changes))
+        with self._tally.changing([record := self.source_file(sha256)]):
+            write_record(record, self.source(sha256).model_copy(update=changes))
 
     def source(self, sha256: str) -> Source:
         return read_record(self.source_file(sha256), Source)
@@ -200,6 +209,60 @@ class JobFolder:
         number = len(list(self.history_dir.glob("[0-9]*.json"))) + 1
         for earlier in (markdown, record):
             write_atomically(self.history_dir / f"{number:04}{earlier.suffix}", read_bytes(earlier))
+
+
+class _SourceTally:
+    """Lets one thread or process at a time change sources/, and keeps count of its size.
+
+    The count is in a hidden file, so it is never sealed, exported or synced. It is kept with the times at which the
+    folders last changed, so that a change which was not counted, such as a pull or a crash, leads to a new count.
+    """
+
+    _WIDTH = 120  # the file is overwritten in place, which is several times as quick as replacing it
+
+    def __init__(self, sources: Path) -> None:
+        self._sources = sources
+        self._file = sources.with_name(".sources.size")
+
+    def total(self) -> int:
+        with self._locked():
+            if (total := self._read()) is None:
+                total = _size_of(self._sources.rglob("*"))
+                self._write(total)
+            return total
+
+    @contextmanager
+    def changing(self, files: Sequence[Path]) -> Iterator[None]:
+        with self._locked():
+            if (total := self._read()) is None:
+                yield
+                return
+            others = total - _size_of(files)
+            try:
+                yield
+            finally:
+                self._write(others + _size_of(files))
+
+    def _locked(self) -> FileLock:
+        return FileLock(self._file.with_suffix(".lock"), poll_interval=0.002)
+
+    def _read(self) -> int | None:
+        try:
+            total, _, stamp = self._file.read_bytes().rstrip().partition(b" ")
+            return int(total) if stamp == self._stamp().encode() else None
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def _write(self, total: int) -> None:
+        with suppress(OSError), self._file.open("r+b" if self._file.exists() else "wb") as file:  # the disk may be full
+            file.write(f"{total} {self._stamp()}".ljust(self._WIDTH).encode())
+
+    def _stamp(self) -> str:
+        return last_changes(self._sources / name for name in (".", "originals", "blocks", "responses"))
+
+
+def _size_of(paths: Iterable[Path]) -> int:
+    return sum(path.stat().st_size for path in paths if path.is_file())
 
 
 def _substance(report: Report) -> dict[str, Any]:

@@ -11,9 +11,7 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel, Field, computed_field
 
 from shoeleather.records import Finding, JobStatus, Quote, Report, Source, Statement
-from shoeleather.report.exports.timestamps import BadTimestamp, Timestamp, check_timestamp
-from shoeleather.report.exports.unpacking import IS_PACK, ORIGINAL_WITHHELD, TIMESTAMP_FILE, unpack
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.rules.calculations.rechecking import calculation_faults
 from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.rules.checks.statement import Comparison
@@ -23,6 +21,15 @@ from shoeleather.store.documents import open_document
 from shoeleather.store.files import DamagedFile, read_bytes, read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import recovered
+from shoeleather.store.packs import (
+    IS_PACK,
+    ORIGINAL_WITHHELD,
+    TIMESTAMP_FILE,
+    BadTimestamp,
+    Timestamp,
+    check_timestamp,
+    unpack,
+)
 from shoeleather.text.document import Document
 
 DOCUMENTS_IN_MEMORY = 16

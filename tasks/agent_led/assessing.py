@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from connectors.errors import Unavailable
 from connectors.models.cross_encoders import Entailment
 from shoeleather.errors import UsageError
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 from shoeleather.rules.checks import claims as checked
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.document import Document
 from shoeleather.text.names import find_names

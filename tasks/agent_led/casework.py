@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.inbox import inbox_outcomes

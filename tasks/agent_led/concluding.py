@@ -7,10 +7,10 @@ from pydantic import Field
 
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Gap, JobStatus, Report, ReportStatus, Section
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.documents import open_document
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.undo import all_or_nothing
+from shoeleather.store.locks import all_or_nothing
 from shoeleather.store.verification import verify
 from shoeleather.text.plurals import counted
 from tasks.agent_led.arranging import arrange, lines_of, points_by_finding

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
+from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Attempt, Outcome, last_searches
-from shoeleather.records.analysis import Looked
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.records.reports import Looked
+from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Passage
 from shoeleather.text.plurals import counted

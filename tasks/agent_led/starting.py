@@ -2,11 +2,11 @@
 
 from uuid import uuid4
 
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import CompletionReason, JobStatus
 from shoeleather.report.render import render
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import owning
 from shoeleather.text.plurals import counted

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Check, Gap, JobStatus, QuestionStatus, Record
-from shoeleather.records.analysis import Looked
+from shoeleather.records.reports import Looked
 from shoeleather.store.files import read_record, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import owning

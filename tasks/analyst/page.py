@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from prompts.analysing import Conclude, Decided, PageDraft
 from prompts.asking import numbered
 from shoeleather.records import Finding, Part
-from shoeleather.records.analysis import Hypothesis
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
+from shoeleather.records.reports import Hypothesis
 from tasks.analyst.drafting import Desk, Entry, is_trusted, line_of, points_of, record_of
 from tasks.synthesis.sections import Section
 from tasks.synthesis.writing import Line, Point, Writing, quoted

@@ -9,7 +9,7 @@ from prompts import investigating
 from prompts.analysing import Draft, SectionDraft, Write
 from prompts.asking import numbered
 from shoeleather.records import QuestionStatus
-from shoeleather.records.analysis import Scores
+from shoeleather.records.reports import Scores
 from tasks.analyst.drafting import Desk, is_trusted, line_of, points_of, record_of
 from tasks.answer.evidence import Key, ShortAnswer
 from tasks.critique.review import Mark

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shoeleather.records.analysis import Hypothesis
+from shoeleather.records.reports import Hypothesis
 from tasks.analyst.drafting import Desk
 from tasks.analyst.packs import Pack
 from tasks.analyst.page import Conclusion, conclude

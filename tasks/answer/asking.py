@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
 
-from shoeleather.settings.synonyms import load_synonyms
+from shoeleather.settings.playbooks import load_synonyms
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.accounts import SAME_LINE
 from shoeleather.text.lexicon.grammar import AUXILIARIES

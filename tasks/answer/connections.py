@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shoeleather.records import QuestionStatus
-from shoeleather.records.identity import Identity, IdentityStatus, Subject
+from shoeleather.records.evidence import Identity, IdentityStatus, Subject
 from shoeleather.rules.identity.learning import identify
 from shoeleather.settings.playbooks import Playbook
 from shoeleather.text.name_matching import Grade, compare_names

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from shoeleather.records import QuestionStatus
-from shoeleather.records.identity import Identity, IdentityStatus
+from shoeleather.records.evidence import Identity, IdentityStatus
 from shoeleather.rules.calculations.arithmetic import Kind
 from shoeleather.text.parties import party_names_in
 from shoeleather.text.sentences import unwrapped

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from shoeleather.records import QuestionStatus
-from shoeleather.records.identity import Subject
+from shoeleather.records.evidence import Subject
 from shoeleather.settings.playbooks import Playbook, Topic
 from tasks.answer.candidates import Candidate, Candidates
 from tasks.answer.choosing import Entry, choose

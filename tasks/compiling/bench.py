@@ -16,8 +16,8 @@ from connectors.models.replies import Replies
 from prompts.asking import STEP_TIERS
 from prompts.examples import Example, load_examples
 from shoeleather.errors import UsageError
+from shoeleather.settings import Settings
 from shoeleather.settings.models import Model, Tier
-from shoeleather.settings.settings import Settings
 from shoeleather.store.files import typed_path
 from shoeleather.store.ledger import Ledger
 from shoeleather.store.vectors import VectorStore

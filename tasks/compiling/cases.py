@@ -23,7 +23,7 @@ from prompts.modules import MOST_ITEMS, Attempt, Read, Signature, Step, WriteChe
 from prompts.optimizing import Case, Mark
 from prompts.signatures import PlannedQuestion
 from shoeleather.records import Check, Origin, Source
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.store.files import sha256

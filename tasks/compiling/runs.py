@@ -6,10 +6,10 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from shoeleather.brief import AnyCase
 from shoeleather.errors import UsageError
 from shoeleather.records import Event
-from shoeleather.settings.brief import AnyCase
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import append_line, read_lines
 
 

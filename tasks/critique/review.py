@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pydantic import BaseModel
 
 from shoeleather.records import QuestionStatus, Report, Section
-from shoeleather.records.analysis import Scores
+from shoeleather.records.reports import Scores
 from shoeleather.report.render import render
 from shoeleather.rules.conflicts.conflicts import find_clashes
 from shoeleather.store.folder import JobFolder

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
-from shoeleather.settings.settings import Depth
+from shoeleather.settings.schema import Depth
 from shoeleather.text.terms import words
 from tasks.gather.searching import Search
 from tasks.lookups.lookup import Lookup

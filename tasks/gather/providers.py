@@ -6,9 +6,9 @@ from dataclasses import replace
 from connectors.lookup import Connector
 from connectors.lookup.access import Access
 from connectors.search import PROVIDERS
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.loading import ConfigError
-from shoeleather.settings.settings import Settings
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError
+from shoeleather.settings import Settings
 
 AUTO = "auto"
 LAST_RESORTS = ("duckduckgo", "wikipedia")

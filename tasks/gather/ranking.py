@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shoeleather.records.tables import UserTable
-from shoeleather.settings.settings import Depth
+from shoeleather.settings.schema import Depth
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library

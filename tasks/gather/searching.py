@@ -12,9 +12,9 @@ from connectors.lookup.access import Access
 from connectors.lookup.breaker import Breaker
 from connectors.lookup.runner import Result, look_up
 from connectors.search import is_excluded, is_within
+from shoeleather.brief import Brief
 from shoeleather.records import ONE_SITE, Attempt, Outcome
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.ledger import Ledger
 
 MAX_SITES_SOUGHT = 8  # more would pass the providers' limits on a query's length

@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import mean
 
 from connectors.models.embeddings import Embeddings
+from shoeleather.brief import Brief
 from shoeleather.rules.identity.clues import is_place
-from shoeleather.settings.brief import Brief
 from shoeleather.settings.playbooks import NO_PLAYBOOK, SHIPPED_PLAYBOOKS, Playbook, Topic, load_playbook
 from shoeleather.text.lexicon.capitals import INSTITUTIONS, LEGAL_FORM
 from shoeleather.text.name_matching import has_name

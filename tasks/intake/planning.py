@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from connectors.models.embeddings import Embeddings
 from prompts import investigating
 from prompts.assistant import Assistant
-from shoeleather.records.analysis import Hypothesis
-from shoeleather.settings.brief import Brief
+from shoeleather.brief import Brief
+from shoeleather.records.reports import Hypothesis
 from shoeleather.settings.playbooks import Playbook, Topic
 from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names

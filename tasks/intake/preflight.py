@@ -7,12 +7,11 @@ from connectors.errors import Unavailable
 from connectors.http.client import HttpClient, OnRequest
 from connectors.models.choosing import choose_models, cloud_models, confirm_models
 from connectors.notifier import Notifier
-from shoeleather.errors import UsageError
-from shoeleather.settings.brief import Brief, bucket_url
-from shoeleather.settings.loading import ConfigError
+from shoeleather.brief import Brief, bucket_url
+from shoeleather.errors import ConfigError, UsageError
+from shoeleather.settings import Settings
 from shoeleather.settings.models import Tier
 from shoeleather.settings.playbooks import NO_PLAYBOOK, load_exclusions, load_playbook
-from shoeleather.settings.settings import Settings
 from shoeleather.settings.source_classes import load_source_classes
 from shoeleather.store.files import typed_path
 from tasks.gather.providers import search_providers

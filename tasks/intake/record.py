@@ -4,9 +4,9 @@ from typing import Any, Self
 
 from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
+from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records.base import Record
-from shoeleather.settings.brief import Brief
 from shoeleather.settings.models import Model, Tier
 
 _UNKNOWN_KEY_OR_VALUE = ("extra_forbidden", "literal_error", "enum", "value_error")

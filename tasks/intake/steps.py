@@ -5,10 +5,10 @@ import time
 from contextlib import nullcontext
 
 from connectors.models.gate import ModelFailed
+from shoeleather.brief import Brief
 from shoeleather.errors import BudgetSpent
 from shoeleather.records import Source
 from shoeleather.report.render import render
-from shoeleather.settings.brief import Brief
 from shoeleather.store.documents import card_of
 from shoeleather.text.names import find_names
 from shoeleather.text.plurals import counted

@@ -6,10 +6,10 @@ from connectors.lookup import Connector, has_name
 from connectors.lookup.access import Access
 from prompts import investigating
 from prompts.assistant import Assistant
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.ownership import Ownership
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.text.terms import has_legal_form, terms
 from tasks.intake.planning import Inquiry, Plan
 from tasks.lookups.cueing import calls_for, lookups_about

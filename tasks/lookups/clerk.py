@@ -12,10 +12,11 @@ from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover, find_connector
 from connectors.lookup.runner import Result, look_up
 from connectors.search import is_excluded
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import Attempt, LookupFacts, Origin, Outcome
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Depth, Settings
+from shoeleather.settings import Settings
+from shoeleather.settings.schema import Depth
 from shoeleather.store.ledger import Ledger
 from shoeleather.text.name_matching import Grade, compare_names
 from tasks.gather.searching import Searcher

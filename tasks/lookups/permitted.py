@@ -7,12 +7,10 @@ from connectors.lookup import Connector
 from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover, find_connector
 from connectors.search import PROVIDERS, is_excluded
-from shoeleather.errors import UsageError
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.loading import ConfigError
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError, UsageError
+from shoeleather.settings import Settings, load_settings
 from shoeleather.settings.playbooks import Playbook
-from shoeleather.settings.settings import Settings
 from tasks.lookups.lookup import Lookup
 
 AUTO, NONE = "auto", "none"

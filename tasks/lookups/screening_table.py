@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from connectors.lookup.discovery import discover
+from shoeleather.brief import Brief
 from shoeleather.records import Attempt, Screening, ScreeningResult, last_lookups
-from shoeleather.settings.brief import Brief
 from tasks.casebook import Casebook
 from tasks.lookups.lookup import Lookup
 from tasks.lookups.permitted import why_not_permitted

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from shoeleather.brief import Brief
 from shoeleather.records import Gap
-from shoeleather.settings.brief import Brief
 from tasks.casebook import Casebook
 from tasks.intake.planning import Plan
 from tasks.lookups.lookup import Lookup

@@ -8,12 +8,12 @@ from typing import TypeVar
 import apsw
 from filelock import FileLock
 
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.databases import delete_database
 from shoeleather.store.files import DamagedFile, read_record, sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import all_jobs
-from shoeleather.store.memory.store import Memory
+from shoeleather.store.memory.database import Memory
 from tasks.intake.record import Intake
 
 T = TypeVar("T")

@@ -12,8 +12,8 @@ from shoeleather.report.render import render
 from shoeleather.store.documents import open_document, store_document
 from shoeleather.store.files import read_bytes, read_record, sha256, write_atomically, write_record
 from shoeleather.store.folder import JobFolder
+from shoeleather.store.memory.database import Memory, Receipt
 from shoeleather.store.memory.relations import MENTIONED
-from shoeleather.store.memory.store import Memory, Receipt
 from shoeleather.text.name_matching import name_key
 from shoeleather.text.names import find_names
 from shoeleather.text.plurals import counted

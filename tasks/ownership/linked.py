@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shoeleather.records.identity import Subject
+from shoeleather.records.evidence import Subject
 from shoeleather.records.ownership import Ownership, Party, TieKind
 from shoeleather.rules.registers.wording import tie_to_subject
 from shoeleather.text.name_matching import Grade, compare_names

@@ -20,7 +20,7 @@ from shoeleather.records import (
     StatementKind,
     last_lookups,
 )
-from shoeleather.records.identity import Identity, IdentityStatus
+from shoeleather.records.evidence import Identity, IdentityStatus
 from shoeleather.records.ownership import Darkness, Ownership, Resolution, Stake, TieKind
 from shoeleather.rules.conflicts.confidence import confidence
 from shoeleather.rules.registers.lines import Line, lines_in

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from shoeleather.records import Source
-from shoeleather.records.analysis import Allegation, Disagreement, Moment, Proceeding
-from shoeleather.rules.conflicts.allegations import Case
+from shoeleather.records.reports import Allegation, Disagreement, Moment, Proceeding
+from shoeleather.rules.conflicts.allegations import Case, may_be_of_namesake
 from shoeleather.rules.conflicts.conflicts import find_clashes
 from shoeleather.rules.conflicts.timeline import event_dates
 from tasks.answer.evidence import Excerpt
@@ -35,7 +35,7 @@ class Analysis:
             for found in self.disagreements
         ]
         members = [disagreement.finding_ids for disagreement in self.disagreements]
-        for allegation in (allegation for allegation in self.allegations if not allegation.may_be_namesake):
+        for allegation in (allegation for allegation in self.allegations if not may_be_of_namesake(allegation)):
             ends = [step.finding_id for step in (allegation.steps[0], allegation.steps[-1])]
             groups.append(ends + allegation.denials[:1])
             members.append(allegation.finding_ids)
@@ -66,7 +66,7 @@ def analyse(book: Casebook, standing: Standing, library: Library) -> Analysis:
                 for date in _events_in(excerpt, book.index.sources[excerpt.source])
             }
     analysis.disagreements = merged(analysis.disagreements)
-    analysis.allegations = sorted(_without_parts(analysis.allegations), key=lambda a: a.may_be_namesake)
+    analysis.allegations = sorted(_without_parts(analysis.allegations), key=may_be_of_namesake)
     if len({date for date, _ in moments}) >= MIN_MOMENTS:
         analysis.timeline = [Moment(date=date, finding_id=finding_id) for date, finding_id in sorted(moments)]
     return analysis

@@ -1,7 +1,7 @@
 """The record of where a job looked for evidence against its conclusions."""
 
 from shoeleather.records import Outcome, last_searches
-from shoeleather.records.analysis import CounterSearch, Looked
+from shoeleather.records.reports import CounterSearch, Looked
 from shoeleather.text.terms import words
 from tasks.casebook import Casebook
 

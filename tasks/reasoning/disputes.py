@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from shoeleather.records import Finding
-from shoeleather.records.analysis import Account, Disagreement
+from shoeleather.records.reports import Account, Disagreement
 from shoeleather.rules.conflicts.confidence import Support
 from shoeleather.rules.conflicts.conflicts import Clash
 from tasks.answer.evidence import Key

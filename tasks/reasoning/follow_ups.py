@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from shoeleather.records import QuestionStatus, Report
-from shoeleather.records.analysis import Allegation, FollowUp
+from shoeleather.records.reports import Allegation, FollowUp
+from shoeleather.rules.conflicts.allegations import may_be_of_namesake
 from shoeleather.text.name_matching import name_key
 from tasks.intake.planning import Plan
 
@@ -31,7 +32,7 @@ def follow_ups(report: Report, plan: Plan) -> list[FollowUp]:
 def _replies(allegations: Sequence[Allegation]) -> list[FollowUp]:
     """Someone who may be only a namesake is not to be approached on this evidence."""
     owed: dict[str, tuple[str, list[Allegation]]] = {}
-    for allegation in (a for a in allegations if not a.may_be_namesake):
+    for allegation in (a for a in allegations if not may_be_of_namesake(a)):
         for name in allegation.accused or [""]:
             owed.setdefault(name_key(name), (name or "Whoever is accused in these quotes", []))[1].append(allegation)
     replies = []

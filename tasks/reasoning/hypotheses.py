@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shoeleather.records.analysis import Allegation, Disagreement, Hypothesis, HypothesisStatus
+from shoeleather.records.reports import Allegation, Disagreement, Hypothesis, HypothesisStatus
 from shoeleather.rules.conflicts.polarity import stance_on
 from shoeleather.rules.conflicts.said import Said
 from tasks.synthesis.writing import Point

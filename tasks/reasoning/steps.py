@@ -1,6 +1,6 @@
 """The tasks of reasoning that the flows call."""
 
-from shoeleather.records.analysis import Hypothesis
+from shoeleather.records.reports import Hypothesis
 from shoeleather.text.names import find_names
 from tasks.caching import uncached_task
 from tasks.reasoning.conclusions import Conclusion

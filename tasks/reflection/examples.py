@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
+from shoeleather.brief import MAX_TEXT
 from shoeleather.records import Finding, Origin, ReviewStatus
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.report.signoff.applying import unreviewed_report
-from shoeleather.settings.brief import MAX_TEXT
 from shoeleather.store.files import write_atomically
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.terms import terms

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Finding, JobStatus
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import write_record
 from tasks.memory.keeping import remembered_jobs
 from tasks.reflection.examples import write_examples

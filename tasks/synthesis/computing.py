@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from prompts.asking import Asker
 from prompts.calculating import STEP, Proposal, propose
 from shoeleather.records import Calculation, Check, Finding, Operand
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 from shoeleather.rules.calculations.amounts import Amount, find_amounts
 from shoeleather.rules.calculations.arithmetic import Kind, code_for
 from shoeleather.rules.calculations.dates import DATES, find_dates, work_out_dates

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from shoeleather.records import Finding, Quote, Source
-from shoeleather.records.identity import Identity
+from shoeleather.records.evidence import Identity
 from shoeleather.report.render import render
 from shoeleather.rules.checks import check_statement
 from shoeleather.store.folder import JobFolder

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from shoeleather.records import Finding
-from shoeleather.records.analysis import Scores
+from shoeleather.records.reports import Scores
 from tasks.intake.planning import Inquiry
 from tasks.synthesis.computing import Computing
 from tasks.synthesis.writing import Point, Writing

@@ -1,7 +1,7 @@
 """A report's statements, each with its count of independent sources and its confidence."""
 
 from shoeleather.records import Calculation, Lead, Section, Statement, StatementKind
-from shoeleather.records.identity import IdentityStatus
+from shoeleather.records.evidence import IdentityStatus
 from shoeleather.rules.conflicts.confidence import DISPUTED, confidence
 from shoeleather.text.terms import has_legal_form
 from tasks.casebook import Casebook

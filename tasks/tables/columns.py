@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from shoeleather.report.markdown import plain
-from shoeleather.settings.columns import load_wordings
+from shoeleather.records.printable import plain
+from shoeleather.settings.playbooks import load_wordings
 from shoeleather.text.blocks import CELL_SEPARATOR
 from shoeleather.text.lexicon.quantities import HEAD_COUNTS
 from shoeleather.text.terms import terms, words

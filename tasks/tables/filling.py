@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from shoeleather.records import QuestionStatus
+from shoeleather.records.printable import plain
 from shoeleather.records.tables import UserTable
-from shoeleather.report.markdown import plain
 from shoeleather.rules.relating import AGREEING, relate_values
 from shoeleather.text.blocks import Kind
 from shoeleather.text.sentences import Sentence

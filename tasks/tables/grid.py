@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from shoeleather.records import QuestionStatus
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library

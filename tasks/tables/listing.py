@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from shoeleather.records import QuestionStatus
 from shoeleather.rules.checks.clauses import NEGATION
-from shoeleather.settings.synonyms import load_synonyms
+from shoeleather.settings.playbooks import load_synonyms
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.name_matching import find_mentions, has_name

@@ -5,8 +5,8 @@ import re
 from prompts import investigating
 from prompts.assistant import Assistant
 from prompts.judging import supports
-from shoeleather.records.findings import failures
-from shoeleather.report.markdown import plain
+from shoeleather.records.evidence import failures
+from shoeleather.records.printable import plain
 from shoeleather.rules.checks import check_statement
 from shoeleather.text.lexicon import any_of
 from shoeleather.text.lexicon.questions import PAST_HOLDERS

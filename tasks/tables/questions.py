@@ -6,9 +6,9 @@ They hold private text, so they join the plan only after everything that shapes 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from shoeleather.brief import Brief
 from shoeleather.records import Origin, Source
 from shoeleather.records.tables import UserTable
-from shoeleather.settings.brief import Brief
 from shoeleather.store.files import read_record, write_record
 from shoeleather.store.folder import JobFolder
 from tasks.intake.planning import Inquiry

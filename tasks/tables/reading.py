@@ -10,9 +10,9 @@ from pathlib import Path
 
 from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.tables import UserTable
-from shoeleather.settings.brief import Brief
 from shoeleather.store.files import sha256, typed_path
 from shoeleather.text.terms import words
 

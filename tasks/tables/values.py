@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.rules.checks.clauses import read_clauses
 from shoeleather.text.headers import kind_of
 from shoeleather.text.lexicon.stances import ATTRIBUTION

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Job, JobStatus
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import readable_jobs

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from connectors.errors import ConnectorError
+from shoeleather.brief import Brief
 from shoeleather.records.changes import Baseline
 from shoeleather.report.changes.snapshots import Snapshot, baseline_of
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Settings
+from shoeleather.settings import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from tasks.intake.planning import Plan

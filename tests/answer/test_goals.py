@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from shoeleather.settings.brief import Brief
+from shoeleather.brief import Brief
 from tasks.gather import ranking
 from tasks.intake.goals import choose_playbook, goal_parts
 from tasks.intake.planning import make_plan

@@ -2,9 +2,9 @@
 
 import pytest
 
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.tables import Cell
-from shoeleather.settings.brief import Brief
 from tasks.tables.filling import Filler, cells_of
 from tasks.tables.grid import answers_of_file
 from tasks.tables.parts import asks_for_a_list, list_parts

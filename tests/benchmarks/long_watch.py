@@ -28,7 +28,7 @@ from shoeleather.records import Finding, Method, Question, Quote, Report, Statem
 from shoeleather.records.changes import Baseline
 from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.snapshots import baseline_of, snapshot_of
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.documents import open_document, store_document
 from shoeleather.store.files import sha256, write_record
 from shoeleather.store.jobs import create_job

@@ -16,7 +16,7 @@ from sentencex import segment
 
 from connectors.models.cross_encoders import Entailment
 from shoeleather.rules.checks.claims import Cited, Claim
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from tasks.checking import Checker
 
 PER_KIND = 200

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.text.card import Card
 from shoeleather.text.composing import over_text

@@ -2,10 +2,10 @@
 
 import pytest
 
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError
 from shoeleather.records import last_searches, unanswered_queries
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.environment import load_settings
-from shoeleather.settings.loading import ConfigError
+from shoeleather.settings import load_settings
 from shoeleather.store.ledger import Ledger, read_entries
 from tasks.gather.providers import lacks_search, search_providers
 from tasks.gather.searching import Searcher

@@ -6,8 +6,8 @@ from prefect.exceptions import ParameterTypeError
 from prefect.utilities.schema_tools.validation import is_valid
 
 from interfaces.launching import FLOWS
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from shoeleather.settings.brief import Brief
 from tasks.forms import advising_for_form, short_form, with_field_names
 
 

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from shoeleather.report.markdown import cell, escape, plain
+from shoeleather.records.printable import plain
+from shoeleather.report.markdown import cell, escape
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 HOSTILE = [*"\\`*_[]()<>|~&#+=-!.:\n 1a", "<script>", "&amp;", "](http://x.example)", "{{ 7*7 }}", "12. ", "\x1b[2J"]

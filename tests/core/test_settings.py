@@ -1,6 +1,6 @@
 import pytest
 
-from shoeleather.settings.loading import ConfigError
+from shoeleather.errors import ConfigError
 from shoeleather.settings.models import CHAT_TIERS, Tier, load_tiers
 
 

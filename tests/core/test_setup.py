@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from interfaces.cli import app, setup
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.environment import load_settings, save_variables, variable_layers, variables_for_child
+from shoeleather.brief import Brief
+from shoeleather.settings import load_settings
+from shoeleather.settings.environment import save_variables, variable_layers, variables_for_child
 from shoeleather.settings.models import Tier, load_tiers
 from tests.first_day import KEY, services
 

@@ -19,7 +19,7 @@ import pytest
 from playwright.sync_api import expect
 
 from connectors.prefect_worker import LocalWorker
-from shoeleather.settings.brief import Brief
+from shoeleather.brief import Brief
 from tasks.intake.record import Intake
 from tasks.opening import new_job
 from tests.built import HOSTILE, built_job, continued, watch_runs

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from shoeleather.settings.brief import Brief
+from shoeleather.brief import Brief
 from tests.chromium import opened
 from tests.harness import REPOSITORY, Job, Research, run_state, verified, wait_for
 from tests.scripted import Turnstile, page, small_web

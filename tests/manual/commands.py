@@ -6,7 +6,7 @@ from typing import Literal, get_args, get_origin
 import typer
 
 from interfaces.cli import app
-from shoeleather.settings.brief import Brief
+from shoeleather.brief import Brief
 from tests.manual.tables import code, table
 
 

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 
+from shoeleather.settings import Settings
 from shoeleather.settings.loading import SHIPPED, read_yaml
-from shoeleather.settings.providers import model_providers
-from shoeleather.settings.settings import Depth, Settings, variable_name
+from shoeleather.settings.models import model_providers
+from shoeleather.settings.schema import Depth, variable_name
 from tests.manual.catalogue import specs
 from tests.manual.tables import code, table
 

@@ -6,7 +6,7 @@ import pytest
 
 from connectors.readers import read_document
 from shoeleather.records import Finding, Part, Quote, Source
-from shoeleather.records.analysis import Hypothesis
+from shoeleather.records.reports import Hypothesis
 from shoeleather.settings.playbooks import load_playbook
 from shoeleather.store.files import sha256
 from shoeleather.store.index import Index

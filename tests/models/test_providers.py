@@ -17,8 +17,7 @@ from connectors.models.replies import Replies
 from connectors.models.servers import ModelUnusable, server_for
 from connectors.models.wire import ChatRequest
 from prompts.assistant import Assistant
-from shoeleather.settings.models import Tier, load_tiers
-from shoeleather.settings.providers import model_providers
+from shoeleather.settings.models import Tier, load_tiers, model_providers
 from shoeleather.store.ledger import Ledger
 from tests.loopback import Reply, serve
 from tests.scripted import completion, posts

@@ -8,11 +8,11 @@ from connectors.http import HttpClient, pacing
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.runner import look_up
 from interfaces.cli import entities
+from shoeleather.brief import Brief
 from shoeleather.records import Attempt, ListMatch, LookupFacts, Report, Screening
 from shoeleather.report.render import render_report
 from shoeleather.rules.registers.lines import lines_in, uk_number
 from shoeleather.rules.registers.wording import stake_sentence
-from shoeleather.settings.brief import Brief
 from shoeleather.settings.playbooks import Topic
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.intake.planning import Inquiry, Plan

@@ -1,4 +1,4 @@
-from shoeleather.records.analysis import Allegation, Proceeding
+from shoeleather.records.reports import Allegation, Proceeding
 from tasks.reasoning.analysis import Analysis
 
 

@@ -6,13 +6,13 @@ from itertools import permutations
 
 import pytest
 
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import Source
-from shoeleather.records.identity import Subject
+from shoeleather.records.evidence import Subject
 from shoeleather.rules.identity.learning import identify
 from shoeleather.rules.identity.sorting import Sorter
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.settings import Depth
+from shoeleather.settings.schema import Depth
 from shoeleather.store.index import Index
 from shoeleather.text.composing import over_text
 from tasks.casebook import Casebook

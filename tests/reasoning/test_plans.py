@@ -2,8 +2,8 @@
 
 import pytest
 
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.loading import ConfigError
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError
 from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, load_playbook
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.gather.leads import queries_after

@@ -3,7 +3,7 @@ import pytest
 from connectors.http import HttpClient, pacing
 from connectors.lookup.runner import look_up
 from connectors.search import PROVIDERS
-from shoeleather.settings.environment import _given
+from shoeleather.settings.environment import settings_among
 from tests.loopback import serve
 from tests.records.replay import variables_for
 
@@ -57,4 +57,4 @@ def ask(configure, server, client, tmp_path):
 
 def _with_settings(settings):
     """Some variables, such as the contact, are settings too."""
-    return settings.model_copy(update=_given(settings._variables))
+    return settings.model_copy(update=settings_among(settings._variables))

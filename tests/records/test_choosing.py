@@ -2,9 +2,8 @@
 
 import pytest
 
-from shoeleather.errors import UsageError
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.loading import ConfigError
+from shoeleather.brief import Brief
+from shoeleather.errors import ConfigError, UsageError
 from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, load_playbook
 from tasks.intake.planning import Inquiry, Plan, make_plan
 from tasks.intake.preflight import preflight

@@ -7,7 +7,7 @@ import pytest
 
 from connectors.lookup.breaker import Breaker
 from connectors.lookup.discovery import find_connector
-from shoeleather.settings.brief import Brief
+from shoeleather.brief import Brief
 from tasks.lookups.clerk import Clerk
 from tasks.lookups.lookup import Lookup
 from tasks.reading import Reading

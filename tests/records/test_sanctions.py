@@ -15,7 +15,7 @@ from connectors.records._names import alike, sound_of
 from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
 from shoeleather.records import Source
-from shoeleather.records.identity import Subject
+from shoeleather.records.evidence import Subject
 from shoeleather.rules.identity.births import Fit, compare_births
 from shoeleather.rules.identity.sorting import Sorter
 from shoeleather.text.name_matching import Grade, compare_names

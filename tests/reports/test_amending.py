@@ -18,7 +18,7 @@ from shoeleather.store.files import sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.inbox import add_to_inbox
 from shoeleather.store.jobs import find_job, scratch_prefix
-from shoeleather.store.undo import journal_file
+from shoeleather.store.locks import journal_file
 from shoeleather.store.verification import verify
 from tasks import notices, outbox
 from tasks.archiver import Archiver

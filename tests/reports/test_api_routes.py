@@ -20,9 +20,8 @@ from interfaces.cli.exporting import commands
 from interfaces.deleting import delete_job
 from interfaces.listing import headline_of
 from interfaces.reviewing import decide
+from shoeleather.brief import Brief, Watch, copy_file
 from shoeleather.records import CORPUS, Answer, Lead, Question
-from shoeleather.settings.brief import Brief
-from shoeleather.settings.watches import Watch, copy_file
 from shoeleather.store.files import write_record
 from tasks.intake.record import Intake
 from tasks.opening import new_job

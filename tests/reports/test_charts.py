@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from connectors.lookup.answers import Original
 from connectors.lookup.record import Figure, Record
 from shoeleather.records import Lead, Quote, Review, Source
-from shoeleather.records.analysis import Account, Disagreement, Moment
-from shoeleather.records.identity import Identity
+from shoeleather.records.evidence import Identity
+from shoeleather.records.jobs import ListMatch, Screening
 from shoeleather.records.ownership import Band, DarkSpot, Ownership, Party, Tie
-from shoeleather.records.screening import ListMatch, Screening
+from shoeleather.records.reports import Account, Disagreement, Moment
 from shoeleather.report.html.charts.bars import draw_bars
 from shoeleather.report.html.charts.drawing import text_width
 from shoeleather.report.html.charts.figures import YearFigure

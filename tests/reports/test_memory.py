@@ -13,17 +13,16 @@ from interfaces.finding import search_jobs
 from interfaces.remembering import find_path, list_communities, show_entity
 from interfaces.reviewing import decide
 from prompts.examples import load_examples
+from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import Answer, Lead, now
-from shoeleather.settings.brief import Brief
 from shoeleather.settings.playbooks import load_playbook
-from shoeleather.store.catalogue import Scope
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.files import write_record
-from shoeleather.store.memory import store
+from shoeleather.store.memory import database
 from shoeleather.store.memory.graph import as_graphml, as_neo4j
-from shoeleather.store.memory.relations import links_in
-from shoeleather.store.memory.wordings import relations_in
+from shoeleather.store.memory.relations import links_in, relations_in
+from shoeleather.store.search_index import Scope
 from tasks.intake.planning import Plan
 from tasks.intake.preflight import preflight
 from tasks.memory import recalling
@@ -73,7 +72,7 @@ def test_what_fades_is_rejected_or_is_deleted_is_forgotten(configure, monkeypatc
             show_entity(settings, name, print)
     assert not [path for path in settings.home.rglob("*") if path.is_file() and b"varga" in path.read_bytes().lower()]
 
-    monkeypatch.setattr(store, "now", lambda: now() + timedelta(days=20))
+    monkeypatch.setattr(database, "now", lambda: now() + timedelta(days=20))
     assert show_entity(settings, "Tarnwick", print).relations[0].confidence == pytest.approx(0.25, abs=0.001)
     assert with_memory(settings, lambda memory: memory.prune(0.2), print) == 3
     assert [found.entities for found in list_communities(settings, print)] == [

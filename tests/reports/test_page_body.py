@@ -5,7 +5,7 @@ import re
 import pytest
 
 from shoeleather.records import Answer, Gap, Lead, Question, Statement
-from shoeleather.records.identity import Identity
+from shoeleather.records.evidence import Identity
 from shoeleather.records.tables import Cell, Part, Table
 from tasks.publishing import write_html, write_report
 from tests.built import HOSTILE, built_job

@@ -18,7 +18,7 @@ from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.snapshots import snapshot_of
 from shoeleather.report.changes.versions import Readers
 from shoeleather.report.html.receipts import confidence_in_words
-from shoeleather.settings.environment import load_settings
+from shoeleather.settings import load_settings
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record

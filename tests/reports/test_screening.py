@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from shoeleather.brief import Brief
 from shoeleather.records import Attempt, ListMatch, LookupFacts, Review, Screening, now
 from shoeleather.report.render import render_report
 from shoeleather.report.signoff.applying import signed_off
-from shoeleather.settings.brief import Brief
 from tasks.answer.evidence import Evidence
 from tasks.intake.planning import make_plan
 from tasks.lookups.lookup import Lookup

@@ -7,7 +7,7 @@ import pytest
 from interfaces.reviewing import decide
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Review, ReviewStatus
-from shoeleather.records.analysis import Account, Disagreement
+from shoeleather.records.reports import Account, Disagreement
 from shoeleather.report.signoff.applying import reviewed_findings, signed_off
 from shoeleather.report.signoff.decisions import Decision, add_decisions
 from shoeleather.store.locks import owning

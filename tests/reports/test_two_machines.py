@@ -10,9 +10,9 @@ import pytest
 
 from connectors.bucket import Bucket, NoSuchKey
 from interfaces.reviewing import decide
+from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError
 from shoeleather.report.signoff.decisions import decisions_in
-from shoeleather.settings.brief import Brief
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.inbox import add_to_inbox, inbox_files
 from shoeleather.store.jobs import readable_jobs

@@ -15,6 +15,7 @@ from interfaces.launching import FLOWS
 from interfaces.mcp import jobs, leading  # noqa: F401  (they add their tools)
 from interfaces.mcp.server import server
 from shoeleather.api import SourceWithText
+from shoeleather.brief import Brief
 from shoeleather.records import (
     Attempt,
     CompletionReason,
@@ -28,7 +29,6 @@ from shoeleather.records import (
     ReviewStatus,
 )
 from shoeleather.records.changes import Changes, FindingKind, SourceKind
-from shoeleather.settings.brief import Brief
 from shoeleather.settings.loading import read_yaml
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.verification import Verification

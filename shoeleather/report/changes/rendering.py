@@ -7,7 +7,8 @@ from itertools import groupby, zip_longest
 
 from shoeleather.records import Finding, Quote
 from shoeleather.records.changes import REWORDED, Changes, FindingChange, FindingKind, SourceKind
-from shoeleather.report.markdown import Markdown, escape, link, plain
+from shoeleather.records.printable import plain
+from shoeleather.report.markdown import Markdown, escape, link
 from shoeleather.report.render import render
 from shoeleather.text.plurals import counted
 

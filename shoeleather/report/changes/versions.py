@@ -8,8 +8,8 @@ from typing import Self
 
 from shoeleather.records import Quote, Source
 from shoeleather.records.changes import Place, Tracked
+from shoeleather.records.printable import plain
 from shoeleather.report.changes.alignment import Alignment, Unit
-from shoeleather.report.markdown import plain
 from shoeleather.store.documents import open_document
 from shoeleather.store.files import read_bytes
 from shoeleather.store.folder import JobFolder

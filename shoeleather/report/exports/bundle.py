@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from shoeleather.records.printable import visible
 from shoeleather.report.changes.rendering import render_changes
 from shoeleather.report.exports.sharing import SharedJob
-from shoeleather.report.markdown import escape, link, visible
+from shoeleather.report.markdown import escape, link
 from shoeleather.report.report_view import ReportView
 
 

@@ -11,10 +11,10 @@ from shoeleather.records import Record
 from shoeleather.report.artifacts import artifacts_of
 from shoeleather.report.changes.rendering import render_changes
 from shoeleather.report.exports.sharing import SharedJob
-from shoeleather.report.exports.unpacking import IS_PACK, ORIGINAL_WITHHELD, TIMESTAMP_FILE
 from shoeleather.report.render import render
 from shoeleather.store.checksums import checksum_lines
 from shoeleather.store.files import read_bytes, sha256
+from shoeleather.store.packs import IS_PACK, ORIGINAL_WITHHELD, TIMESTAMP_FILE
 
 FASTEST = 1
 

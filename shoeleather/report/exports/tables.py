@@ -7,7 +7,7 @@ from shoeleather.records import Quote, Source, StatementKind
 from shoeleather.report.artifacts import artifacts_of
 from shoeleather.report.exports.sharing import SharedJob
 from shoeleather.report.report_view import ReportView
-from shoeleather.report.spreadsheets import inert_csv
+from shoeleather.text.spreadsheets import inert_csv
 
 Rows = Iterator[Sequence[object]]
 

@@ -17,13 +17,13 @@ from markdown_it.token import Token
 from slugify import slugify
 
 from shoeleather.records import Report
+from shoeleather.records.printable import plain
 from shoeleather.report.changes.rendering import render_changes
 from shoeleather.report.exports.footnotes import Footnotes
 from shoeleather.report.exports.sharing import SharedJob
 from shoeleather.report.html.direction import direction
 from shoeleather.report.html.receipts import Receipt, receipts_of, receipts_of_changes
 from shoeleather.report.html.sections import CITATION, PARSER
-from shoeleather.report.markdown import plain
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIST_STYLES = ("Normal", "List Bullet", "List Bullet 2", "List Bullet 3")

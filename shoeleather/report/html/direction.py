@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from markdown_it.common.utils import escapeHtml
 from markupsafe import Markup
 
-from shoeleather.report.markdown import visible
+from shoeleather.records.printable import visible
 
 _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from shoeleather.records import Question
+from shoeleather.records.printable import visible
 from shoeleather.report.changes.rendering import render_changes
 from shoeleather.report.html.charts.section import charts_of
 from shoeleather.report.html.direction import directed, direction
@@ -26,7 +27,6 @@ from shoeleather.report.html.receipts import (
     receipts_of_changes,
 )
 from shoeleather.report.html.sections import html_of, split
-from shoeleather.report.markdown import visible
 from shoeleather.report.render import render_parties, render_report
 from shoeleather.report.report_view import ReportView
 from shoeleather.report.signoff.changes import signed_off_changes

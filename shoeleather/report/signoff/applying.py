@@ -13,7 +13,7 @@ from shoeleather.records import (
     Statement,
     StatementKind,
 )
-from shoeleather.records.analysis import Confidence, HypothesisStatus
+from shoeleather.records.reports import Confidence, HypothesisStatus
 from shoeleather.records.tables import PartStatus
 from shoeleather.report.signoff.decisions import with_reviews
 from shoeleather.rules.conflicts.confidence import DISPUTED

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from shoeleather.records import Finding, Quote, ReviewStatus
 from shoeleather.records.changes import REWORDED, Changes, FindingChange, FindingKind, SourceChange
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.report.signoff.decisions import with_reviews
 from shoeleather.store.folder import JobFolder
 

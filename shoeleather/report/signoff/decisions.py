@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Finding, Quote, Record, Review, ReviewStatus, Source
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 from shoeleather.store.files import read_lines, read_record, sha256, write_atomically
 from shoeleather.store.folder import JobFolder
 

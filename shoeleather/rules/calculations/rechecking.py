@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from shoeleather.records import Calculation, Operand
-from shoeleather.records.findings import failures
+from shoeleather.records.evidence import failures
 from shoeleather.rules.calculations.amounts import find_amounts
 from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Kind, shown
 from shoeleather.rules.calculations.dates import DATES, find_dates, stated_results, work_out_dates, working_of

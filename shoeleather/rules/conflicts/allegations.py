@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from shoeleather.records.reports import Allegation
 from shoeleather.rules.conflicts.accusations import read_accusations
 from shoeleather.rules.conflicts.actors import Actor
 from shoeleather.rules.conflicts.claims import passage_of
@@ -17,6 +18,7 @@ from shoeleather.rules.conflicts.periods import published_period
 from shoeleather.rules.conflicts.said import Said, as_written
 from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
+from shoeleather.text.terms import has_legal_form
 
 _USUAL_ORDER = ("investigated", "alleged", "charged", "settled", "penalised", "convicted", "dismissed")
 _VERDICTS = ("penalised", "convicted")
@@ -199,3 +201,8 @@ def _case(file: _File) -> Case:
     alleging = " ".join(step.text for step in file.steps if steps[-1].status == "alleged")
     name = file.name or next((own for own in denying if is_named(own, alleging)), "")
     return Case(name, steps, list(dict.fromkeys(answer.index for answer in answers)), steps[-1].status)
+
+
+def may_be_of_namesake(allegation: Allegation) -> bool:
+    """Returns whether only a name links it to the subject, and that is not a company's."""
+    return bool(allegation.via and not has_legal_form(allegation.via))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from shoeleather.records import Source
-from shoeleather.records.analysis import Confidence
+from shoeleather.records.reports import Confidence
 
 OLD_YEARS = 5
 MAX_CORROBORATION = 2

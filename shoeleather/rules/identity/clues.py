@@ -8,8 +8,8 @@ from itertools import islice
 
 from babel import Locale
 
-from shoeleather.records.identity import Identity, IdentityStatus
-from shoeleather.report.markdown import plain
+from shoeleather.records.evidence import Identity, IdentityStatus
+from shoeleather.records.printable import plain
 from shoeleather.rules.identity.births import Fit, compare_births, is_listed_form
 from shoeleather.rules.identity.identifiers import Day, birth_date, compact
 from shoeleather.rules.identity.naming import Mention

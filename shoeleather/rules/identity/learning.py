@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Protocol
 
 from shoeleather.records import Origin, Source
-from shoeleather.records.identity import Identity, IdentityStatus, Subject
+from shoeleather.records.evidence import Identity, IdentityStatus, Subject
 from shoeleather.rules.identity.clues import MAY_IDENTIFY, agree, identifiers_in
 from shoeleather.rules.identity.naming import Namer
 from shoeleather.rules.identity.sorting import Sorter, Sorting, written_in
-from shoeleather.store.index import Index
 from shoeleather.text.document import Document
 from shoeleather.text.name_matching import find_mentions, has_name
 from shoeleather.text.parties import party_names_in
@@ -23,6 +23,13 @@ SENTENCES_FOR_TIES = 200  # of a source, in which the other parties that it name
 Identifiers = dict[str, str]
 
 
+class ReadSources(Protocol):
+    """The sources of a job and their documents, by hash, as its index holds them."""
+
+    sources: dict[str, Source]
+    documents: dict[str, Document]
+
+
 @dataclass(frozen=True)
 class Learned:
     subject: Subject
@@ -31,7 +38,7 @@ class Learned:
 
 
 def identify(
-    index: Index, name: str, own_sources: Collection[str], registered: Identifiers | None = None
+    index: ReadSources, name: str, own_sources: Collection[str], registered: Identifiers | None = None
 ) -> Callable[[str, Sentence], Identity]:
     """Returns a function that says whether a source's sentence is about the party whom `own_sources` call `name`.
 
@@ -53,7 +60,9 @@ def identify(
     return identity_of
 
 
-def learn_subject(index: Index, name: str, stated: Mapping[str, Identifiers], beside: Sequence[str]) -> Learned | None:
+def learn_subject(
+    index: ReadSources, name: str, stated: Mapping[str, Identifiers], beside: Sequence[str]
+) -> Learned | None:
     """Tells the subject from its namesakes. None if the sources show no namesake, or not which of two is meant.
 
     `stated` is what each source gives for the name, and `beside` holds the other parties that the user named.
@@ -113,7 +122,7 @@ def _grouped(stated: Mapping[str, Identifiers]) -> list[list[str]]:
 
 
 def _group_meant(
-    index: Index, name: str, groups: Sequence[list[str]], ties: Sequence[list[str]], beside: Sequence[str]
+    index: ReadSources, name: str, groups: Sequence[list[str]], ties: Sequence[list[str]], beside: Sequence[str]
 ) -> int | None:
     """The one beside a party that the user named, or else the one that most of the user's own files are about.
 

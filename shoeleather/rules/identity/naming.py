@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import nameparser
 
-from shoeleather.records.identity import Subject
+from shoeleather.records.evidence import Subject
 from shoeleather.text.name_matching import Grade, NameMention, find_mentions
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence

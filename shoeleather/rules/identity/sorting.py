@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from shoeleather.records import Source
-from shoeleather.records.identity import Identity, IdentityStatus, Subject
+from shoeleather.records.evidence import Identity, IdentityStatus, Subject
 from shoeleather.rules.identity.clues import Written, clues_in, holds_code, is_code, weigh
 from shoeleather.rules.identity.naming import Mention, Namer, own_words
 from shoeleather.text.blocks import Kind

@@ -7,10 +7,10 @@ from itertools import pairwise
 import networkx
 from pydantic import BaseModel
 
-from shoeleather.report.markdown import plain
-from shoeleather.report.spreadsheets import inert_csv
+from shoeleather.records.printable import plain
+from shoeleather.store.memory.database import Memory, Relation
 from shoeleather.store.memory.relations import MENTIONED, MENTIONED_WITH, NAME
-from shoeleather.store.memory.store import Memory, Relation
+from shoeleather.text.spreadsheets import inert_csv
 
 # Communities are found again when this share of the evidence has changed; in a small memory, at any change.
 ENOUGH_IS_NEW = 0.1

@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import dataclass, field
 
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 
 WIDTH = 340
 FONT, LINE = 12, 16

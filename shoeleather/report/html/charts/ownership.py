@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from shoeleather.records import Part, Report, Section, Statement
+from shoeleather.records.jobs import ScreeningResult
 from shoeleather.records.ownership import Ownership, Party, Tie
-from shoeleather.records.screening import ScreeningResult
+from shoeleather.records.printable import plain
 from shoeleather.report.html.charts.drawing import LINE, WIDTH, Drawing, Mark, paragraphs
-from shoeleather.report.markdown import plain
 from shoeleather.report.report_view import ReportView
 from shoeleather.rules.registers.stakes import holdings
 from shoeleather.rules.registers.wording import holding

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from shoeleather.records import Report, Section, Statement
-from shoeleather.records.identity import IdentityStatus
+from shoeleather.records.evidence import IdentityStatus
 from shoeleather.report.html.charts.bars import draw_bars
 from shoeleather.report.html.charts.drawing import Drawing
 from shoeleather.report.html.charts.figures import key_figures

@@ -7,8 +7,8 @@ from itertools import groupby
 from math import ceil
 
 from shoeleather.records import Part, Report, Statement
+from shoeleather.records.printable import plain
 from shoeleather.report.html.charts.drawing import LINE, TARGET, Drawing, Mark, paragraphs, text_width, wrapped
-from shoeleather.report.markdown import plain
 from shoeleather.report.report_view import ReportView
 
 FEWEST_DATES = 3

@@ -1,8 +1,9 @@
-"""What the user asks for. Prefect stores it as a flow's parameter, so it never holds a key or a password."""
+"""What the user asks for: a brief, and a watch, which repeats a brief on a schedule."""
 
 import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ from pydantic import (
 )
 
 from shoeleather.errors import UsageError
+from shoeleather.records import FORMAT, Record
 
 MAX_TEXT = 4000
 MAX_QUESTIONS = 2000
@@ -100,6 +102,7 @@ AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(valu
 class Brief(BaseModel):
     """A research goal, where to look, and how much to spend."""
 
+    # Prefect stores it as a flow's parameter, so it never holds a key or a password.
     model_config = ConfigDict(extra="forbid")
 
     # The Prefect UI's form has this order, so the common fields come first.
@@ -226,3 +229,42 @@ class Brief(BaseModel):
         if (self.key or self.target_columns or self.update_existing) and not self.input_csv:
             raise ValueError("--key, --target-column and --update-existing need --input-csv")
         return self
+
+
+def folded_name(name: str) -> str:
+    return "-".join(name.lower().split())
+
+
+def watch_name(name: str) -> str:
+    """It names a file, a deployment and a folder in a bucket, on systems that may not tell capitals apart."""
+    name = folded_name(name)
+    if not re.fullmatch(r"\w[\w.-]{0,59}", name):
+        raise ValueError(
+            "a watch's name has up to 60 letters, digits, dots and dashes, and starts with a letter or digit"
+        )
+    return name
+
+
+def copy_file(home: Path, name: str) -> Path:
+    return home / "watches" / f"{name}.json"
+
+
+WatchName = Annotated[str, AfterValidator(watch_name)]
+Keep = Annotated[int, Field(ge=1)]
+
+
+class Watch(Record):
+    format: int = FORMAT
+    name: WatchName
+    run_name: WatchName | None = Field(None, description="The `name` parameter, if it was changed in the Prefect UI")
+    brief: Brief
+    cron: str
+    timezone: str
+    keep: Keep | None = None
+    paused: bool = False
+    pool_id: str | None = Field(None, description="Tells the Prefect server that it was registered on from any other")
+
+    @property
+    def history(self) -> str:
+        """The name under which its runs are filed and compared."""
+        return self.run_name or self.name

@@ -1,14 +1,15 @@
-"""A stored source, and a quote from it."""
+"""The chain of evidence: a stored `Source`, a `Quote` from it, and a `Finding` that rests on quotes."""
 
+import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from shoeleather.records.base import Record
-from shoeleather.records.jobs import now
+from shoeleather.records.base import Record, now
 
 # Hashes name files, so a folder from elsewhere must not be able to put a path in one.
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -80,10 +81,13 @@ class Source(Record):
 
 
 def _judged_by_its_text(quote: dict[str, Any]) -> bool:
-    """Release 1 did not store whether a quote is a record."""
-    from shoeleather.text.plain import looks_like_record  # slow to import
-
-    return looks_like_record(quote.get("text", ""))
+    """Applies the rule of release 1, which did not store whether a quote is a record. It must never change."""
+    line = quote.get("text", "").partition("\n")[0]
+    if " | " in line and len(line) <= 600:
+        return True
+    is_prose = len(line) > 160 or (len(line) > 90 and re.search(r"[.!?。！？؟۔।][\"'”’)\]*_]*$", line))
+    field = r"(?:[-*•] |\d{1,2}[.)] )?\**[^\W\d_][^:\n.,]{0,45}:\**(?:\s|$)|.{1,60}(?:\t| {3}| \| )|\|"
+    return not is_prose and bool(re.match(field, line))
 
 
 class Quote(Record):
@@ -126,3 +130,70 @@ class Quote(Record):
             ocr=source.ocr_of(start, end),
             is_record=is_record,
         )
+
+
+class IdentityStatus(StrEnum):
+    MATCH = "match"
+    UNCONFIRMED = "unconfirmed"
+    NAMESAKE = "namesake"
+
+
+class Identity(Record):
+    status: str = IdentityStatus.UNCONFIRMED
+    reason: str = ""
+
+
+class Subject(Record):
+    name: str
+    identifiers: dict[str, str] = {}
+
+
+class Check(Record):
+    """One comparison of a text with its quotes, named for what it compared."""
+
+    name: str
+    passed: bool
+    detail: str = ""
+
+
+def failures(checks: Sequence[Check]) -> list[str]:
+    return [f"{check.name}: {check.detail}" for check in checks if not check.passed]
+
+
+class Translation(Record):
+    """An aid to reading. The quote stays the evidence."""
+
+    text: str
+    language: str = Field(description="Of the quote")
+    model: str
+
+
+class ReviewStatus(StrEnum):
+    OPEN = "open"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    REOPENED = "reopened"
+
+
+class Review(Record):
+    """A person's decision on a finding. It is `reopened` when the words that they decided on have changed."""
+
+    status: str
+    note: str = ""
+    at: datetime
+
+
+class Finding(Record):
+    id: str
+    claim: str
+    quotes: list[Quote]
+    origin: str = Origin.LOCAL
+    checks: list[Check] = []
+    translation: Translation | None = None
+    review: Review | None = None
+    identity: Identity | None = Field(None, description="Whether it is about the subject, if the brief names one")
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        """The span that it quotes."""
+        return self.quotes[0].key

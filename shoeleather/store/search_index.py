@@ -11,7 +11,7 @@ from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Finding, Quote, Source
 from shoeleather.store.databases import open_cache
 from shoeleather.store.documents import open_document
-from shoeleather.store.files import read_record, sha256
+from shoeleather.store.files import last_changes, read_record, sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import MAX_QUERY_TERMS
 from shoeleather.store.vectors import Vector
@@ -180,6 +180,4 @@ def _passages(folder: JobFolder, source: Source) -> Iterator[tuple[int, str]]:
 
 
 def _stamp(folder: JobFolder) -> str:
-    """A folder's time changes whenever a file is written into it or deleted."""
-    parts = (folder.path / "sources", folder.path / "findings")
-    return " ".join(str(part.stat().st_mtime_ns) if part.exists() else "-" for part in parts)
+    return last_changes([folder.path / "sources", folder.path / "findings"])

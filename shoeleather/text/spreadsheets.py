@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from shoeleather.report.markdown import plain
+from shoeleather.records.printable import plain
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after one, even inside quotes.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=\"*[=+\-@＝＋－＠])")

@@ -1,14 +1,21 @@
-"""Opening an evidence pack, which may come from anyone."""
+"""Opens an evidence pack, which may come from anyone, and checks its RFC 3161 time stamp."""
 
 import shutil
 import stat
 import unicodedata
+import warnings
 import zlib
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from shoeleather.errors import ShoeleatherError
+import certifi
+from cryptography import x509
+from pydantic import BaseModel
+from rfc3161_client import VerificationError, VerifierBuilder, decode_timestamp_response
+
+from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.store.files import DamagedFile
 
 # Keys that only a pack's job.json and source records have.
@@ -80,3 +87,36 @@ def _fault(entry: ZipInfo, name: str) -> str:
         return "is locked with a password"
     # Other methods expand a block at a time, however large it turns out.
     return "" if entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) else "is packed by a method other than deflate"
+
+
+class Timestamp(BaseModel):
+    time: datetime
+    authority: str
+
+
+class BadTimestamp(ShoeleatherError):
+    """Its message completes the words "The time stamp"."""
+
+
+def check_timestamp(reply: bytes, stamped: bytes, roots: Path | None, nonce: int | None = None) -> Timestamp:
+    """The signer must lead to one of `roots`, by default Mozilla's. A root that comes with a reply proves nothing."""
+    verifier = VerifierBuilder(roots=_certificates(roots or Path(certifi.where())), nonce=nonce).build()
+    try:
+        response = decode_timestamp_response(reply)
+        verifier.verify_message(response, stamped)
+    except ValueError:
+        raise BadTimestamp("cannot be read") from None
+    except VerificationError:
+        raise BadTimestamp("was refused, is for other checksums, or is signed under no root that you trust") from None
+    [signer] = response.signed_data.signer_infos
+    carried = map(x509.load_der_x509_certificate, response.signed_data.certificates)
+    subject = next(c.subject for c in carried if (c.issuer, c.serial_number) == (signer.issuer, signer.serial_number))
+    return Timestamp(time=response.tst_info.gen_time, authority=subject.rfc4514_string())
+
+
+def _certificates(file: Path) -> list[x509.Certificate]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # some old roots have a serial number of 0
+            return x509.load_pem_x509_certificates(file.read_bytes())
+    except (OSError, ValueError):
+        raise UsageError(f"{file} cannot be read as certificates in PEM form.") from None
