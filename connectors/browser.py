@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from connectors.browser_finding import find_browser
 from connectors.errors import Unavailable
 from connectors.http import HttpClient, Page
-from connectors.readers.obstacles import refuse_challenge_page
+from connectors.readers.html.obstacles import refuse_challenge_page
 from shoeleather.errors import Aborted
 
 if TYPE_CHECKING:

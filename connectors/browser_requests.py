@@ -15,7 +15,7 @@ from connectors.http import HttpClient, Page
 from connectors.http.page import page_of
 from connectors.http.redirects import Hop
 from connectors.http.urls import parse_url
-from connectors.readers.obstacles import markup_of, refuse_challenge_page
+from connectors.readers.html.obstacles import markup_of, refuse_challenge_page
 from shoeleather.errors import Aborted
 
 MAX_REQUESTS = 200

@@ -12,9 +12,14 @@ from playwright.async_api import Page as Tab
 from connectors.browser_requests import UTF8_HTML, Requests
 from connectors.errors import Blocked, ConnectorError, Unavailable, Unreadable
 from connectors.http import HttpClient, Page
-from connectors.readers.html import whole_text
-from connectors.readers.html_shell import MAX_SHELL_CHARACTERS, is_placeholder
-from connectors.readers.obstacles import is_shell, markup_of, refuse_challenge_page
+from connectors.readers.html.obstacles import (
+    MAX_SHELL_CHARACTERS,
+    is_placeholder,
+    is_shell,
+    markup_of,
+    refuse_challenge_page,
+)
+from connectors.readers.html.reader import whole_text
 
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.5

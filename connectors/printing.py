@@ -10,7 +10,7 @@ from playwright.sync_api import Error, sync_playwright
 
 from connectors.browser_finding import find_browser
 from connectors.browser_process import launch_options
-from connectors.readers.pdf import MUPDF
+from connectors.readers.pdf.reader import MUPDF
 from shoeleather.errors import ShoeleatherError
 
 _REMEDY = "Install Chromium or Chrome, or set RESEARCH_BROWSER; or print report.html from any browser."

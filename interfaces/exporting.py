@@ -134,8 +134,7 @@ def _trimmed_message(mail: bytes, packed: Collection[str]) -> bytes | None:
     """A message's original holds its attachments, and each of those is a file that the report may not use."""
     from connectors.errors import Unreadable
     from connectors.readers import members_of
-    from connectors.readers.mail_formats import as_mail
-    from connectors.readers.mail_parts import without_attachments
+    from connectors.readers.mail.formats import as_mail, without_attachments
 
     if all(not member.problem and sha256(member.data) in packed for member in members_of(mail, "message.eml")):
         return None

@@ -7,8 +7,8 @@ from itertools import groupby
 from pydantic import BaseModel, StrictFloat, StrictInt, StrictStr, ValidationError
 
 from connectors.errors import Unreadable
+from connectors.readers.base import clean
 from connectors.readers.decoding import decode
-from connectors.readers.document import clean
 from shoeleather.errors import UsageError
 from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.text.blocks import CELL_SEPARATOR, Block

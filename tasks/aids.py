@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from connectors.models.gate import Gate, ModelFailed, NotAsked
 from connectors.models.wire import ChatRequest
-from connectors.readers.document import Aids
+from connectors.readers.base import Aids
 from shoeleather.errors import BudgetSpent
 from shoeleather.settings import Settings
 from shoeleather.settings.models import Tier

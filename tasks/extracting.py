@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 
 from connectors.readers import read_document
+from connectors.readers.base import Aids
 from connectors.readers.cache import DocumentCache
-from connectors.readers.document import Aids
 from connectors.readers.workers import Workers
 from shoeleather.text.document import Document
 

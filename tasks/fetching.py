@@ -10,7 +10,7 @@ from connectors.browser import Browser
 from connectors.errors import ConnectorError, Unreadable
 from connectors.http import HttpClient, Page
 from connectors.readers import is_container
-from connectors.readers.obstacles import is_shell, markup_of, refuse_challenge, refuse_obstacle
+from connectors.readers.html.obstacles import is_shell, markup_of, refuse_challenge, refuse_obstacle
 from connectors.wayback import Capture
 from shoeleather.records import GONE, ArchiveStatus, Outcome
 from shoeleather.store.files import DamagedFile, read_bytes, read_record, sha256, write_record

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 from connectors.errors import ConnectorError, Unreadable
 from connectors.readers import is_container, members_of, read_document
-from connectors.readers.chats import slack_users_beside, slack_users_in
-from connectors.readers.document import Aids, Member
+from connectors.readers.base import Aids, Member
+from connectors.readers.text.chats import slack_users_beside, slack_users_in
 from shoeleather.errors import Aborted
 from shoeleather.records import CORPUS, Attempt, Origin, Outcome, Source
 from shoeleather.store.documents import facts_of, store_document

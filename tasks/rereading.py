@@ -6,8 +6,8 @@ from functools import partial
 from connectors.errors import Unavailable
 from connectors.models.cross_encoders import Entailment
 from connectors.readers import read_document
+from connectors.readers.base import NO_AIDS, Aids, clean
 from connectors.readers.decoding import decode
-from connectors.readers.document import NO_AIDS, Aids, clean
 from shoeleather.records import Origin, Source
 from shoeleather.report.changes.versions import Readers
 from shoeleather.store.documents import facts_of
@@ -54,7 +54,7 @@ def _read_original(source: Source, original: bytes, aids: Aids) -> Document | No
 
 
 def _whole_text(source: Source, original: bytes) -> str:
-    from connectors.readers.html import whole_text  # slow to import
+    from connectors.readers.html.reader import whole_text  # slow to import
 
     is_page = source.extension == "html" and not source.connector
     with suppress(Exception):

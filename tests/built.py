@@ -3,7 +3,7 @@
 from itertools import pairwise
 from uuid import uuid4
 
-from connectors.readers.document import NO_AIDS
+from connectors.readers.base import NO_AIDS
 from shoeleather.brief import Brief
 from shoeleather.records import CORPUS, Finding, Method, Question, Quote, Report, Statement
 from shoeleather.report.changes.comparing import compare

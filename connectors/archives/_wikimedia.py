@@ -44,8 +44,8 @@ def ask(
 
 def visible_text(markup: str) -> str:
     """Without what templates hide for machines to read, and the navigation that editors add."""
-    from connectors.readers.html_layout import lay_out
-    from connectors.readers.html_parsing import parse
+    from connectors.readers.html.parts import lay_out
+    from connectors.readers.html.tree import parse
 
     page = parse(f"<html><body>{markup}</body></html>")
     for element in page.xpath(_NOT_CONTENT):

@@ -125,7 +125,7 @@ class Answer:
 
     def refuse(self, expected: str) -> NoReturn:
         """As blocked if it is a challenge for robots, and otherwise as changed."""
-        from connectors.readers.obstacles import refuse_challenge
+        from connectors.readers.html.obstacles import refuse_challenge
 
         refuse_challenge(None, self.site, self.text)
         raise ChangedShape(f"{self.site} did not answer with {expected}.", status=self.status) from None

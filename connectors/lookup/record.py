@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from connectors.errors import ChangedShape
 from connectors.lookup.answers import Original
-from connectors.readers.composing import Composer
-from connectors.readers.document import clean, one_line
+from connectors.readers.base import clean, one_line
+from connectors.readers.composer import Composer
 from shoeleather.text.blocks import CELL_SEPARATOR, Kind, Slot, Table
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose

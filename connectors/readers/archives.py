@@ -1,4 +1,4 @@
-"""Takes the files out of ZIP, tar and 7z archives, and out of single compressed files, all in memory."""
+"""Takes the files out of ZIP and tar archives and compressed streams, in memory and within limits of size."""
 
 import bz2
 import gzip
@@ -12,13 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple, cast
-from zipfile import ZipInfo
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from connectors.errors import Unreadable
-from connectors.readers.document import Member
-from connectors.readers.zips import CUT_SHORT, is_zip, office_kind, open_zip, read_entry
-
-MAX_DOCUMENT_BYTES = 1_000_000_000
+from connectors.readers.base import MAX_DOCUMENT_BYTES, Member
 
 SEVEN_ZIP_HEADER = b"7z\xbc\xaf\x27\x1c"
 _COMPRESSORS: dict[bytes, Callable[[IO[bytes]], object]] = {
@@ -27,9 +24,38 @@ _COMPRESSORS: dict[bytes, Callable[[IO[bytes]], object]] = {
     rb"\xfd7zXZ\0": lzma.open,
 }
 _OFFICE_NAMES = (".docx", ".docm", ".xlsx", ".xlsm", ".xlsb", ".pptx", ".ods", ".odt", ".odp")
-_DAMAGE = (tarfile.TarError, EOFError, OSError, ValueError, OverflowError, RecursionError, zlib.error, lzma.LZMAError)
+_DAMAGE = (
+    *(BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+    *(EOFError, OSError, ValueError, OverflowError, RecursionError),
+)
 _UTF8_NAME = 0x800
 _CHUNK_BYTES = 1 << 20
+
+MAX_EXPANDED_BYTES = 20_000_000_000
+MAX_OFFICE_BYTES = 2_000_000_000
+MAX_RATIO = 200
+# A small file of repeated rows can honestly pass the ratio.
+ALWAYS_ALLOWED_BYTES = 100_000_000
+
+CUT_SHORT = "it is cut short or corrupt; get a fresh copy"
+
+_IWORK = "application/vnd.apple.iwork"
+_OFFICE_PARTS = {
+    "word/document.xml": "docx",
+    "word/document2.xml": "docx",
+    "xl/workbook.xml": "xlsx",
+    "xl/workbook.bin": "xlsb",
+    "ppt/presentation.xml": "pptx",
+    # These have no reader, and their parts would be noise.
+    "Index/Document.iwa": _IWORK,
+    "buildVersionHistory.plist": _IWORK,
+    "index.apxl": _IWORK,
+    "visio/document.xml": "application/vnd.visio",
+    "FixedDocSeq.fdseq": "application/oxps",
+    "FixedDocumentSequence.fdseq": "application/oxps",
+    "classes.dex": "application/vnd.android.package-archive",
+}
+_OPEN_DOCUMENTS = {b"spreadsheet": "ods", b"text": "odt", b"presentation": "odp", b"graphics": "odg"}
 
 
 class Listing(NamedTuple):
@@ -54,11 +80,7 @@ def is_archive(data: bytes, name: str) -> bool:
 def open_archive(data: bytes, name: str, allowed_bytes: int) -> Listing:
     """A compressed stream does not declare its size, so it is measured, and no further than `allowed_bytes`."""
     if is_zip(data):
-        return _open_zip(data)
-    if data.startswith(SEVEN_ZIP_HEADER):
-        from connectors.readers.seven_zip import open_seven_zip  # slow to import
-
-        return open_seven_zip(data)
+        return _zip_listing(data)
     size = 0
     with suppress(*_DAMAGE), _expanded(data) as stream:  # damage is reported after the files that precede it
         while size <= allowed_bytes and (chunk := stream.read(_CHUNK_BYTES)):
@@ -78,7 +100,56 @@ def obstacle(size: int, is_file: bool) -> str:
     return f"it is larger than {MAX_DOCUMENT_BYTES:,} bytes" if size > MAX_DOCUMENT_BYTES else ""
 
 
-def _open_zip(data: bytes) -> Listing:
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08"))
+
+
+def open_zip(data: bytes) -> ZipFile:
+    try:
+        return ZipFile(io.BytesIO(data))
+    except (*_DAMAGE, NotImplementedError) as error:
+        raise Unreadable(CUT_SHORT) from error
+
+
+def office_kind(archive: ZipFile) -> str:
+    """Gives an Office file's usual extension, the media type of one that has no reader, or "" for an archive."""
+    names = set(archive.namelist())
+    for part, kind in _OFFICE_PARTS.items():
+        if part in names:
+            return kind
+    if {"mimetype", "content.xml"} <= names and (entry := archive.getinfo("mimetype")).file_size < 100:
+        with suppress(Unreadable):
+            declared = read_entry(archive, entry).removeprefix(b"application/vnd.oasis.opendocument.")
+            return _OPEN_DOCUMENTS.get(declared.strip().removesuffix(b"-template"), "")
+    return ""
+
+
+def allowance(packed_bytes: int, ceiling: int = MAX_EXPANDED_BYTES) -> int:
+    """How many bytes a file of this size may expand to."""
+    return min(max(packed_bytes * MAX_RATIO, ALWAYS_ALLOWED_BYTES), ceiling)
+
+
+def check_expansion(size: int, allowed: int) -> None:
+    if size > allowed:
+        raise Unreadable(
+            f"it would expand past the limit of {allowed:,} bytes for its size; "
+            "if you trust it, unpack or split it and add the parts"
+        )
+
+
+def read_entry(archive: ZipFile, entry: ZipInfo) -> bytes:
+    if entry.flag_bits & 1:
+        raise Unreadable("it is locked with a password; unpack it and add the file")
+    try:
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)  # with no size, an entry that understates its own is unpacked whole
+    except NotImplementedError as error:
+        raise Unreadable("it is packed by a method that is not supported; unpack it and add the file") from error
+    except _DAMAGE as error:
+        raise Unreadable("it is corrupt in the archive; get a fresh copy") from error
+
+
+def _zip_listing(data: bytes) -> Listing:
     archive = open_zip(data)
     entries = [entry for entry in archive.infolist() if is_users_file(entry.filename)]
 

@@ -1,4 +1,4 @@
-"""Documents that this machine has read, by their content, so that no job reads one again."""
+"""Keeps the documents that this machine has read, by their content, so that no job reads one again."""
 
 import re
 import shutil
@@ -11,9 +11,9 @@ from pathlib import Path, PurePosixPath
 import pydantic
 
 import shoeleather.text
-from connectors.readers.chats import is_slack_day
+from connectors.readers.base import Aids
 from connectors.readers.dispatch import title_from
-from connectors.readers.document import Aids
+from connectors.readers.text.chats import is_slack_day
 from shoeleather.store.files import DamagedFile, read_record, sha256, write_atomically
 from shoeleather.text.composing import over_text
 from shoeleather.text.document import Document
@@ -34,11 +34,11 @@ class DocumentCache:
 
     def entry(self, data: bytes, name: str, content_type: str | None, is_local: bool, aids: Aids) -> Path:
         """An entry's name holds all that its reading depends on."""
-        from connectors.readers import ocr_engine  # slow to import
+        from connectors.readers.ocr import tesseract  # slow to import
 
         file = (PurePosixPath(name).suffix.lower(), content_type, is_local)
         slack = (name, sorted(aids.slack_users.items())) if is_slack_day(name) else None
-        given = (_software(), ocr_engine.version(), list(aids.ocr_languages), bool(aids.look), file, slack)
+        given = (_software(), tesseract.version(), list(aids.ocr_languages), bool(aids.look), file, slack)
         return self._entries_of(sha256(data)) / f"{sha256(repr(given))[:16]}.json"
 
     def load(self, entry: Path, name: str) -> Document | None:

@@ -1,12 +1,14 @@
-"""Bytes to text."""
+"""Turns bytes into text, and says what a file is when they are not text."""
 
 import codecs
+import mimetypes
+import re
+from pathlib import PurePosixPath
 
 import chardet
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from connectors.errors import Unreadable
-from connectors.readers.unsupported import refusal
 
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _WESTERN = "Windows-1252"
@@ -16,6 +18,24 @@ _CODE_PAGES = {
     **{10000: "mac-roman", 20127: "cp1252", 20866: "koi8-r", 21866: "koi8-u", 28591: "cp1252"},
     **{28590 + part: f"iso8859-{part}" for part in range(2, 16)},
     **{50220: "iso2022-jp", 51932: "euc-jp", 51949: "cp949", 54936: "gb18030"},
+}
+
+_AS_PDF = "open it in its own program and save it as PDF"
+# Each pattern is matched against a media type followed by an extension.
+_KINDS = {
+    r"^audio/": "a sound recording; add a transcript of it",
+    r"^video/": "a video; add a transcript or its subtitles",
+    r"rar\b|zstd|lz4|cab\b|\.(iso|dmg|zst)$": "an archive of a kind that is not opened; unpack it and add the files",
+    r"sqlite|parquet|\.(db|dbf|mdb|accdb)$": "a database; export its tables as CSV",
+    r"executable|x-elf|mach-|java|wasm|android|\.(exe|dll|msi)$": "a program, which has no text to quote; leave it out",
+    r"iwork": "an Apple Pages, Numbers or Keynote file; export it as PDF or in Office's format",
+    r"xps": f"an XPS document; {_AS_PDF}",
+    r"visio|\.vsdx?$": f"a Visio drawing; {_AS_PDF}",
+    r"\.pub$": f"a Publisher file; {_AS_PDF}",
+    r"\.one$": f"a OneNote notebook; {_AS_PDF}",
+    r"wordperfect|\.wpd$": f"a WordPerfect document; {_AS_PDF}",
+    r"^image/": "a picture of a kind that is not read; save it as PNG or JPEG",
+    r"^font/": "a font, which has no text to quote; leave it out",
 }
 
 
@@ -56,3 +76,15 @@ def code_page(number: int) -> str:
         return codecs.lookup(_CODE_PAGES.get(number, f"cp{number}")).name
     except LookupError:
         return "cp1252"
+
+
+def refusal(media_type: str, name: str) -> Unreadable:
+    """`media_type` is what a library made of the content. Where it made nothing, the file's name serves."""
+    suffix = PurePosixPath(name).suffix.lower()
+    is_known = media_type not in ("", "application/octet-stream")
+    subject = media_type if is_known else mimetypes.guess_type(f"file{suffix}")[0] or ""
+    for pattern, kind in _KINDS.items():
+        if re.search(pattern, f"{subject} {suffix}"):
+            return Unreadable(f"it is {kind}" if is_known else f"its name says that it is {kind}")
+    what = f"its type, {media_type}, is not supported" if is_known else "it is not text or a known type of file"
+    return Unreadable(f"{what}; {_AS_PDF}")

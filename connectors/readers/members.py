@@ -1,24 +1,17 @@
-"""The files inside archives, mailboxes and messages, however they are nested."""
+"""Takes out the files inside archives, mailboxes and messages, however they are nested."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from connectors.errors import Unreadable
-from connectors.readers.archives import is_archive, open_archive
-from connectors.readers.document import NO_AIDS, Aids, Member, one_line
-from connectors.readers.mail_formats import as_mail, is_outlook_store
-from connectors.readers.mail_parts import attachments_of, is_mailbox, messages_of
-from connectors.readers.saved_pages import is_saved_page
-from connectors.readers.zips import allowance, check_expansion
+from connectors.readers.archives import SEVEN_ZIP_HEADER, allowance, check_expansion, is_archive, open_archive
+from connectors.readers.base import NO_AIDS, Aids, Member, one_line
+from connectors.readers.dispatch import is_container, is_saved_page
+from connectors.readers.mail.formats import as_mail, attachments_of, is_mailbox, is_outlook_store, messages_of
 
 MAX_MEMBERS = 200_000
 MAX_NESTING = 10
 MAX_REFUSED_ARCHIVES = 20
-
-
-def is_container(data: bytes, name: str) -> bool:
-    """Whether the file only holds others, and has no text of its own."""
-    return is_archive(data, name) or is_mailbox(data, name) or is_outlook_store(data)
 
 
 def members_of(data: bytes, name: str, aids: Aids = NO_AIDS) -> Iterator[Member]:
@@ -64,7 +57,7 @@ class _Walk:
         if is_archive(data, name):
             children = self._entries(data, name)
         elif is_outlook_store(data):
-            from connectors.readers.outlook import messages_of_pst  # slow to import
+            from connectors.readers.mail.outlook import messages_of_pst  # slow to import
 
             children = messages_of_pst(data)
         elif is_mailbox(data, name):
@@ -79,7 +72,12 @@ class _Walk:
             yield child
 
     def _entries(self, data: bytes, name: str) -> Iterator[Member]:
-        archive = open_archive(data, name, self._bytes_left)
+        if data.startswith(SEVEN_ZIP_HEADER):
+            from connectors.readers.seven_zip import open_seven_zip  # slow to import
+
+            archive = open_seven_zip(data)
+        else:
+            archive = open_archive(data, name, self._bytes_left)
         if archive.files and archive.files > MAX_MEMBERS:
             raise self._refusal(f"it holds more than {MAX_MEMBERS:,} files; unpack it and add the parts")
         try:

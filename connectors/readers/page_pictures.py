@@ -16,13 +16,12 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict
 
 from connectors.errors import Unreadable
-from connectors.readers import ocr_engine, ocr_languages
-from connectors.readers.document import Aids
-from connectors.readers.image import draw_frame
-from connectors.readers.ocr_attempts import Search
-from connectors.readers.ocr_document import HIDDEN_LAYER
-from connectors.readers.pdf import MUPDF, MUPDF_ERRORS, open_pdf
-from connectors.readers.pdf_page import scale_for_ocr
+from connectors.readers.base import Aids
+from connectors.readers.ocr import tesseract
+from connectors.readers.ocr.attempts import Search
+from connectors.readers.ocr.image import draw_frame
+from connectors.readers.ocr.pages import HIDDEN_LAYER
+from connectors.readers.pdf.reader import MUPDF, MUPDF_ERRORS, open_pdf, scale_for_ocr
 from shoeleather.records import Quote, Source
 from shoeleather.report.html.marking import PlacedWord, marks_for
 from shoeleather.report.html.receipts import Picture
@@ -52,7 +51,7 @@ def pictures_of(
     pictures = {}
     for number, on_page in quotes.items():
         file = cache / f"{source.sha256}-{number}-{REVISION}.json"
-        with suppress(Unreadable, DamagedFile, ocr_engine.OcrFailed, *MUPDF_ERRORS):
+        with suppress(Unreadable, DamagedFile, tesseract.OcrFailed, *MUPDF_ERRORS):
             if not file.exists():
                 write_record(file, _drawn(source, data, number, aids))
             page = read_record(file, _Page)
@@ -76,7 +75,7 @@ def _drawn(source: Source, data: bytes, number: int, aids: Aids) -> _Page:
     else:
         image, words = draw_frame(data, number - 1, in_colour=True), []
     if is_scan:
-        with suppress(ocr_engine.OcrFailed):
+        with suppress(tesseract.OcrFailed):
             image, words = _read_again(image, read_by) or (image, words)
     image.thumbnail((side := _long_side(words, *image.size), side))
     image.save(webp := io.BytesIO(), "WEBP", quality=50, method=2)
@@ -106,10 +105,10 @@ def _upright_rotation(page: pymupdf.Page) -> int:
 
 def _read_again(image: Image.Image, read_by: str) -> tuple[Image.Image, list[PlacedWord]] | None:
     """The stored text has no positions, so the scan is turned and read as it was for the job."""
-    if not ((installed := ocr_engine.installation()) and installed.languages):
+    if not ((installed := tesseract.installation()) and installed.languages):
         return None
     named = re.match(r"Tesseract \(([\w+]+)\)", read_by)
-    languages = named[1] if named else ocr_languages.first_choice(installed.languages)
+    languages = named[1] if named else tesseract.first_choice(installed.languages)
     best = Search(installed, [languages], threading.Event()).best(image.convert("L"), languages, is_illustration=False)
     words = [_placed(w.text, (w.left, w.top, w.right, w.bottom), *best.picture.size) for w in best.words]
     return best.aligned(image), words

@@ -1,4 +1,4 @@
-"""7z archives. Their files are compressed together, so they are taken out in batches."""
+"""Takes the files out of 7z archives. They are compressed together, so they come in batches."""
 
 import io
 from collections.abc import Iterator
@@ -8,9 +8,8 @@ import py7zr
 from py7zr.io import Py7zBytesIO, Py7zIO, WriterFactory
 
 from connectors.errors import Unreadable
-from connectors.readers.archives import MAX_DOCUMENT_BYTES, Listing, is_users_file, obstacle
-from connectors.readers.document import Member
-from connectors.readers.zips import CUT_SHORT
+from connectors.readers.archives import CUT_SHORT, Listing, is_users_file, obstacle
+from connectors.readers.base import MAX_DOCUMENT_BYTES, Member
 
 _LOCKED = "it is locked with a password; unpack it and add the files"
 _BATCH_BYTES = 500_000_000

@@ -13,8 +13,8 @@ from loky import ProcessPoolExecutor, cpu_count
 
 from connectors.errors import Unreadable
 from connectors.processes import ProcessId
+from connectors.readers.base import NO_AIDS, Aids, one_line
 from connectors.readers.dispatch import read_document
-from connectors.readers.document import NO_AIDS, Aids, one_line
 from shoeleather.text.document import Document
 
 _SPELL_SECONDS = 0.2  # between looks at whether the job has been stopped

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from connectors.errors import Unreadable
 from connectors.readers import read_document
-from connectors.readers.document import Aids
+from connectors.readers.base import Aids
 
 
 def words(text):

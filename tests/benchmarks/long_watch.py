@@ -23,7 +23,7 @@ from connectors.errors import Unavailable, Unreadable
 from connectors.http import Page
 from connectors.models.cross_encoders import Entailment
 from connectors.readers import read_document
-from connectors.readers.document import NO_AIDS
+from connectors.readers.base import NO_AIDS
 from shoeleather.records import Finding, Method, Question, Quote, Report, Statement
 from shoeleather.records.changes import Baseline
 from shoeleather.report.changes.comparing import compare

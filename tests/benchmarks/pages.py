@@ -8,7 +8,7 @@ from statistics import mean
 from connectors.errors import ConnectorError
 from connectors.http import Page
 from connectors.readers import read_document
-from connectors.readers.obstacles import is_shell, markup_of, refuse_obstacle
+from connectors.readers.html.obstacles import is_shell, markup_of, refuse_obstacle
 
 
 def four_grams(text):

@@ -22,7 +22,7 @@ import pytesseract
 from PIL import Image, ImageFilter
 
 from connectors.readers import read_document
-from connectors.readers.document import Aids
+from connectors.readers.base import Aids
 
 PAYERS = ["The harbour board", "The county treasurer", "A former director", "The housing trust", "The water company"]
 WORKS = ["repairs to the sea wall", "legal advice on the merger", "a survey of the old depot", "hire of two cranes"]

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from connectors.readers.document import NO_AIDS
+from connectors.readers.base import NO_AIDS
 from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.rendering import render_changes
 from shoeleather.report.changes.snapshots import baseline_of

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from connectors.errors import Unreadable
 from connectors.readers import read_document
-from connectors.readers.html import html_blocks
+from connectors.readers.html.reader import html_blocks
 from connectors.readers.members import members_of
 from shoeleather.text.blocks import Kind, Role
 

@@ -5,7 +5,7 @@ import pytest
 from connectors.errors import Blocked, ConnectorError, Unreadable
 from connectors.http import Page
 from connectors.readers import read_document
-from connectors.readers.obstacles import is_shell, markup_of, refuse_challenge, refuse_obstacle
+from connectors.readers.html.obstacles import is_shell, markup_of, refuse_challenge, refuse_obstacle
 
 TEASER = "<p>The council gave the harbour contract to a firm that its own officers had warned against.</p>"
 ARTICLE = "".join(

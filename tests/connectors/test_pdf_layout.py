@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.readers import read_document
-from connectors.readers.document import NO_AIDS
+from connectors.readers.base import NO_AIDS
+from connectors.readers.layout.lines import Line, Sheet
+from connectors.readers.layout.page_blocks import lay_out
 from connectors.readers.page_pictures import pictures_of
-from connectors.readers.pdf_layout import lay_out
-from connectors.readers.pdf_lines import Line, Sheet
 from shoeleather.records import Quote, Source
 from shoeleather.text.blocks import Kind, Role
 

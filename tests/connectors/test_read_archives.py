@@ -8,7 +8,7 @@ import tarfile
 import py7zr
 import pytest
 
-from connectors.readers import is_container, members, members_of, seven_zip, zips
+from connectors.readers import archives, is_container, members, members_of, seven_zip
 from tests.samples import zipped
 
 FILES = {"dump/reçu.txt": b"1", "dump/empty.txt": b"", "dump/b.zip": zipped({"c.txt": "3"}), "dump/._reçu.txt": b"x"}
@@ -58,8 +58,8 @@ def test_files_are_members_under_safe_paths_and_nothing_is_written(pack, tmp_pat
 def test_the_limits_of_zip_apply(pack, monkeypatch):
     monkeypatch.setattr(members, "MAX_MEMBERS", 2)
     assert "more than 2 files" in listed(pack(dict.fromkeys("abc", b"1")))[""]
-    monkeypatch.setattr(zips, "ALWAYS_ALLOWED_BYTES", 50_000)
-    monkeypatch.setattr(zips, "MAX_RATIO", 0)
+    monkeypatch.setattr(archives, "ALWAYS_ALLOWED_BYTES", 50_000)
+    monkeypatch.setattr(archives, "MAX_RATIO", 0)
     assert list(found := listed(pack({"a": bytes(60_000)}))) == [""] and "past the limit" in found[""]
 
 

@@ -2,8 +2,8 @@ from email.message import EmailMessage
 
 import pytest
 
-from connectors.readers import is_container, members, members_of, read_document, zips
-from connectors.readers.document import Aids
+from connectors.readers import archives, is_container, members, members_of, read_document
+from connectors.readers.base import Aids
 from tests.samples import zipped
 
 
@@ -77,7 +77,7 @@ def test_a_bad_member_is_named_and_spares_its_neighbours(offset, cause):
 
 
 def test_expansion_is_limited_across_levels(monkeypatch):
-    monkeypatch.setattr(zips, "ALWAYS_ALLOWED_BYTES", 1_000_000)
+    monkeypatch.setattr(archives, "ALWAYS_ALLOWED_BYTES", 1_000_000)
     assert "past the limit" in listed(zipped({"a": bytes(2_000_000)}))[""]
     inner = zipped({"a": bytes(600_000)})
     found = listed(zipped({f"{number}.zip": inner for number in range(30)}))

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.readers import read_document
-from connectors.readers.mail_envelopes import display_name
+from connectors.readers.mail.threads import display_name
 from shoeleather.text.blocks import Kind, Role
 
 PIET = ("Piet Oram", "2025-09-12")

@@ -14,8 +14,8 @@ from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches
 
 from connectors.errors import Unreadable
-from connectors.readers import read_document, zips
-from connectors.readers.number_formats import shown
+from connectors.readers import archives, read_document
+from connectors.readers.office.sheets import shown
 from tests.binary_files import compound
 from tests.samples import zipped
 
@@ -244,6 +244,6 @@ def test_number_formats(value, code, text):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_cannot_be_read_says_why(data, cause, monkeypatch):
-    monkeypatch.setattr(zips, "ALWAYS_ALLOWED_BYTES", 1_000_000)
+    monkeypatch.setattr(archives, "ALWAYS_ALLOWED_BYTES", 1_000_000)
     with pytest.raises(Unreadable, match=cause):
         read_document(data, "a")

@@ -14,8 +14,8 @@ import pytest
 
 from connectors.errors import Unreadable
 from connectors.readers import read_document
+from connectors.readers.base import NO_AIDS
 from connectors.readers.cache import DocumentCache
-from connectors.readers.document import NO_AIDS
 from connectors.readers.workers import Workers
 from shoeleather.errors import Aborted
 from shoeleather.store.files import sha256
@@ -90,7 +90,7 @@ def test_a_worker_reads_and_refuses_as_this_process_does_and_outlives_a_crash_an
 
 def test_a_worker_ends_when_its_job_is_killed():
     code = """
-from connectors.readers.document import NO_AIDS
+from connectors.readers.base import NO_AIDS
 from connectors.readers.workers import Workers
 workers = Workers()
 print(workers.read(b"Hello.", "a.txt", None, None, NO_AIDS).text, flush=True)

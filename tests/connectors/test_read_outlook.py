@@ -3,7 +3,7 @@ import pytest
 
 from connectors.errors import Unreadable
 from connectors.readers import is_container, members_of, read_document
-from connectors.readers.outlook import Tag
+from connectors.readers.mail.outlook import Tag
 from tests.binary_files import compound, msg_storage, pst
 
 NOON_5_MARCH_2024 = 133_541_136_000_000_000

@@ -7,7 +7,7 @@ import pytest
 
 from connectors.errors import Unreadable
 from connectors.readers import read_document
-from connectors.readers.document import Aids
+from connectors.readers.base import Aids
 
 PARAGRAPH = "The council agreed to pay Acme Holdings for work on the harbour wall before any tender was issued. " * 3
 

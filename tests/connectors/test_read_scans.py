@@ -10,8 +10,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 from connectors.errors import Unreadable
-from connectors.readers import ocr, ocr_attempts, ocr_engine, read_document
-from connectors.readers.document import Aids
+from connectors.readers import read_document
+from connectors.readers.base import Aids
+from connectors.readers.ocr import attempts, tesseract
+from connectors.readers.ocr.scans import CORES
 
 ENGLISH = (
     "The council agreed to pay 4,200 dollars for work on the harbour wall before any tender was issued, "
@@ -22,7 +24,7 @@ RUSSIAN = (
     "Городской совет решил оплатить ремонт портовой стены до объявления конкурса, а ревизор узнал об этом "
     "только в конце года, когда все деньги уже были потрачены подрядчиком."
 )
-INSTALLED = ocr_engine.installation()
+INSTALLED = tesseract.installation()
 
 
 def needs(*packs):
@@ -221,7 +223,7 @@ def test_a_second_reading_needs_no_ocr_unless_its_entry_or_settings_differ(runs,
 
 
 def test_a_page_that_runs_out_of_time_is_named_and_not_cached(monkeypatch, tmp_path):
-    monkeypatch.setattr(ocr_attempts, "PAGE_SECONDS", 0.05)
+    monkeypatch.setattr(attempts, "PAGE_SECONDS", 0.05)
     with pytest.raises(Unreadable, match="page 1 was not read: OCR ran out of time"):
         read(scan(printed(ENGLISH)), ocr_cache=tmp_path)
     assert not list(tmp_path.iterdir())
@@ -249,7 +251,7 @@ def test_a_checkpoint_ends_the_ocr(runs):
         if runs:
             raise ValueError("cancelled")
 
-    pages = 4 * ocr.CORES + 4
+    pages = 4 * CORES + 4
     picture = printed("Paid in full.")
     with pytest.raises(ValueError, match="cancelled"):
         read(saved(picture, "TIFF", save_all=True, append_images=[picture] * (pages - 1)), checkpoint=stop_once_begun)
@@ -268,7 +270,7 @@ def test_all_documents_share_one_tesseract_for_each_core(monkeypatch):
     files = [scan(printed(text)) for text in texts]
     with ThreadPoolExecutor(4) as jobs:
         assert [document.text for document in jobs.map(read, files)] == texts
-    assert min(2, ocr.CORES) <= len(threads) <= ocr.CORES
+    assert min(2, CORES) <= len(threads) <= CORES
 
 
 def test_pictures_of_every_kind(tmp_path):

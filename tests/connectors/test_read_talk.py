@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.readers import read_document
-from connectors.readers.document import Aids
+from connectors.readers.base import Aids
 from shoeleather.records import CORPUS
 from shoeleather.store.files import sha256
 from shoeleather.store.folder import JobFolder

@@ -1,3 +1,4 @@
+import inspect
 import io
 import random
 import subprocess
@@ -8,6 +9,8 @@ import pytest
 
 from connectors.errors import Unreadable
 from connectors.readers import read_document
+from connectors.readers.base import File
+from connectors.readers.dispatch import FORMATS, Format, reader_of
 
 
 def zipped(member):
@@ -117,4 +120,11 @@ def test_what_cannot_be_read_says_why(data, name, cause):
 def test_text_loads_no_heavy_library():
     script = "import sys, connectors.readers as r; r.read_document(b'a', 'a'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "chardet" in loaded and not {"pymupdf", "trafilatura", "docx", "pptx", "python_calamine"} & set(loaded)
+    heavy = {"pymupdf", "trafilatura", "lxml", "docx", "pptx", "python_calamine", "py7zr", "PIL", "numpy"}
+    assert "chardet" in loaded and not heavy & set(loaded)
+
+
+def test_every_format_names_a_reader_that_takes_a_file():
+    for row in FORMATS:
+        if isinstance(row, Format):
+            assert [one.annotation for one in inspect.signature(reader_of(row)).parameters.values()] == [File]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from connectors.errors import Unreadable
 from connectors.readers import read_document
-from connectors.readers.list_numbers import Level, ListCounter, spelled
+from connectors.readers.office.paragraphs import Level, ListCounter, spelled
 from shoeleather.text.blocks import Kind, Role
 from tests.binary_files import old_word
 from tests.samples import zipped

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 import shoeleather
 from connectors.browser_finding import find_browser
 from connectors.readers import members_of, read_document
-from connectors.readers.outlook import Tag
+from connectors.readers.mail.outlook import Tag
 from interfaces.exporting import export_job
 from interfaces.reviewing import decide
 from shoeleather.errors import ShoeleatherError, UsageError

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from connectors.browser_finding import find_browser
-from connectors.readers.document import NO_AIDS
+from connectors.readers.base import NO_AIDS
 from connectors.readers.page_pictures import pictures_of
 from interfaces.exporting import export_job
 from shoeleather.records import Answer

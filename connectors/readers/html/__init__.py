@@ -1,0 +1,1 @@
+"""Readers of web pages, saved pages and EDGAR submissions."""

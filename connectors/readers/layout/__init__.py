@@ -1,0 +1,1 @@
+"""Turns the lines of printed pages, typed or scanned, into headings, paragraphs, tables and notes."""

@@ -1,0 +1,1 @@
+"""Readers of e-mail: single messages, mailboxes and Outlook's files."""

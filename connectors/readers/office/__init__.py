@@ -1,0 +1,1 @@
+"""Readers of documents, slides and spreadsheets: Microsoft Office old and new, OpenDocument and RTF."""
