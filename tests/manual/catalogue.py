@@ -18,7 +18,7 @@ def catalogue():
     lines = [
         f"There are {len(specs())} connectors and {len(PROVIDERS)} web search providers: "
         f"{tested['recorded']} `recorded`, {tested['documented']} `documented` and "
-        f"{tested['site_search']} `site_search`. [Connectors](connectors.md) says what those mean.",
+        f"{tested['site_search']} `site_search`.",
         "**None has been run against its live service:** `research connectors probe` does that.",
     ]
     for family, members in groupby(specs(), lambda spec: spec.family):
@@ -36,7 +36,7 @@ def catalogue():
                 for label, said in _facts(spec)
                 if said
             ]
-    lines += ["", "## Web search", "", "[Search](search.md) has the details.", ""]
+    lines += ["", "## Web search", "", "See [how to set one up](../guides/web-search.md#set-up-web-search).", ""]
     lines += ["| Name | Holds | Tested | Key |", "|---|---|---|---|"]
     for spec in PROVIDERS.values():
         holds, keys = f"{spec.description}. {spec.opt_in}".rstrip(". "), "".join(key.variable for key in spec.keys)

@@ -5,9 +5,9 @@ from tests.manual import catalogue, commands, settings
 
 MARK = "The rest is written by: python -m tests.manual.generated"
 PAGES = {
-    "docs/catalogue.md": catalogue.catalogue,
-    "docs/commands.md": commands.reference,
-    "docs/settings.md": settings.reference,
+    "docs/reference/catalogue.md": catalogue.catalogue,
+    "docs/reference/commands.md": commands.reference,
+    "docs/reference/settings.md": settings.reference,
     ".env.example": settings.env_example,
 }
 

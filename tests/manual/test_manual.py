@@ -7,7 +7,24 @@ import pytest
 from tests.harness import REPOSITORY
 from tests.manual import commands, generated
 
-PAGES = [REPOSITORY / "README.md", REPOSITORY / "docs/example/README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/**/*.md"))]
+SOURCE_FOLDERS = (".ci", "config", "connectors", "flows", "interfaces", "prompts", "shoeleather", "tasks", "tests")
+SOURCE_SUFFIXES = ("", ".py", ".yaml", ".toml", ".md", ".j2", ".html", ".js", ".example")
+DOC_PATH = re.compile(r"(?<![\w/.-])(docs/[\w/-]+(?:\.\w+)?)(?:#([\w-]+))?")
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    return [
+        re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in re.findall(r"^#+ (.*)", prose.lower(), re.M)
+    ]
+
+
+def source_files():
+    nested = [path for folder in SOURCE_FOLDERS for path in (REPOSITORY / folder).rglob("*")]
+    files = [path for path in [*REPOSITORY.iterdir(), *nested] if path.is_file() and path.suffix in SOURCE_SUFFIXES]
+    # Stored jobs name the paths of the release that wrote them.
+    return [path for path in files if not path.is_relative_to(REPOSITORY / "tests/fixtures")]
 
 
 @pytest.mark.parametrize("page", generated.PAGES)
@@ -20,10 +37,25 @@ def test_every_link_leads_somewhere():
         for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name} links to {path}"
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
-                anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
-                assert anchor in anchors, f"{page.name} links to {path}#{anchor}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to {path}#{anchor}"
+
+
+def test_every_doc_that_the_source_names_exists():
+    named = [
+        (file, path, anchor)
+        for file in source_files()
+        for path, anchor in DOC_PATH.findall(file.read_text(encoding="utf-8", errors="replace"))
+    ]
+    assert named
+    for file, path, anchor in named:
+        assert (REPOSITORY / path).exists(), f"{file} names {path}"
+        assert not anchor or anchor in anchors(REPOSITORY / path), f"{file} names {path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    pages = [page.relative_to(REPOSITORY).as_posix() for page in PAGES[1:] if "corpus" not in page.parts]
+    assert [page for page in pages if f"]({page})" not in readme] == []
 
 
 def test_every_command_that_is_shown_has_the_options_that_it_is_shown_with():
