@@ -1,4 +1,5 @@
-# The servers that a model can be on. shoeleather/settings/models.py describes the fields, and docs/providers.md their sources.
+# The servers that a model can be on. docs/reference/models.md says which were run live.
+# It is not confirmed that xAI and Azure refuse their `refused_keywords`, but leaving those out does no harm.
 
 providers:
   ollama:

@@ -1,1 +1,1 @@
-"""Connectors to scholarship, news, reference works and archives, one to a file. See docs/connectors.md."""
+"""Connectors to scholarship, news, reference works and archives, one to a file. See docs/guides/customise.md."""

@@ -1,1 +1,1 @@
-"""Connectors to public records, one to a file. See docs/connectors.md."""
+"""Connectors to public records, one to a file. See docs/guides/customise.md."""

@@ -69,7 +69,7 @@ def _measure(bench: Bench, step: str, scores: Scores) -> Prompt:
     if len(held_out) < MIN_HELD_OUT or not training:
         raise ModelFailed(f"Too few examples are usable and fit the context of {bench.model}")
     if unused := len(bench.examples[step]) - len(training) - len(held_out):
-        bench.say(f"{step}: not using {unused} of {len(bench.examples[step])} examples: see docs/compile.md for why")
+        bench.say(f"{step}: not using {unused} of {len(bench.examples[step])} examples: see docs/guides/customise.md")
     scores.held_out = len(held_out)
     scores.embedded = _mean(held_out, [case.mark(None).value for case in held_out])
     scores.uncompiled = _score(bench, pupil, Prompt(), held_out, f"{step}: uncompiled")

@@ -1,4 +1,4 @@
-"""Scores a job's report.json against labels. The measures are defined in docs/benchmarks.md.
+"""Scores a job's report.json against labels. See docs/reference/benchmarks.md.
 
 It reads plain JSON and imports nothing of the product, so every version is scored alike.
 """

@@ -1,4 +1,4 @@
-"""Times, each against a reference that is measured in the same run. They are defined in docs/benchmarks.md."""
+"""Times, each against a reference that is measured in the same run. See docs/reference/benchmarks.md."""
 
 import time
 from contextlib import ExitStack, closing, suppress

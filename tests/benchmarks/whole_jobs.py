@@ -1,4 +1,4 @@
-"""Whole jobs on the public question sets, with no chat model. The measures are defined in docs/benchmarks.md."""
+"""Whole jobs on the public question sets, with no chat model. See docs/reference/benchmarks.md."""
 
 import re
 from statistics import mean
