@@ -3,7 +3,9 @@
 import re
 
 import pytest
+import yaml
 
+from shoeleather.settings.playbooks import Playbook
 from tests.harness import REPOSITORY
 from tests.manual import commands, generated
 
@@ -64,3 +66,9 @@ def test_every_command_that_is_shown_has_the_options_that_it_is_shown_with():
         for shown in re.findall(r"(?:^|`)(research [^`#|\n]*)", page.read_text(encoding="utf-8"), re.M):
             if name := next((name for name in options if f"{shown} ".startswith(f"{name} ")), None):
                 assert set(re.findall(r" (--[\w-]+)", shown)) <= options[name], f"{page.name}: {shown}"
+
+
+def test_every_yaml_example_parses_and_the_playbook_is_valid():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    examples = [yaml.safe_load(block) for block in re.findall(r"^```yaml\n(.*?)^```", text, re.M | re.S)]
+    assert [Playbook.model_validate(example).name for example in examples if "topics" in example] == ["landlord"]
