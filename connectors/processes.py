@@ -1,12 +1,13 @@
-"""Background processes that outlive the command that started them."""
+"""The operating system's processes: starting one in the background, finding it again, and keeping the machine awake."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,12 @@ import psutil
 from pydantic import BaseModel
 
 GRACE_SECONDS = 15
+
+
+_INHIBITORS = (
+    ["caffeinate", "-i"],
+    ["systemd-inhibit", "--what=idle:sleep", "--who=Shoeleather", "--why=A research job is running"],
+)
 
 
 class ProcessId(BaseModel):
@@ -72,6 +79,17 @@ def start_detached(command: Sequence[str], environment: Mapping[str, str], folde
         )
     threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie while we live
     return ProcessId.of(process.pid)
+
+
+@contextmanager
+def staying_awake() -> Iterator[None]:
+    """Keeps a laptop from idling to sleep."""
+    with ExitStack() as stack:
+        if command := next((command for command in _INHIBITORS if shutil.which(command[0])), None):
+            # `cat` ends when its pipe closes, so the hold ends with this process, even one that is killed.
+            quiet = subprocess.DEVNULL
+            stack.enter_context(subprocess.Popen([*command, "cat"], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet))
+        yield
 
 
 def _is_kin(child: psutil.Process, parent: psutil.Process) -> bool:

@@ -13,7 +13,7 @@ from tasks.caching import uncached_task
 from tasks.compiling.bench import open_bench
 from tasks.compiling.runs import CompileOptions, RunFolder, Scorecard
 from tasks.compiling.steps import compile_step
-from tasks.forms import Form
+from tasks.runtime.forms import Form
 
 
 @flow(name="compile", flow_run_name="compile {options.tier}", persist_result=False)

@@ -18,13 +18,13 @@ from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import describe_job
 from tasks.backups import back_up
 from tasks.finishing import finish
-from tasks.flow_runs import over_deployment
-from tasks.forms import BriefForm, advising_for_form
 from tasks.intake.record import Intake
 from tasks.intake.steps import follow_up_question, revise_plan
 from tasks.lifecycle import running_job
-from tasks.monitoring import Display
 from tasks.opening import find_or_pull, job_of_run
+from tasks.runtime.flow_runs import over_deployment
+from tasks.runtime.forms import BriefForm, advising_for_form
+from tasks.runtime.monitoring import Display
 from tasks.synthesis.reporting import store_report
 from tasks.watching.history import one_run_at_a_time
 from tasks.watching.steps import record_changes

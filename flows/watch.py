@@ -5,10 +5,10 @@ from prefect import flow
 from flows.research import conduct, this_run
 from shoeleather.brief import WatchName
 from shoeleather.settings import load_settings
-from tasks.flow_runs import over_deployment
-from tasks.forms import BriefForm, KeepForm
 from tasks.intake.record import Intake
 from tasks.opening import job_of_run
+from tasks.runtime.flow_runs import over_deployment
+from tasks.runtime.forms import BriefForm, KeepForm
 
 
 @flow(name="watch", persist_result=False)

@@ -3,20 +3,22 @@
 import sys
 from uuid import UUID
 
+from flows.research import research, resume
 from shoeleather.settings import load_settings
 from shoeleather.store.jobs import find_job
+from tasks.runtime.launching import run_job_here
 
 
 def main(run_id: UUID) -> None:
-    from prefect import get_client  # after config has switched its telemetry off
-
-    from interfaces.launching import run_here
+    from prefect import get_client  # after `flows` has switched its telemetry off
 
     settings = load_settings()
     with get_client(sync_client=True) as client:
         run = client.read_flow_run(run_id)
-    folder = find_job(settings.jobs_dir, run.parameters["job"]) if "job" in run.parameters else None
-    run_here(run, settings, on_event=lambda event: None, folder=folder)
+    if "job" in run.parameters:
+        run_job_here(resume, run, settings, lambda event: None, find_job(settings.jobs_dir, run.parameters["job"]))
+    else:
+        run_job_here(research, run, settings, lambda event: None)
 
 
 if __name__ == "__main__":

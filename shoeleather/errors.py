@@ -1,5 +1,7 @@
 """Errors whose message is written for the user. Interfaces print them without a traceback."""
 
+from collections.abc import Callable
+
 
 class ShoeleatherError(Exception):
     """Something went wrong that the message explains."""
@@ -19,3 +21,7 @@ class BudgetSpent(ShoeleatherError):
 
 class ConfigError(Exception):
     """A setting or configuration file is wrong. The message is written for the user."""
+
+
+Say = Callable[[str], None]
+"""Tells the user of something that does not stop the work, such as a warning."""

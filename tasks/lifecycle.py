@@ -9,9 +9,7 @@ from uuid import UUID
 import httpx
 from prefect.client.schemas.objects import FlowRun
 
-from connectors.awake import staying_awake
-from connectors.prefect_server import LocalServer
-from connectors.processes import ProcessId
+from connectors.processes import ProcessId, staying_awake
 from shoeleather.errors import Aborted, ConfigError, ShoeleatherError
 from shoeleather.records import CompletionReason, Job, JobStatus
 from shoeleather.settings import Settings
@@ -22,12 +20,13 @@ from shoeleather.store.locks import owner_file, owning, stop_file
 from tasks import notices, outbox
 from tasks.backups import back_up
 from tasks.ending import end
-from tasks.flow_runs import close_run, is_cancelled, is_server_lost
 from tasks.gather.providers import NO_SEARCH, lacks_search
 from tasks.intake.preflight import preflight_again
 from tasks.intake.record import Intake
 from tasks.outbound import Outbound
-from tasks.recovery import sentinel
+from tasks.runtime.flow_runs import close_run, is_cancelled, is_server_lost
+from tasks.runtime.recovery import sentinel
+from tasks.runtime.server import LocalServer
 from tasks.task_cache import forget_results
 from tasks.workspace import Workspace, open_workspace
 

@@ -38,7 +38,7 @@ def trim_watch(settings: Settings, watch: str, keep: int, run_id: str | None) ->
         return
     from prefect.exceptions import ObjectNotFound  # slow to import
 
-    from tasks.flow_runs import trim_runs
+    from tasks.runtime.flow_runs import trim_runs
 
     kept = {job.id for _, job in runs_of(settings, watch)}
     with suppress(httpx.HTTPError, ObjectNotFound):

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from connectors.errors import ConnectorError
-from interfaces import uploads
+from interfaces.services import uploads
 from shoeleather.errors import ConfigError, ShoeleatherError, UsageError
 from shoeleather.store.files import DamagedFile
 from shoeleather.store.jobs import UnknownJob

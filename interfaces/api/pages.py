@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from interfaces import uploads
-from interfaces.reviewing import MAX_NOTE
+from interfaces.services import uploads
+from interfaces.services.reports import MAX_NOTE
 from shoeleather.records import ReviewStatus
 from shoeleather.records.printable import visible
 from shoeleather.report.html.page import Controls

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from interfaces.api.errors import Forbidden
-from interfaces.control import brief_of
-from interfaces.uploads import uploads_dir
+from interfaces.services.jobs import brief_of
+from interfaces.services.uploads import uploads_dir
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import CORPUS

@@ -5,24 +5,7 @@ from typing import Annotated
 
 import typer
 
-from interfaces.cli import (
-    checking,
-    compiling,
-    configuring,
-    evidence,
-    exporting,
-    jobs,
-    records,
-    reflecting,
-    remembering,
-    reviewing,
-    running,
-    serving,
-    setup,
-    storage,
-    system,
-    watching,
-)
+from interfaces.cli import checks, evidence, jobs, lookups, memory, reports, setup, storage, system, tuning, watches
 from interfaces.cli.output import note
 from shoeleather.errors import ConfigError, ShoeleatherError, UsageError
 
@@ -33,24 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (
-    setup,
-    running,
-    jobs,
-    reviewing,
-    exporting,
-    evidence,
-    checking,
-    watching,
-    records,
-    remembering,
-    compiling,
-    reflecting,
-    storage,
-    serving,
-    configuring,
-    system,
-):
+for group in (setup, jobs, reports, evidence, checks, watches, lookups, memory, tuning, storage, system):
     app.add_typer(group.commands)
 
 

@@ -41,7 +41,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search the findings and sources of every job."""
-    from interfaces.finding import search_jobs
+    from interfaces.services.search import search_jobs
     from shoeleather.store.search_index import Scope
 
     settings = load_settings()
@@ -65,11 +65,11 @@ def reindex(
     as_json: AsJson = False,
 ) -> None:
     """Rebuild the search index and the memory from the job folders."""
-    from interfaces import finding
+    from interfaces.services import search
     from tasks.memory.keeping import with_memory
 
     with_memory(load_settings(), lambda memory: None, note, afresh=True)
-    count = finding.reindex(load_settings(), embed, note)
+    count = search.reindex(load_settings(), embed, note)
     print_json({"passages": count}) if as_json else print(f"Indexed {counted(count, 'passage')}.")
 
 
@@ -114,7 +114,7 @@ def archive(
     as_json: AsJson = False,
 ) -> None:
     """Get a Wayback Machine link for each cited page that still lacks one."""
-    from interfaces.archiving import archive_job
+    from interfaces.services.reports import archive_job
 
     settings = load_settings()
     folder = find_job(settings.jobs_dir, reference)

@@ -1,12 +1,16 @@
-"""Commands that only read jobs. They import neither Prefect nor a model."""
+"""Commands that start, stop, resume and read jobs. Those that only read import neither Prefect nor a model."""
 
 import shutil
+import sys
+import tempfile
 import webbrowser
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import shoeleather
+from interfaces.cli.options import BRIEF_OPTIONS, BucketUrl, JobOptions, cap_options, password_options, taking
 from interfaces.cli.output import (
     LEVELS,
     AsJson,
@@ -18,21 +22,128 @@ from interfaces.cli.output import (
     print_table,
     show_progress,
 )
-from interfaces.inspecting import job_status
+from interfaces.cli.setup import offer_setup
+from interfaces.services.status import job_status
+from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Finding, JobStatus
 from shoeleather.records.printable import plain
 from shoeleather.settings import load_settings
 from shoeleather.store.files import read_bytes, read_lines, typed_path, write_atomically
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.jobs import find_job, readable_jobs
+from shoeleather.store.jobs import describe_job, find_job, readable_jobs
 from shoeleather.text.plurals import counted
+
+GOAL_HELP = 'What you want to know, such as "Due diligence on Acme Ltd".'
 
 commands = typer.Typer()
 
 
-def _find(reference: str) -> JobFolder:
-    return find_job(load_settings().jobs_dir, reference)
+@commands.command()
+@taking(*BRIEF_OPTIONS, password_options)
+def run(given: JobOptions, goal: Annotated[str, typer.Argument(help=GOAL_HELP)], as_json: AsJson = False) -> None:
+    """Research a goal in the foreground, and write a cited report."""
+    from interfaces.services.jobs import run_job
+
+    offer_setup(brief := Brief.of(given | {"goal": goal}))
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        brief = _with_chosen_company(brief)
+    conclude(run_job(brief, load_settings(), note, show_progress), as_json)
+
+
+@commands.command()
+@taking(*BRIEF_OPTIONS, password_options)
+def start(
+    given: JobOptions,
+    goal: Annotated[str | None, typer.Option("--goal", metavar="GOAL", help=GOAL_HELP)] = None,
+    skip_intake: Annotated[bool, typer.Option("--skip-intake", help="Ask nothing, even on a terminal.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Start a job in the background. On a terminal, it first asks for whatever you left out."""
+    from interfaces.services.jobs import start_job
+
+    settings = load_settings()
+    with tempfile.TemporaryDirectory() as scratch:
+        spent = Path(scratch, "ledger.jsonl")
+        if sys.stdin.isatty() and not skip_intake:
+            from interfaces.cli.interview import interview  # slow to import
+
+            offer_setup(brief := interview(goal, given, settings, spent))
+            brief = _with_chosen_company(brief)
+        elif goal is None:
+            raise UsageError("Give the goal with --goal.")
+        else:
+            brief = Brief.of(given | {"goal": goal})
+        folder = start_job(brief, load_settings(), note, spent)
+    if as_json:
+        print_json(describe_job(folder))
+    else:
+        print(f"Started {folder.path.name}. Follow it with `research status {folder.path.name[-6:]} --watch`.")
+
+
+@commands.command()
+def stop(
+    reference: JobReference,
+    kill: Annotated[bool, typer.Option("--kill", help="End it now, with no report of the latest work.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Let a job finish its current step and write a partial report. It can be resumed."""
+    from interfaces.services.jobs import stop_job
+
+    settings = load_settings()
+    folder = find_job(settings.jobs_dir, reference)
+    stop_job(folder, settings, kill)
+    short = folder.path.name[-6:]
+    if as_json:
+        print_json(describe_job(folder))
+    elif folder.job().status == JobStatus.RUNNING:
+        print(f"It is finishing its current step. Follow it with `research status {short} --watch`, or add --kill.")
+    else:
+        _describe_ending(folder)
+
+
+@commands.command()
+@taking(cap_options, password_options)
+def resume(
+    given: JobOptions,
+    reference: JobReference,
+    force: Annotated[
+        bool, typer.Option("--force", help="Take it from a process or machine that has it, or rerun a complete job.")
+    ] = False,
+    s3: BucketUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Go on with a job that was stopped, was interrupted, failed or reached a cap. Caps not given stay as they were."""
+    from interfaces.services.jobs import resume_job
+
+    conclude(resume_job(reference, load_settings(), note, show_progress, force=force, caps=given, s3=s3), as_json)
+
+
+@commands.command("continue")
+@taking(cap_options, password_options)
+def continue_job(
+    given: JobOptions,
+    reference: JobReference,
+    task: Annotated[str, typer.Option("--task", "--question", metavar="TEXT", help="What else to find out.")],
+    as_json: AsJson = False,
+) -> None:
+    """Add a question to a job that has ended, and bring its report up to date."""
+    from interfaces.services.jobs import resume_job
+
+    if not any(map(str.isalnum, task)):
+        raise UsageError("--task is empty. Say what else to find out.")
+    conclude(resume_job(reference, load_settings(), note, show_progress, question=task, caps=given), as_json)
+
+
+def conclude(folder: JobFolder, as_json: bool) -> None:
+    if as_json:
+        print_json(describe_job(folder))
+    else:
+        _describe_ending(folder)
+    status = folder.job().status
+    has_report = status in (JobStatus.COMPLETED, JobStatus.STOPPED) and folder.checksums_file.exists()
+    if not has_report and status != JobStatus.WAITING:
+        raise typer.Exit(1)
 
 
 @commands.command("list")
@@ -62,9 +173,10 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Show how far a job has come and what it has cost."""
-    folder = _find(reference)
-    for event in shoeleather.tail_events(folder.path, follow=True) if watch else ():
-        show_progress(event)
+    folder = _find_job(reference)
+    if watch:
+        for event in shoeleather.tail_events(folder.path, follow=True):
+            show_progress(event)
     job = job_status(folder)
     if as_json:
         print_json(job)
@@ -99,7 +211,7 @@ def view(
     """Print a job's report, findings, sources, changes or hypotheses."""
     if report + findings + sources + changes + hypotheses + html > 1:
         raise UsageError("Give one of --report, --findings, --sources, --changes, --hypotheses and --html.")
-    folder = _find(reference)
+    folder = _find_job(reference)
     if html:
         _open_in_browser(folder, as_json)
     elif changes:
@@ -127,38 +239,6 @@ def view(
         print(read_bytes(folder.markdown_file).decode(errors="replace"), end="")
 
 
-def _open_in_browser(folder: JobFolder, as_json: bool) -> None:
-    page = folder.html_file
-    if not page.exists():  # the job has not finished
-        from tasks.publishing import web_report
-
-        settings = load_settings()
-        page = settings.data_dir / "cache" / "reports" / f"{folder.path.name}.html"
-        write_atomically(page, web_report(folder, settings).render(), mode=0o600)
-    if as_json:
-        print_json({"path": page})
-    else:
-        print(page, flush=True)
-        if not webbrowser.open(page.as_uri()):
-            note("No browser was found. Open that file in one.")
-
-
-def _findings(folder: JobFolder) -> list[Finding]:
-    from shoeleather.report.signoff.decisions import with_reviews
-
-    return with_reviews(folder, folder.findings())
-
-
-def _print_findings(folder: JobFolder) -> None:
-    for finding in _findings(folder):
-        print(f"{finding.id}  {f'({plain(finding.review.status)}) ' if finding.review else ''}{plain(finding.claim)}")
-        for quote in finding.quotes:
-            source = folder.source(quote.source)
-            if plain(quote.text) != plain(finding.claim):
-                print(f"        “{plain(quote.text)}”")
-            print(f"        {plain(source.name or source.url)}{f', {plain(quote.where)}' if quote.where else ''}\n")
-
-
 @commands.command()
 def logs(
     reference: JobReference,
@@ -169,29 +249,16 @@ def logs(
 ) -> None:
     """Print a job's events."""
     if outbound:
-        return _print_requests(_find(reference), as_json)
+        return _print_requests(_find_job(reference), as_json)
     level = {"warn": "warning"}.get(level.lower(), level.lower())
     if level not in LEVELS:
         raise UsageError(f"--level must be one of {', '.join(LEVELS)}.")
-    events = shoeleather.tail_events(_find(reference).path, follow=follow)
+    events = shoeleather.tail_events(_find_job(reference).path, follow=follow)
     shown = (event for event in events if is_at_least(event, level))
     if as_json:
         print_json(list(shown))
     for event in shown:
         print(describe_event(event), flush=True)
-
-
-def _print_requests(folder: JobFolder, as_json: bool) -> None:
-    from tasks.outbound import Request
-
-    requests = read_lines(folder.outbound_file, Request)[0]
-    if as_json:
-        return print_json(requests)
-    for sent in requests:
-        body = sent.body or (f"({counted(sent.body_bytes, 'byte')})" if sent.body_bytes else "")
-        print(plain(f"{sent.ts.astimezone():%Y-%m-%d %H:%M:%S} {sent.method} {sent.url} {body}"))
-    if not requests:
-        print("The job sent no request.")
 
 
 @commands.command()
@@ -201,7 +268,7 @@ def verify(
 ) -> None:
     """Check the hashes, quotes and citations of a job or an evidence pack, offline."""
     path = typed_path(reference)
-    path = path if path.is_file() or path.suffix.lower() == ".zip" else _find(reference).path
+    path = path if path.is_file() or path.suffix.lower() == ".zip" else _find_job(reference).path
     result = shoeleather.verify(path, timestamp_roots=load_settings().timestamp_roots)
     checked = f"{result.sources} sources, {result.quotes} quotes, {result.statements} statements, {result.files} files"
     checked += f", {counted(result.calculations, 'calculation')}" if result.calculations else ""
@@ -244,3 +311,81 @@ def compare(
         print(rendering.side_by_side(changes, shutil.get_terminal_size((120, 0)).columns), end="")
     else:
         print(rendering.render_changes(changes, after.report.goal), end="")
+
+
+def _with_chosen_company(brief: Brief) -> Brief:
+    from interfaces.cli.interview import with_chosen_company  # slow to import
+
+    return with_chosen_company(brief, load_settings())
+
+
+def _describe_ending(folder: JobFolder) -> None:
+    from shoeleather.report.changes.rendering import tally
+    from shoeleather.report.signoff.changes import signed_off_changes
+
+    job, short = folder.job(), folder.path.name[-6:]
+    if folder.checksums_file.exists():
+        report = folder.report()
+        answered = sum(question.status == "answered" for question in report.questions)
+        questions = counted(len(report.questions), "question")
+        print(f"Report ({report.status}): {answered} of {questions} answered, {counted(len(report.gaps), 'gap')}.")
+        print(folder.markdown_file)
+        if changes := signed_off_changes(folder):
+            print(f"{changes.headline}\n{tally(changes)}.".strip())
+            print(folder.changes_file.with_suffix(".md"))
+        if pending := sum(source.archive_status == "pending" for source in report.sources):
+            print(f"{counted(pending, 'page')} yet to be archived: `research archive {short}` sees to it.")
+        print(f"Read it with `research view {short}`, and check it with `research verify {short}`.")
+    if job.status == JobStatus.WAITING:
+        print(f"An agent leads this job, through research-mcp. Ask yours to go on with the research {job.id}.")
+    elif job.status != JobStatus.COMPLETED:
+        print(f"The job's status is {job.status}. `research resume {short}` goes on with it.")
+
+
+def _find_job(reference: str) -> JobFolder:
+    return find_job(load_settings().jobs_dir, reference)
+
+
+def _open_in_browser(folder: JobFolder, as_json: bool) -> None:
+    page = folder.html_file
+    if not page.exists():  # the job has not finished
+        from tasks.publishing import web_report
+
+        settings = load_settings()
+        page = settings.data_dir / "cache" / "reports" / f"{folder.path.name}.html"
+        write_atomically(page, web_report(folder, settings).render(), mode=0o600)
+    if as_json:
+        print_json({"path": page})
+    else:
+        print(page, flush=True)
+        if not webbrowser.open(page.as_uri()):
+            note("No browser was found. Open that file in one.")
+
+
+def _findings(folder: JobFolder) -> list[Finding]:
+    from shoeleather.report.signoff.decisions import with_reviews
+
+    return with_reviews(folder, folder.findings())
+
+
+def _print_findings(folder: JobFolder) -> None:
+    for finding in _findings(folder):
+        print(f"{finding.id}  {f'({plain(finding.review.status)}) ' if finding.review else ''}{plain(finding.claim)}")
+        for quote in finding.quotes:
+            source = folder.source(quote.source)
+            if plain(quote.text) != plain(finding.claim):
+                print(f"        “{plain(quote.text)}”")
+            print(f"        {plain(source.name or source.url)}{f', {plain(quote.where)}' if quote.where else ''}\n")
+
+
+def _print_requests(folder: JobFolder, as_json: bool) -> None:
+    from tasks.outbound import Request
+
+    requests = read_lines(folder.outbound_file, Request)[0]
+    if as_json:
+        return print_json(requests)
+    for sent in requests:
+        body = sent.body or (f"({counted(sent.body_bytes, 'byte')})" if sent.body_bytes else "")
+        print(plain(f"{sent.ts.astimezone():%Y-%m-%d %H:%M:%S} {sent.method} {sent.url} {body}"))
+    if not requests:
+        print("The job sent no request.")

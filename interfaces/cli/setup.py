@@ -64,7 +64,7 @@ def _set_up() -> None:
 
 def _ask_contact(settings: Settings) -> None:
     from connectors.http.identity import plain_contact
-    from interfaces.setting_up import try_search
+    from interfaces.services.setup import try_search
 
     note("1. A contact")
     note("Wikipedia and the SEC refuse a program that does not say whose it is. The contact goes to")
@@ -80,7 +80,7 @@ def _ask_contact(settings: Settings) -> None:
 
 def _ask_search(settings: Settings) -> None:
     from connectors.search import PROVIDERS
-    from interfaces.setting_up import try_search
+    from interfaces.services.setup import try_search
     from tasks.gather.providers import AUTO, LAST_RESORTS, search_providers
 
     specs = [spec for spec in PROVIDERS.values() if spec.name not in LAST_RESORTS]
@@ -117,7 +117,7 @@ def _ask_search(settings: Settings) -> None:
 
 
 def _ask_model(settings: Settings) -> None:
-    from interfaces.setting_up import NO_CHAT_MODEL, models_file, try_model
+    from interfaces.services.setup import NO_CHAT_MODEL, models_file, try_model
     from shoeleather.settings.models import Tier, load_tiers, model_providers
 
     providers = model_providers()

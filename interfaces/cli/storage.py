@@ -27,10 +27,10 @@ def sync(
 ) -> None:
     """Merge jobs with their copies in the bucket. A job uses its own bucket, if any, unless you name another."""
     from connectors.errors import ConnectorError
-    from interfaces.control import show_sign_offs
     from tasks.backups import sync_both_ways
     from tasks.intake.preflight import bucket_for
     from tasks.intake.record import Intake
+    from tasks.runtime.connection import show_sign_offs
 
     settings = load_settings()
     root = settings.jobs_dir
@@ -62,9 +62,9 @@ def sync(
 def pull(reference: JobReference, s3: BucketUrl = None, as_json: AsJson = False) -> None:
     """Fetch a whole job from the bucket, check it against its checksums, and merge it with any copy here."""
     from connectors.bucket import Bucket
-    from interfaces.control import show_sign_offs
     from tasks import syncing
     from tasks.intake.preflight import bucket_for
+    from tasks.runtime.connection import show_sign_offs
 
     settings = load_settings()
     if reference.lower().startswith("s3://"):
@@ -85,7 +85,7 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Remove a job from this disk, the search index and the memory."""
-    from interfaces.deleting import delete_job
+    from interfaces.services.storage import delete_job
 
     settings = load_settings()
     folder = find_job(settings.jobs_dir, reference)

@@ -14,7 +14,7 @@ def main() -> None:
         load_settings()
     except ConfigError as error:
         sys.exit(f"Error: {error}")
-    from interfaces.mcp import jobs, leading  # noqa: F401  (they add their tools)
+    from interfaces.mcp import agent_led, jobs  # noqa: F401  (they add their tools)
     from interfaces.mcp.server import server
 
     server.run()

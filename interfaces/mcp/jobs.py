@@ -5,18 +5,18 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from connectors.http import HttpClient
-from interfaces import control, exporting
-from interfaces.cli.output import note
-from interfaces.finding import Hits, search_within
-from interfaces.inspecting import LARGEST_PAGE, FindingsPage, Status, job_status, page_of_findings
-from interfaces.looking import Answer, search_one
-from interfaces.mcp.server import JobId, folder_of, taking_brief, tool
+from interfaces.mcp.server import JobId, folder_of, note, taking_brief, tool
+from interfaces.services import exports, jobs
+from interfaces.services.lookups import Answer, search_one
+from interfaces.services.search import Hits, search_within
+from interfaces.services.status import LARGEST_PAGE, FindingsPage, Status, job_status, page_of_findings
 from shoeleather.brief import Brief, Line
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Job, JobStatus
 from shoeleather.settings import load_settings
 from shoeleather.store.files import read_bytes, replacing
 from shoeleather.store.jobs import readable_jobs
+from tasks.runtime.connection import prefect_lock
 
 REPORT_PAGE = 40_000
 
@@ -46,8 +46,8 @@ class Exported(BaseModel):
 @taking_brief(Brief.model_fields.keys() - {"s3"})
 def start_research_job(brief: Brief) -> Status:
     """Start a job that plans, gathers and writes by itself. It takes minutes, and outlives this connection."""
-    with control.prefect_turn:
-        return job_status(control.start_job(brief, load_settings(), note))
+    with prefect_lock:
+        return job_status(jobs.start_job(brief, load_settings(), note))
 
 
 @tool(reads_only=True)
@@ -61,14 +61,14 @@ def list_jobs(
     status: JobStatus | None = None, offset: Offset = 0, limit: Annotated[int, Field(ge=1, le=LARGEST_PAGE)] = 20
 ) -> Jobs:
     """The jobs, newest first."""
-    jobs = [job for _, job in readable_jobs(load_settings().jobs_dir) if status in (None, job.status)]
-    return Jobs(jobs=jobs[offset : offset + limit], total=len(jobs))
+    found = [job for _, job in readable_jobs(load_settings().jobs_dir) if status in (None, job.status)]
+    return Jobs(jobs=found[offset : offset + limit], total=len(found))
 
 
 @tool()
 def stop_job(job_id: JobId, kill: bool = False) -> Status:
     """Let a job finish its step and write a partial report; or, with kill, end it now. It can be resumed."""
-    control.stop_job(folder := folder_of(job_id), load_settings(), kill)
+    jobs.stop_job(folder := folder_of(job_id), load_settings(), kill)
     return job_status(folder)
 
 
@@ -89,8 +89,8 @@ def resume_job(
         "disk_cap_gb": disk_cap_gb,
     }
     raised, is_led = {name: value for name, value in caps.items() if value is not None}, folder.agent_file.exists()
-    with control.prefect_turn:
-        if not control.resume_in_background(folder, load_settings(), note, raised, force=is_led) and not is_led:
+    with prefect_lock:
+        if not jobs.resume_in_background(folder, load_settings(), note, raised, force=is_led) and not is_led:
             raise ShoeleatherError("The job is complete, so there is nothing to resume. Call get_report.")
     return job_status(folder)
 
@@ -128,11 +128,11 @@ def search_findings(
 
 @tool()
 def export_job(
-    job_id: JobId, format: exporting.ExportKind = "zip", table: str | None = None, include_history: bool = False
+    job_id: JobId, format: exports.ExportKind = "zip", table: str | None = None, include_history: bool = False
 ) -> Exported:
     """Write a report as a file to hand to others. zip is an evidence pack; csv needs a table, such as findings."""
     settings = load_settings()
-    made = exporting.export_job(folder_of(job_id), settings, format, table=table, include_history=include_history)
+    made = exports.export_job(folder_of(job_id), settings, format, table=table, include_history=include_history)
     path = settings.home / "exports" / made.filename
     with replacing(path, mode=0o600) as file:
         made.write(file)

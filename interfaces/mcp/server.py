@@ -1,5 +1,6 @@
 """The server, and what its tools share."""
 
+import sys
 from collections.abc import Callable, Collection
 from functools import wraps
 from importlib.metadata import version
@@ -13,6 +14,7 @@ from pydantic import Field
 
 from shoeleather.brief import Brief
 from shoeleather.errors import ConfigError, ShoeleatherError
+from shoeleather.records.printable import plain
 from shoeleather.settings import load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import UnknownJob, job_with_id
@@ -85,6 +87,11 @@ def taking_brief(names: Collection[str]) -> Callable[[Callable[[Brief], R]], Cal
         return with_fields
 
     return decorate
+
+
+def note(message: str) -> None:
+    """Writes to standard error, since standard output carries the protocol."""
+    print(plain(message), file=sys.stderr, flush=True)
 
 
 def folder_of(job_id: str) -> JobFolder:

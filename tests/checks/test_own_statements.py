@@ -7,8 +7,7 @@ import shutil
 import docx
 import pytest
 
-from interfaces.checking import Draft, check_draft, open_checker
-from interfaces.pairs import read_pairs
+from interfaces.services.checks import Draft, check_draft, open_checker, read_pairs
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Source
 from shoeleather.store.files import sha256

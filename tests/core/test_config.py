@@ -1,7 +1,7 @@
 """`research config`."""
 
-from interfaces.caches import clear_caches
-from interfaces.origins import settings_in_force
+from interfaces.services.setup import settings_in_force
+from interfaces.services.storage import clear_caches
 from shoeleather.store.files import write_atomically
 from shoeleather.store.verification import verify
 from tasks.task_cache import task_cache

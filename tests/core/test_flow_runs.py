@@ -5,7 +5,7 @@ import pytest
 from prefect.client.base import PrefectHttpxSyncClient
 from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
 
-from tasks.flow_runs import is_server_lost
+from tasks.runtime.flow_runs import is_server_lost
 
 
 def test_a_call_whose_retries_are_called_off_counts_as_a_lost_server(monkeypatch):

@@ -5,10 +5,10 @@ import pytest
 from prefect.exceptions import ParameterTypeError
 from prefect.utilities.schema_tools.validation import is_valid
 
-from interfaces.launching import FLOWS
+from interfaces.services.deployments import FLOWS
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
-from tasks.forms import advising_for_form, short_form, with_field_names
+from tasks.runtime.forms import advising_for_form, short_form, with_field_names
 
 
 def schema_of(flow, **brief):

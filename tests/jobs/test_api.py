@@ -18,10 +18,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from connectors.prefect_worker import LocalWorker
 from shoeleather.brief import Brief
 from tasks.intake.record import Intake
 from tasks.opening import new_job
+from tasks.runtime.worker import LocalWorker
 from tests.built import HOSTILE, built_job, continued, watch_runs
 from tests.chromium import opened, serious_findings
 from tests.harness import Job, Research, run_state, verified, wait_for

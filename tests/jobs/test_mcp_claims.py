@@ -2,7 +2,7 @@
 
 import pytest
 
-from interfaces.mcp import leading
+from interfaces.mcp import agent_led
 from interfaces.mcp.server import folder_of
 from shoeleather.errors import UsageError
 from shoeleather.store.verification import verify
@@ -23,12 +23,12 @@ def led(configure, tmp_path):
     (corpus := tmp_path / "corpus").mkdir()
     (corpus / "notes.txt").write_text(f"Harbour notes\n\n{FINE} {DEBT} {SOLD}", encoding="utf-8")
     goal = "What trouble is Tarnwick Ferries Ltd in?"
-    job = leading.start_research(goal=goal, questions=[goal], corpus=[str(corpus)], web=False).job_id
-    passage = leading.continue_research(job, 1, "q1", query="fined").passages[0].passage_id
+    job = agent_led.start_research(goal=goal, questions=[goal], corpus=[str(corpus)], web=False).job_id
+    passage = agent_led.continue_research(job, 1, "q1", query="fined").passages[0].passage_id
 
     def assess(status, *claims):
         drafts = [Draft(citations=[{"passage_id": passage, "quote": quote}], **more) for quote, more in claims]
-        return leading.assess_research(job, leading.get_research(job).revision, "q1", status, drafts)
+        return agent_led.assess_research(job, agent_led.get_research(job).revision, "q1", status, drafts)
 
     return job, assess
 
@@ -53,7 +53,7 @@ def test_each_claim_and_sentence_stands_alone_and_is_printed_as_promised(led):
     assert [one.number for one in reply.kept] == [2, 4, 5] and reply.will_state == [SHORT, DEBT, VIEW]
     fine, debt, _ = (one.finding_ids for one in reply.kept)
 
-    done = leading.complete_research(job, reply.revision, partial=True)
+    done = agent_led.complete_research(job, reply.revision, partial=True)
     assert printed(job, "findings") == [(SHORT, "fact", fine), (DEBT, "quote", debt), (VIEW, "assessment", debt)]
 
     summary = [
@@ -62,7 +62,7 @@ def test_each_claim_and_sentence_stands_alone_and_is_printed_as_promised(led):
         Sentence(finding_ids=fine, text=SHORT),
         Sentence(finding_ids=fine, text=SHORT.replace("harbour court", "Treasury")),
     ]
-    saved = leading.save_report(job, done.revision, summary)
+    saved = agent_led.save_report(job, done.revision, summary)
     assert saved.will_state == [VIEW, SHORT] and [one.number for one in saved.rejected] == [2, 4]
     assert printed(job, "summary") == [(VIEW, "assessment", debt + fine), (SHORT, "fact", fine)]
     markdown = folder_of(job).markdown_file.read_text(encoding="utf-8")
@@ -85,5 +85,5 @@ def test_a_status_falls_with_the_claim_that_it_rested_on(led):
     assess("answered", (DEBT, {}))
     reply = assess("disputed", (FINE, {}), ("was cleared", {"against": True}))
     assert (reply.status, reply.will_state) == ("partial", [FINE])
-    leading.complete_research(job, reply.revision, partial=True)
+    agent_led.complete_research(job, reply.revision, partial=True)
     assert [text for text, *_ in printed(job, "findings")] == [FINE] and verify(folder_of(job)).problems == []

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from connectors.models.gate import estimate_tokens
-from interfaces.compiling import undo_compile
+from interfaces.services.tuning import undo_compile
 from prompts.assistant import Assistant
 from prompts.examples import load_examples, split
 from prompts.judging import supports

@@ -12,7 +12,7 @@ from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate
 from connectors.models.replies import Replies
 from connectors.models.wire import ChatRequest
-from interfaces.diagnosis import diagnose
+from interfaces.services.doctor import diagnose
 from prompts.asking import STEP_TIERS, Asker
 from prompts.probing import Probes
 from prompts.programs import SIGNATURES, Program, Prompt, Scores, program_file, signature_hash
@@ -120,7 +120,7 @@ def test_a_resumed_job_decides_as_before_and_doctor_shows_the_latest(job_with, m
         return next(result for result in diagnose("models.yaml", None, afresh) if result.name == "probe")
 
     for slow in ("_cross_encoders", "_embeddings", "_chat", "_prefect"):
-        monkeypatch.setattr(f"interfaces.diagnosis.{slow}", lambda *_: "")
+        monkeypatch.setattr(f"interfaces.services.doctor.{slow}", lambda *_: "")
     replies = iter([[], PASSED_PROBE["probe_answers"]])
     with chat_server(probe_answers=lambda _: next(replies)) as server:
         with job_with(server) as job:

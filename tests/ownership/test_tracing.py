@@ -7,7 +7,7 @@ import pytest
 from connectors.http import HttpClient, pacing
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.runner import look_up
-from interfaces.cli import entities
+from interfaces.cli import interview
 from shoeleather.brief import Brief
 from shoeleather.records import Attempt, ListMatch, LookupFacts, Report, Screening
 from shoeleather.report.render import render_report
@@ -120,16 +120,16 @@ def test_a_terminal_is_asked_which(registers, configure, monkeypatch, capsys):
     variables = {"RESEARCH_ALLOW_HOSTS": "127.0.0.1", "RESEARCH_MODELS_CONFIG": "embedded"}
     settings = configure(**registers.variables(registers.server.url), **variables)
     brief, typed = Brief(goal=f"Due diligence on {NAME}"), iter(["7", "2", ""])
-    monkeypatch.setattr(entities.typer, "prompt", lambda *_, **__: next(typed))
-    chosen = entities.with_chosen_company(brief, settings)
+    monkeypatch.setattr(interview.typer, "prompt", lambda *_, **__: next(typed))
+    chosen = interview.with_chosen_company(brief, settings)
     assert (chosen.subject, chosen.identifiers) == (NAME, {"registration": "SC099902"})
     assert "2. TOLLAN LTD: company number SC099902" in capsys.readouterr().err
-    assert entities.with_chosen_company(brief, settings) == brief
+    assert interview.with_chosen_company(brief, settings) == brief
 
 
 def test_a_terminal_with_nobody_at_it_does_not_stop_the_job(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO())
-    assert entities._ask_which() == ""
+    assert interview._ask_which() == ""
 
 
 def test_a_watch_stays_with_its_company_when_another_takes_the_name(registers, follow):

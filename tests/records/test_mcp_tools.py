@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from connectors.http import HttpClient
-from interfaces.looking import search_one
+from interfaces.services.lookups import search_one
 from shoeleather.store.files import write_atomically
 from tests.harness import REPOSITORY, wait_for
 

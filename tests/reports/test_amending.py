@@ -10,8 +10,8 @@ import pytest
 
 from connectors.models.cross_encoders import Reader
 from connectors.models.replies import Replies, Reply
-from interfaces.deleting import delete_job
-from interfaces.reviewing import decide
+from interfaces.services.reports import decide
+from interfaces.services.storage import delete_job
 from shoeleather.errors import ShoeleatherError
 from shoeleather.store.checksums import altered_files, sealed_files
 from shoeleather.store.files import sha256

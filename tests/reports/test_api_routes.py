@@ -12,14 +12,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from interfaces import uploads
 from interfaces.api.errors import MAX_UPLOAD_REQUEST_BYTES, Forbidden
 from interfaces.api.roots import callers_brief, confine_again
-from interfaces.api.serving import build_server
-from interfaces.cli.exporting import commands
-from interfaces.deleting import delete_job
-from interfaces.listing import headline_of
-from interfaces.reviewing import decide
+from interfaces.api.server import build_server
+from interfaces.cli.reports import commands
+from interfaces.services import uploads
+from interfaces.services.reports import decide, headline_of
+from interfaces.services.storage import delete_job
 from shoeleather.brief import Brief, Watch, copy_file
 from shoeleather.records import CORPUS, Answer, Lead, Question
 from shoeleather.store.files import write_record
@@ -189,6 +188,6 @@ def test_an_export_says_when_it_holds_rejected_text(client, config):
     assert warning("zip") == ""  # its file is no longer cited, and so is left out
     decide(job, config, {"2": ("rejected", "")})
     assert "1 rejected finding are in “Über.txt”." in warning("zip") == warning("md-bundle") and not warning("json")
-    assert f"Warning: {warning('zip')}" in CliRunner().invoke(commands, [job.path.name, "--zip"]).stderr
+    assert f"Warning: {warning('zip')}" in CliRunner().invoke(commands, ["export", job.path.name, "--zip"]).stderr
     decide(job, config, {"2": ("open", "")})
     assert warning("zip") == ""

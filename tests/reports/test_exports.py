@@ -16,8 +16,8 @@ import shoeleather
 from connectors.browser_finding import find_browser
 from connectors.readers import members_of, read_document
 from connectors.readers.mail.outlook import Tag
-from interfaces.exporting import export_job
-from interfaces.reviewing import decide
+from interfaces.services.exports import export_job
+from interfaces.services.reports import decide
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.snapshots import snapshot_of

@@ -1,6 +1,6 @@
 """The line that a job's row gives."""
 
-from interfaces.listing import headline_of
+from interfaces.services.reports import headline_of
 from shoeleather.records import Lead
 from tests.built import built_job
 

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import networkx
 import pytest
 
-from interfaces.deleting import delete_job
-from interfaces.finding import search_jobs
-from interfaces.remembering import find_path, list_communities, show_entity
-from interfaces.reviewing import decide
+from interfaces.services.memory import find_path, list_communities, show_entity
+from interfaces.services.reports import decide
+from interfaces.services.search import search_jobs
+from interfaces.services.storage import delete_job
 from prompts.examples import load_examples
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError

@@ -12,7 +12,7 @@ from PIL import Image, ImageChops
 from connectors.browser_finding import find_browser
 from connectors.readers.base import NO_AIDS
 from connectors.readers.page_pictures import pictures_of
-from interfaces.exporting import export_job
+from interfaces.services.exports import export_job
 from shoeleather.records import Answer
 from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.snapshots import snapshot_of

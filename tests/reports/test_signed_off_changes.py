@@ -3,7 +3,7 @@
 import pytest
 
 import shoeleather
-from interfaces.reviewing import decide
+from interfaces.services.reports import decide
 from shoeleather.report.signoff.changes import signed_off_changes
 from shoeleather.report.signoff.decisions import Decision, add_decisions
 from tests.built import watch_runs

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from interfaces.reviewing import decide
+from interfaces.services.reports import decide
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Review, ReviewStatus
 from shoeleather.records.reports import Account, Disagreement

@@ -9,7 +9,7 @@ from uuid import uuid4
 import pytest
 
 from connectors.bucket import Bucket, NoSuchKey
-from interfaces.reviewing import decide
+from interfaces.services.reports import decide
 from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError
 from shoeleather.report.signoff.decisions import decisions_in

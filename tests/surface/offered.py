@@ -10,10 +10,10 @@ from typing import get_args
 
 import connectors.lookup
 import shoeleather
-from interfaces.api.serving import GROUPS
-from interfaces.launching import FLOWS
-from interfaces.mcp import jobs, leading  # noqa: F401  (they add their tools)
+from interfaces.api.server import GROUPS
+from interfaces.mcp import agent_led, jobs  # noqa: F401  (they add their tools)
 from interfaces.mcp.server import server
+from interfaces.services.deployments import FLOWS
 from shoeleather.api import SourceWithText
 from shoeleather.brief import Brief
 from shoeleather.records import (

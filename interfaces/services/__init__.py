@@ -1,0 +1,1 @@
+"""What the command line, the HTTP API, MCP and Telegram can do, in one module for each noun."""

@@ -1,0 +1,1 @@
+"""The Prefect plumbing: the server and worker, and starting, showing, ending and recovering flow runs."""
