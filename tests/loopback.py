@@ -42,8 +42,8 @@ class HangUp(Exception):
 class Server(ThreadingHTTPServer):
     request_queue_size = 64
 
-    def __init__(self, handler: Callable[[Request], Reply], tls: SSLContext | None) -> None:
-        super().__init__(("127.0.0.1", 0), _Exchange)
+    def __init__(self, handler: Callable[[Request], Reply], tls: SSLContext | None, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Exchange)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.handler = handler
@@ -96,9 +96,9 @@ class _Exchange(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve(handler: Callable[[Request], Reply], *, tls: SSLContext | None = None) -> Iterator[Server]:
+def serve(handler: Callable[[Request], Reply], *, tls: SSLContext | None = None, port: int = 0) -> Iterator[Server]:
     """Serves until the block ends. An error in the handler, such as a failed assert, is raised then."""
-    with Server(handler, tls) as server:
+    with Server(handler, tls, port) as server:
         thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True)
         thread.start()
         try:
