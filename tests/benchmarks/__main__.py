@@ -39,10 +39,8 @@ def of_this_checkout(arguments):
         "pages": pages.measure,
         "cells": cells.measure,
         "watch": long_watch.measure,
-        "corpus": speed.corpus_jobs,
-        "example": speed.example_and_commands,
+        "commands": speed.commands,
         "search": speed.search,
-        "gathering": speed.gathering,
         "peer-recall": partial(peers.recall, python=arguments.peer),
         "peer-report": partial(peers.reports, python=arguments.peer, model=arguments.model),
     }
@@ -85,16 +83,19 @@ def main():
     arguments = parser.parse_intermixed_args()
     shared = OF_ANY_INSTALL | parts(arguments.data)
     own = {} if arguments.programs else of_this_checkout(arguments)
-    names = arguments.measures or [*OF_ANY_INSTALL, *own]
-    if unknown := set(names) - shared.keys() - own.keys():
+    names = arguments.measures or [*OF_ANY_INSTALL, *own, "speed"]
+    known = [*shared, *own, "speed", *speed.ROWS]
+    if unknown := set(names) - set(known):
         which = "measure of another install" if arguments.programs else "measure"
-        parser.error(f"no {which} is called {min(unknown)}. Choose from {', '.join(shared | own)}")
+        parser.error(f"no {which} is called {min(unknown)}. Choose from {', '.join(known)}")
     if arguments.programs and not (arguments.programs / "research").is_file():
         parser.error(f"{arguments.programs} holds no `research` command")
     complete = run({name: shared[name] for name in names if name in shared}, arguments)
     for name in names:
         if name in own:
             own[name](arguments.data)
+    if speed_rows := [row for row in speed.ROWS if row in names or "speed" in names]:
+        speed.measure(arguments.data, speed_rows, arguments.programs)
     sys.exit(0 if complete else 1)
 
 
