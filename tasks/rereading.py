@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from connectors.errors import Unavailable
+from connectors.lookup.discovery import find_connector
 from connectors.models.cross_encoders import Entailment
 from connectors.readers import read_document
 from connectors.readers.base import NO_AIDS, Aids, clean
@@ -44,9 +45,10 @@ def _reread(aids: Aids, source: Source, original: bytes) -> tuple[Source, Docume
 
 
 def _read_original(source: Source, original: bytes, aids: Aids) -> Document | None:
-    if source.connector:  # only a lookup can render it
-        return None
     with suppress(Exception):  # a parser's own fault too
+        if source.connector:
+            record = find_connector(source.connector).reread(original)
+            return record.document if record else None
         if source.origin == Origin.LOCAL:
             return read_document(original, source.name, aids=aids)
         return read_document(original, name_of_page(source.url), source.content_type, source.url, aids)

@@ -70,6 +70,7 @@ def look_up(
         _collect(spec.search(service, query, checked), service, found)
     except Exception as error:
         service.fail(error)
+    form = spec.form_for(service.searched_for or query)
     if breaker:
         _tell(breaker, service, has_answered=bool(found) or service.hits is not None)
 

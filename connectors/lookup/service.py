@@ -34,6 +34,8 @@ class Service(Caller):
         """Sentences for the outcome's detail that do not weaken it, such as the date of a list."""
         self.shortfalls: list[str] = []
         """Sentences that say why there may be more. With one, the outcome is never `found` or `empty`."""
+        self.searched_for = ""
+        """What the connector sent in place of the query. A watch takes a record for gone only if this is the same."""
         self.failures: list[ConnectorError] = []
         self.screenings: list[Screening] = []
         self.hits: int | None = None  # that were handed to the connector; None until a list has been read

@@ -102,6 +102,8 @@ class Connector:
     is_local: bool = False  # it searches copies that are held here, so no query leaves, and takes the option `offline`
     opt_in: str = ""  # why it is used only when it is named
     caveat: str = ""  # what it does not cover, or whom to credit
+    # Makes a record again from its original, so that a watch does not take a new way of writing it for a change.
+    reread: Callable[[bytes], "Record | None"] = lambda original: None
     refuses_key: Callable[[ConnectorError], bool] = _refuses_key
     is_out_of_quota: Callable[[ConnectorError], bool] = lambda error: error.status == 402
 

@@ -42,6 +42,7 @@ def search(service: Service, query: str, options: _Options) -> Iterator[Record]:
     # Its documents give a company's legal form, without which Target Corp would be any target.
     is_company = len(terms) == 1 and has_legal_form(query)
     term = name_phrase(query).replace('" OR "', '" | "') if is_company else " ".join(terms)
+    service.searched_for = term
     service.notes.append(f"It was searched for {term}.")
 
     def page(number: int) -> Listing[_Document]:

@@ -164,6 +164,7 @@ class Place(Record):
     name: str = ""
     given: bool = False
     lookup: str = Field("", description="Of a record: the address of the lookup that gave it")
+    search_form: str = Field("", description="Of a record: what that lookup searched for, as the service's own link")
     source: Sha256 | None = Field(None, description="None if the job's folder does not hold it")
     text_sha256: str | None = None
     tracked: list[Tracked] = []

@@ -66,15 +66,15 @@ def build_job(root, extractor="1", *, files=None, moved_to=None, flags=(), facts
             quote = Quote.cut(source, document.text, start, start + len(starred), looks_like_record(starred))
             findings.append(Finding(id=str(len(findings)), claim=uuid4().hex, quotes=[quote]))
     folder.store_coverage([read for read, _ in reads])
-    folder.store_report(_report(folder.path.name, findings, sources, flags, facts or {}, answer), "")
+    folder.store_report(report_of(folder.path.name, findings, sources, flags, facts, answer), "")
     return snapshot_of(folder)
 
 
-def _report(job_id, findings, sources, flags, facts, answer):
+def report_of(job_id, findings, sources, flags=(), facts=None, answer=None):
     def holding(words):
         return next(finding.id for finding in findings if words in finding.quotes[0].text)
 
-    leads = {holding(value): Lead(part="key_fact", label=label, value=value) for label, value in facts.items()}
+    leads = {holding(value): Lead(part="key_fact", label=label, value=value) for label, value in (facts or {}).items()}
     leads |= {holding(words): Lead(part="red_flag", label="Crime") for words in flags}
     said = {"section": "findings", "question_id": "q1", "checks": [], "independent_sources": 1}
     short = answer and Answer(text=answer, finding_ids=[holding(answer)])

@@ -67,6 +67,12 @@ def test_a_name_is_searched_as_a_phrase(ask, server, name, query, sent):
     assert sent in server.requests[0].query.values()
 
 
+def test_the_link_to_the_federal_registers_search_holds_what_was_sent(ask):
+    search = cases_of("fedregister").empty.model_copy(update={"query": "Bank of Tarnwick Corp"})
+    result = ask(find_connector("fedregister"), search, lambda _: Reply({"count": 0}))
+    assert result.search_form.endswith("=%22Bank%20of%20Tarnwick%22")
+
+
 @pytest.mark.parametrize(("status", "refusals"), [(429, 4), (200, 2)])
 def test_gdelt_is_asked_again_after_it_has_refused(ask, server, status, refusals):
     search = cases_of("gdelt").searches[0]

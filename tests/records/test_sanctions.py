@@ -87,6 +87,12 @@ def asking(query, **options):
     return UNLISTED.model_copy(update={"query": query, "options": options})
 
 
+@pytest.mark.parametrize("name", ["Tollan Metals FZE", "Orla Fenwray", "Tamsin Okorrow", "Brindlow Lens Works"])
+def test_a_hit_on_any_list_is_made_again_from_its_original(ask, name):
+    hits = [record for record in ask(SPEC, asking(name)).records if not record.is_near_match]
+    assert hits and [SPEC.reread(hit.original.content) for hit in hits] == hits
+
+
 BIRTHS = {
     Fit.AGREES: [
         "23 Apr 1968", "1968-04-02", "Apr 1968", "1968", "1950; 1968", "01 Jan 1968 to 31 Dec 1968",

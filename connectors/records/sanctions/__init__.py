@@ -17,7 +17,7 @@ from connectors.records._screening import BornOptions, Searched, screened
 from connectors.records._searching import checked_name
 from connectors.records.sanctions.entries import Download
 from connectors.records.sanctions.eu import read_eu
-from connectors.records.sanctions.index import candidates_in, edition_of, odd_rows_with, write_index
+from connectors.records.sanctions.index import candidates_in, edition_of, odd_rows_with, record_of, write_index
 from connectors.records.sanctions.ofac import read_ofac
 from connectors.records.sanctions.uk import read_uk
 from connectors.records.sanctions.un import read_un
@@ -122,12 +122,23 @@ def _download(service: Service, one: _List, draft: Path, earlier: Path) -> None:
         raise
 
 
+def _reread(original: bytes) -> Record | None:
+    """A hit's original is its list with that one entry in it, which the readers of the other lists refuse."""
+    for one in _LISTS:
+        with suppress(ConnectorError):
+            download = one.read(Answer(one.title, 200, original))
+            if isinstance(read := next(iter(download.entries), None), tuple):
+                return record_of(*read, download.dated)
+    return None
+
+
 SPEC = Connector(
     name="sanctions",
     publisher="The US, UK, UN and EU",
     family=Family.COMPANIES,
     description="People, companies and ships on the US, UK, UN and EU sanctions lists, by name, alias or spelling",
     search=search,
+    reread=_reread,
     takes="name",
     options=_Options,
     lists=[one.title for one in _LISTS],

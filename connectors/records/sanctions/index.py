@@ -104,17 +104,17 @@ def candidates_in(file: Path, asked: str) -> list[Candidate]:
             is_same = Grade.SAME in (compare_names(asked, name), compare_names(asked, _without_acronym(name)))
             if entry_id not in best or (is_same, likeness) > best[entry_id][:2]:
                 best[entry_id] = is_same, likeness, name
-        candidates = []
+        candidates, published = [], edition.dated if edition.is_own_date else None
         for entry_id, (is_same, likeness, name) in best.items():
             _, stored, content, extension = index.execute("select * from entries where id = ?", (entry_id,)).get
             entry = Entry.model_validate_json(stored)
-            record = _record(entry, Original(zlib.decompress(content), extension), edition)
+            record = record_of(entry, Original(zlib.decompress(content), extension), published)
             alias_kind = entry.aliases.get(name, "")
             candidates.append(Candidate(record, name, is_same, likeness, entry.listed_as, entry.births, alias_kind))
     return candidates
 
 
-def _record(entry: Entry, original: Original, edition: Edition) -> Record:
+def record_of(entry: Entry, original: Original, published: date | None) -> Record:
     aliases = [{label: alias, **entry.listing} for alias, label in entry.aliases.items()]
     return Record(
         title=entry.name,
@@ -122,7 +122,7 @@ def _record(entry: Entry, original: Original, edition: Edition) -> Record:
         original=original,
         facts=[entry.listing, *aliases, *entry.details],
         text=entry.reasons,
-        published=edition.dated if edition.is_own_date else None,
+        published=published,
     )
 
 

@@ -96,8 +96,9 @@ class _Comparer:
         place.failure = new.failure if new else self._after.why_missing(place)
         place.failed_runs = 1 if place.is_gone and not (old and old.is_gone) else place.failed_runs + 1
         place.given = new.given if new else place.given and (place.is_local or place.is_gone)
+        only_seen = [Place(url=place.url, text_sha256=place.text_sha256)] if place.text_sha256 else []
         if not place.is_followed:
-            self._result.places += [Place(url=place.url, text_sha256=place.text_sha256)] if place.text_sha256 else []
+            self._result.places += only_seen
             return
         if place.source or not place.is_local:  # a file that could never be read is a gap in the report, not news
             kind = SourceKind.GONE if place.is_gone and place.source else SourceKind.UNCHECKED
@@ -106,7 +107,8 @@ class _Comparer:
         for tracked in stated:
             self._note_finding(FindingKind.UNCHECKED, tracked.question, before=(place, tracked.quote))
         if new or stated or not place.is_gone:
-            self._result.places.append(place)
+            is_out_of_reach = not new and self._after.searched_otherwise_for(place)  # so it is reported only once
+            self._result.places += only_seen if is_out_of_reach else [place]
             self._result.older += [Version.at(place, self._before.folder)] if place.source else []
 
     def _compare_versions(self, old: Place, new: Place) -> None:
@@ -120,6 +122,8 @@ class _Comparer:
             earlier = Version(stored.folder, stored.source, stored.document, earlier.tracked_in(stored))
         elif earlier.source.extractor != later.source.extractor:  # an upgrade is not news
             earlier, later = earlier.read_again(self._readers), later.read_again(self._readers)
+        elif earlier.source.connector and earlier.text != later.text:  # nor is a connector's new way of writing
+            earlier = earlier.read_again(self._readers)
         alignment = Alignment(earlier.document, later.document) if earlier.text != later.text else None
         if alignment:
             revision = Revision(earlier, later, alignment, self._readers, furniture.is_rotating)

@@ -40,6 +40,8 @@ class Snapshot:
 
     lookup_details: dict[str, str]
     """What each lookup said of itself, by address."""
+    search_forms: dict[str, str]
+    """What each lookup searched for, by address."""
 
     def lead_with(self, flags: list[Tracked]) -> None:
         """Tracks red flags that outrank those of the report, whether or not it had room for them."""
@@ -52,16 +54,23 @@ class Snapshot:
 
     def why_missing(self, place: Place) -> str:
         """Of a place that only the earlier job has."""
+        if self.searched_otherwise_for(place):
+            return "The service is now searched in another way, which does not give it. It is no longer followed."
         if self.has_lost(place):
             return "The service no longer gives it for this query." if place.lookup else "It is no longer there."
         if place.is_local and self._unlisted_folders is not None and self._is_in_empty_folder(place):
             return "Its folder is empty or missing, as a share is when it is not mounted."
         return self.lookup_details.get(place.lookup) or "The later job did not try it."
 
+    def searched_otherwise_for(self, record: Place) -> bool:
+        """Whether the lookup that gave a record was made in full, but its connector has changed the search."""
+        form = self.search_forms.get(record.lookup)
+        return record.lookup in self.settled and bool(form and record.search_form) and form != record.search_form
+
     def has_lost(self, file: Place) -> bool:
         """Whether the job went through the corpus, archive or lookup that held it, and it was not there."""
         if file.lookup:
-            return file.lookup in self.settled
+            return file.lookup in self.settled and not self.searched_otherwise_for(file)
         if not file.is_local:
             return "#" in file.url and file.url.partition("#")[0] in self.settled
         is_listed = self._unlisted_folders is not None and not file.url.startswith(self._unlisted_folders)
@@ -112,6 +121,7 @@ def baseline_of(folder: JobFolder) -> Snapshot:
     if folder.baseline_file.exists():
         snapshot.places = read_record(folder.baseline_file, Baseline).places
     for place in snapshot.places:
+        place.search_form = place.search_form or snapshot.search_forms.get(place.lookup, "")  # release 1 kept none
         if place.source and not folder.source_file(place.source).exists():  # pruned
             place.source = None
     return snapshot
@@ -144,7 +154,11 @@ def _snapshot(folder: JobFolder, report: Report) -> Snapshot:
         unanswered_searches=len(unanswered_queries(coverage)),
         hosts=dict(hosts.most_common()),
     )
-    return Snapshot(folder, report, places, side, settled, {one.address: one.detail for one in tried if one.lookup})
+    forms = {one.address: one.lookup.search_form for one in tried if one.lookup}
+    for place in places:
+        place.search_form = forms.get(place.lookup, "")
+    details = {one.address: one.detail for one in tried if one.lookup}
+    return Snapshot(folder, report, places, side, settled, details, forms)
 
 
 def _tracked_by_source(report: Report) -> dict[str, list[Tracked]]:
