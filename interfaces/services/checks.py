@@ -43,9 +43,9 @@ from shoeleather.text.drafts import read_draft
 from shoeleather.text.plain import plain_blocks
 from shoeleather.text.printed_tables import Piece, printed_table
 from tasks.aids import basic_aids
-from tasks.answer.backing import backings
 from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
+from tasks.answer.support import supporting_quotes
 from tasks.checking import Checker, Verdict, relation_to
 from tasks.identities import Identities
 from tasks.intake.record import Intake
@@ -246,7 +246,7 @@ def _check_sentences(
         cut = Quote.cut(source, whole.text, quote.start, quote.start + len(quote.text), is_record)
         return CitedQuote(**cut.model_dump(), title=source.title, cited_as=source.name or source.url)
 
-    options = {text: [claim_on(text, excerpts) for excerpts in backings(library, text)] for text in texts}
+    options = {text: [claim_on(text, excerpts) for excerpts in supporting_quotes(library, text)] for text in texts}
     claims = {text: _best_claim(checker, own) for text, own in options.items() if own}
     results = dict(zip(claims, checker.check_all(list(claims.values())), strict=True))
 

@@ -16,7 +16,7 @@ from shoeleather.text.terms import terms
 from tasks.agent_led.casework import CYCLE, read_on, reopened
 from tasks.agent_led.passages import index_of
 from tasks.agent_led.state import Purpose, Step, revising, store_state
-from tasks.answer.passages import rank_passages
+from tasks.answer.retrieve import rank_passages
 from tasks.gather.searching import Search
 from tasks.reading import Reading, with_members
 from tasks.reasoning.counter_searches import STORED

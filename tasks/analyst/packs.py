@@ -11,11 +11,10 @@ from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.page_stamps import is_page_stamp
 from shoeleather.text.terms import terms
-from tasks.answer.candidates import bearing_passages
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.library import Library
 from tasks.answer.scope import Scope
-from tasks.answer.topics import asks_of
+from tasks.answer.topics import asks_of, bearing_passages
 from tasks.intake.planning import Inquiry, Plan
 from tasks.vetting import is_instruction, one_line
 

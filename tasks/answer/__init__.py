@@ -1,1 +1,18 @@
-"""Answers questions from the sources of a job: retrieve, rerank, read, verify."""
+"""Answers questions from the sources of a job.
+
+A specific question, such as "Who owns Acme?", starts at `specific.answer`, which runs these in turn:
+
+    question.py   takes it apart: the kind of answer wanted, the party and the period
+    retrieve.py   finds passages by keywords and vectors, and reranks them
+    read.py       finds the sentences, and the words in them, that may answer
+    verify.py     judges each: the right kind of thing, about that party, for that period
+    cells.py      tries the tables too, with cell_matching.py
+
+A playbook, such as due diligence, starts at `survey.survey`. topics.py asks each of its narrow questions of every
+sentence that bears on the subject, and selection.py chooses the answers to state. story.py uses both for "What happened
+to X?". A new red flag needs no code: add an entry under a topic's `asks` in config/playbooks/, with its `questions`,
+its `cues` and a `seriousness` of 2 or more.
+
+All of them search a `Library` (library.py), ask scope.py whom a sentence is about, cut quotes with excerpts.py, and
+return `Evidence` (evidence.py). support.py finds the quotes for a sentence that the user wrote.
+"""

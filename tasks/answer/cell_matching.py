@@ -1,4 +1,4 @@
-"""Finding the cell whose labels say what a question asks, and no more."""
+"""Reads what a question asks of a table, and finds the cells whose labels say that and no more."""
 
 import re
 from collections import Counter
@@ -6,27 +6,58 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Kind
 from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
 from shoeleather.text.dates import find_calendar_dates
-from shoeleather.text.lexicon.accounts import LIGHT_WORDS, NET_BY_DEFAULT, PART_OF_A_YEAR, SAME_LINE
+from shoeleather.text.lexicon.accounts import (
+    FRAMING_WORDS,
+    LABEL_STOP_WORDS,
+    LIGHT_WORDS,
+    NET_BY_DEFAULT,
+    PART_OF_A_YEAR,
+    SAME_LINE,
+)
 from shoeleather.text.lexicon.questions import FILLERS
 from shoeleather.text.marks import STRUCK_OUT
+from shoeleather.text.terms import terms, words
 from shoeleather.text.tokens import blank
-from tasks.answer.cell_questions import TOTAL, Sought, label_terms
+
+MAX_PARTINGS = 6
+
+_PERCENT = r"(?:percent(?:age)?|per cent|%)"
+_MOVE = r"(?:change[ds]?|increased?|decreased?|differ(?:ence)?|variance|grow(?:th)?|grew|rise|fall|decline|drop)"
+_MOVES = rf"\(?\b{_MOVE}\b\)?(?: ?(?:/|or|(?=\()) ?\(?{_MOVE}\b\)?)?"
+# The first that matches decides.
+_OPERATIONS = [
+    (kind, re.compile(pattern, re.IGNORECASE))
+    for kind, pattern in (
+        (Kind.GROWTH, rf"{_PERCENT} (?:of )?{_MOVES}|{_MOVES} (?:in {_PERCENT}(?! of)|\(%\)|rate)|\bgrowth\b"),
+        (Kind.GROWTH, rf"\bwhat {_PERCENT}(?= (?:did|has|have)\b)"),
+        (Kind.DIFFERENCE, rf"{_MOVES}|(?<=how much )(?:more|less|higher|lower)\b"),
+        (Kind.AVERAGE, r"(?<!weighted[ -])\b(?:average|mean)\b"),
+        (Kind.RATIO, r"\bratio\b"),
+        (Kind.SHARE, rf"(?:{_PERCENT}|\b(?:proportion|fraction|portion|(?<=what )share)\b)(?: (?=of))?"),
+        (Kind.TOTAL, r"\b(?:sum|combined|altogether|together|in total|in all)\b"),
+    )
+]
+_YEAR = re.compile(r"\b(?:FY? ?['’]?)?(?:19|20)\d\d\b|\bFY? ?['’]?\d\d\b")
+_RANGE = re.compile(r"\d\s?(?:[-–]|to|through)\s?(?:\w+ ){0,2}(?:FY ?)?\d|\bbetween\b", re.IGNORECASE)
+_JOINT = re.compile(r",| (?:and|to|over|than|versus|vs\.?|against|in|of|from|was|were|is|are|as a|out of) ")
+_LISTING = re.compile(r",|\band\b|\bplus\b")
+_WHOLE_FIRST = re.compile(rf"\b(?:what|how much|how many) (?:{_PERCENT}|share|proportion|fraction|portion) of\b", re.I)
+_FILLER_TERMS = frozenset(terms(" ".join(FILLERS | FRAMING_WORDS)))
+TOTAL = "total"
+
 
 LIGHT_WEIGHT = 0.08
 SYNONYM_CREDIT = 0.93
 CAPTION_CREDIT = 0.85
 LEAD_IN_CREDIT = 0.55
-# Cells whose fits are this close are told apart by their dates and their standing.
+# Cells whose fits are this close are told apart by their dates and their tables.
 NEAR = 0.045
 
-_LIGHT = label_terms(" ".join(LIGHT_WORDS)) | {TOTAL}
-_NET_BY_DEFAULT = label_terms(" ".join(NET_BY_DEFAULT))
-_FILLERS = label_terms(" ".join(FILLERS))
-_SAME_LINE = {term: group for group in (label_terms(" ".join(line)) for line in SAME_LINE) for term in group}
 _ASIDE = re.compile(r"\([^()]*\)|[¹²³⁴⁵⁶⁷⁸⁹]")
 _NOTE_MARK = re.compile(r"\s?\((?:[\d,¹²³⁴⁵⁶⁷⁸⁹]{1,3}|[a-z])\)|[¹²³⁴⁵⁶⁷⁸⁹]")
 _LENGTH = re.compile(PART_OF_A_YEAR, re.IGNORECASE)
@@ -40,8 +71,66 @@ _CHANGE = re.compile(r"change|varia[nt]|increase|decrease|growth", re.IGNORECASE
 _PRIMARY = re.compile(r"^(?:condensed )?(?:consolidated|group) (?!financial statements)", re.IGNORECASE | re.MULTILINE)
 
 
+def label_terms(text: str) -> frozenset[str]:
+    """Returns a label's terms, with the small words that tell one line of the accounts from another."""
+    spelled = re.sub(r"(?i)%|\bper ?cent(?:age)?s?\b", " percent ", text)
+    return frozenset(terms(spelled)) | LABEL_STOP_WORDS.intersection(words(text))
+
+
+_LIGHT = label_terms(" ".join(LIGHT_WORDS)) | {TOTAL}
+_NET_BY_DEFAULT = label_terms(" ".join(NET_BY_DEFAULT))
+_FILLERS = label_terms(" ".join(FILLERS))
+_SAME_LINE = {term: group for group in (label_terms(" ".join(line)) for line in SAME_LINE) for term in group}
+
+
 @dataclass(frozen=True)
-class Placed:
+class SoughtLabels:
+    """The labels of one cell."""
+
+    terms: frozenset[str]
+    allowed: frozenset[str] = frozenset()
+    """The question's other terms, which a label may hold or not."""
+
+
+@dataclass(frozen=True)
+class CellQuestion:
+    """What a question asks of a table: which labels, for which periods, and what arithmetic."""
+
+    text: str
+    """Without its dates."""
+    periods: tuple[str, ...]
+    """As YYYY, YYYY-MM or YYYY-MM-DD, the earliest first."""
+    kind: Kind | None = None
+    rest: str = ""
+    """`text` without the words that ask for the arithmetic."""
+
+    in_order_asked: tuple[str, ...] = ()
+
+    @property
+    def as_printed(self) -> SoughtLabels:
+        """For a table that has the result in a cell of its own, as under "Average number of staff"."""
+        return SoughtLabels(_asked_terms(self.text))
+
+    @property
+    def operand(self) -> SoughtLabels:
+        return SoughtLabels(_asked_terms(self.rest))
+
+    def partings(self) -> Iterator[list[SoughtLabels]]:
+        """Yields the ways in which it may name several cells, each in the order of the operands."""
+        everything = self.operand.terms
+        listed = self.rest.split(" between ")[-1]
+        ways = [_LISTING.split(listed)]
+        if self.kind not in (Kind.TOTAL, Kind.AVERAGE):
+            ways = [[listed[: joint.start()], listed[joint.end() :]] for joint in _JOINT.finditer(listed)]
+        named = (tuple(filter(None, map(_asked_terms, way))) for way in ways)
+        for parts in list(dict.fromkeys(parts for parts in named if 2 <= len(parts) <= MAX_OPERANDS))[:MAX_PARTINGS]:
+            shared = everything.difference(*parts)
+            sought = [SoughtLabels(part | shared, everything - part) for part in parts]
+            yield sought[::-1] if self.kind == Kind.SHARE and _WHOLE_FIRST.search(self.text) else sought
+
+
+@dataclass(frozen=True)
+class PlacedCell:
     """A cell in its source."""
 
     source: str
@@ -126,6 +215,32 @@ class Placed:
         return _NOTE_MARK.sub("", "; ".join(labels))
 
 
+def read_cell_question(asked: str) -> CellQuestion:
+    dates = [date for date in dates_in_label(asked.replace("-", " - ")) if date.year]
+    spelled = {"-".join(f"{part:02}" for part in (date.year, date.month, date.day) if part) for date in dates}
+    periods = sorted(one for one in spelled if not any(other != one and other.startswith(one) for other in spelled))
+    text = " ".join(_YEAR.sub(" ", blank(asked, find_calendar_dates(asked))).replace("\0", " ").split())
+    as_asked = tuple(sorted(periods, key=lambda period: asked.find(period[:4])))
+    question = CellQuestion(text, tuple(periods), rest=text, in_order_asked=as_asked)
+    for kind, pattern in _OPERATIONS:
+        if found := pattern.search(text):
+            rest = f"{text[: found.start()]} {text[found.end() :]}"
+            if kind == Kind.GROWTH and found[0].lower().startswith("what"):
+                rest = re.sub(_MOVES, " ", rest)
+            question = replace(question, kind=kind, rest=rest)
+            break
+    if not question.kind and TOTAL in terms(text) and (len(periods) > 1 or _LISTING.search(text)):
+        question = replace(question, kind=Kind.TOTAL, rest=re.sub(r"(?i)\btotal\b", " ", text, count=1))
+    is_range = len(periods) == 2 and all(map(str.isdecimal, periods)) and _RANGE.search(asked)
+    if is_range and question.kind in (Kind.TOTAL, Kind.AVERAGE):
+        return replace(question, periods=tuple(map(str, range(int(periods[0]), int(periods[1]) + 1))))
+    return question
+
+
+def _asked_terms(text: str) -> frozenset[str]:
+    return label_terms(text) - _FILLER_TERMS
+
+
 def cells_with(block: Block, wanted: frozenset[str], party: frozenset[str]) -> Sequence[Cell]:
     """Returns a row's cells, unless its words show at a glance that none can fit. `party` must be among them."""
     table = block.table
@@ -150,30 +265,30 @@ def telling(terms: Iterable[str]) -> frozenset[str]:
     return frozenset(same for term in own - _LIGHT or own for same in _SAME_LINE.get(term, [term]))
 
 
-def fitting(cells: Iterable[Placed], sought: Sought, least: float) -> list[Placed]:
+def fitting(cells: Iterable[PlacedCell], sought: SoughtLabels, least: float) -> list[PlacedCell]:
     """Returns the cells that fit well enough, each with its fit, best first."""
     fits = ((_fit(placed, sought), placed) for placed in cells)
     return sorted((replace(placed, fit=fit) for fit, placed in fits if fit >= least), key=lambda placed: -placed.fit)
 
 
-def leaders(cells: Sequence[Placed]) -> list[Placed]:
+def leaders(cells: Sequence[PlacedCell]) -> list[PlacedCell]:
     """Returns the best cell, with any others that nothing tells from it. The cells come best first."""
     near = [placed for placed in cells if placed.fit >= cells[0].fit - NEAR]
     totals = {(placed.block.start, placed.source): placed for placed in near if placed.is_row_total}
     near = [p for p in near if not _is_part_of(p, totals.get((p.block.start, p.source)))]
     tables = Counter(key[:2] for key in {(p.last_day, _size(p), p.source, p.block.table) for p in near})
 
-    def standing(placed: Placed) -> tuple[object, ...]:
+    def rank(placed: PlacedCell) -> tuple[object, ...]:
         filed = placed.card.date or placed.card.period
         is_whole = placed.length in ("", "year")
         repeats = tables[placed.last_day, _size(placed)]
         return is_whole, placed.last_day[:4], placed.is_primary, placed.last_day, filed, round(placed.fit, 3), repeats
 
-    best = max(map(standing, near), default=())
-    return [placed for placed in near if standing(placed) == best]
+    best = max(map(rank, near), default=())
+    return [placed for placed in near if rank(placed) == best]
 
 
-def _is_part_of(placed: Placed, total: Placed | None) -> bool:
+def _is_part_of(placed: PlacedCell, total: PlacedCell | None) -> bool:
     return (
         total is not None
         and not placed.is_row_total
@@ -182,11 +297,11 @@ def _is_part_of(placed: Placed, total: Placed | None) -> bool:
     )
 
 
-def differ(cells: Iterable[Placed]) -> bool:
+def differ(cells: Iterable[PlacedCell]) -> bool:
     return len(set(map(_size, cells))) > 1
 
 
-def in_period(cells: Iterable[Placed], period: str, asked: str) -> Iterator[Placed]:
+def in_period(cells: Iterable[PlacedCell], period: str, asked: str) -> Iterator[PlacedCell]:
     """Yields those for the period. A year is not met by one of its quarters, nor a quarter by its year."""
     part = _LENGTH.search(asked)
     for placed in cells:
@@ -214,13 +329,13 @@ def _length(label: str) -> str:
     return label
 
 
-def _size(placed: Placed) -> object:
+def _size(placed: PlacedCell) -> object:
     """One statement prints in brackets the cost that another prints plain."""
     amount = placed.cell.amount
     return placed.cell.value.casefold() if amount is None else abs(amount)
 
 
-def _fit(placed: Placed, sought: Sought) -> float:
+def _fit(placed: PlacedCell, sought: SoughtLabels) -> float:
     """From 0 to 1: the share of the question that the labels hold, less for what they add to it."""
     cell, block, table = placed.cell, placed.block, placed.block.table
     assert table

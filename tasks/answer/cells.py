@@ -22,11 +22,25 @@ from shoeleather.text.blocks import Block
 from shoeleather.text.document import Document
 from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
 from shoeleather.text.terms import mentions, name_terms, terms, words
-from tasks.answer.asking import Question, Wanted, issued_by
-from tasks.answer.cell_matching import NEAR, Placed, cells_with, differ, fitting, in_period, leaders, telling
-from tasks.answer.cell_questions import TOTAL, CellQuestion, Sought, label_terms, read_cell_question
+from tasks.answer.cell_matching import (
+    NEAR,
+    TOTAL,
+    CellQuestion,
+    PlacedCell,
+    SoughtLabels,
+    cells_with,
+    differ,
+    fitting,
+    in_period,
+    label_terms,
+    leaders,
+    read_cell_question,
+    telling,
+)
 from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer, Working
+from tasks.answer.excerpts import MAX_WORDS, clipped
 from tasks.answer.library import Library
+from tasks.answer.question import ParsedQuestion, Wanted, issued_by
 
 SURE = 0.85
 ANSWERED = 0.75
@@ -40,7 +54,6 @@ OPENING = 1500
 LEAD_IN = 600  # characters
 MAX_LEADS = 5
 MAX_LABEL_WORDS = 14
-MAX_WORDS = 40
 
 _WANTS_A_REASON = re.compile(r"\bwhy\b|^what (?:drove|caused|led|explains)\b|\breasons?\b", re.IGNORECASE)
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -50,7 +63,7 @@ _MONTHS = "January February March April May June July August September October N
 class _Found:
     """One reading of the question, and the cells that it comes to."""
 
-    cells: Sequence[Placed]
+    cells: Sequence[PlacedCell]
     kind: Kind | None = None
     missing: str = ""
 
@@ -59,7 +72,7 @@ class _Found:
         return min(placed.fit for placed in self.cells)
 
 
-def answer_from_cells(library: Library, question: Question, passages: Sequence[Passage]) -> Evidence | None:
+def answer_from_cells(library: Library, question: ParsedQuestion, passages: Sequence[Passage]) -> Evidence | None:
     """Looks at all the tables of the passages' sources. The first excerpt's score is the confidence, from 0 to 1."""
     if question.wanted in (Wanted.SUPPORT, Wanted.YES_OR_NO) or _WANTS_A_REASON.search(question.text):
         return None
@@ -74,7 +87,7 @@ def answer_from_cells(library: Library, question: Question, passages: Sequence[P
     return _evidence(found, asked)
 
 
-def _respelled(library: Library, question: Question, passages: Sequence[Passage]) -> str:
+def _respelled(library: Library, question: ParsedQuestion, passages: Sequence[Passage]) -> str:
     """Mends a long word that no source has, where a passage has one that is nearly the same."""
 
     def mended(word: re.Match[str]) -> str:
@@ -86,7 +99,9 @@ def _respelled(library: Library, question: Question, passages: Sequence[Passage]
     return re.sub(r"\b[a-z]{7,}\b", mended, question.text)
 
 
-def _cells(library: Library, question: Question, asked: CellQuestion, passages: Sequence[Passage]) -> Iterator[Placed]:
+def _cells(
+    library: Library, question: ParsedQuestion, asked: CellQuestion, passages: Sequence[Passage]
+) -> Iterator[PlacedCell]:
     party = name_terms(question.party)
     own = issued_by(library, question.party) if party else []
     for source in dict.fromkeys([*own, *(passage.source for passage in passages)]):
@@ -100,7 +115,7 @@ def _cells(library: Library, question: Question, asked: CellQuestion, passages: 
             if not block.table:
                 lead_in = f"{lead_in} {block.text}"[-LEAD_IN:]
             for cell in cells_with(block, wanted, frozenset() if is_partys else named):
-                yield Placed(source, document.card, block, cell, named, is_partys, lead_in)
+                yield PlacedCell(source, document.card, block, cell, named, is_partys, lead_in)
 
 
 def _opens_with(document: Document, party: list[str]) -> bool:
@@ -117,7 +132,7 @@ def _rows(library: Library, source: str, wanted: frozenset[str]) -> Sequence[Blo
     return list({s.block.start: s.block for passage in passages for s in passage.sentences}.values())
 
 
-def _is_of_kind(placed: Placed, question: Question) -> bool:
+def _is_of_kind(placed: PlacedCell, question: ParsedQuestion) -> bool:
     wanted = question.wanted
     if placed.cell.number is not None:
         is_money = placed.cell.unit in CURRENCIES_BEFORE.values()
@@ -126,7 +141,7 @@ def _is_of_kind(placed: Placed, question: Question) -> bool:
     return is_list and wanted != Wanted.AMOUNT and any(map(str.isalnum, placed.cell.value))
 
 
-def _readings(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+def _readings(cells: Sequence[PlacedCell], asked: CellQuestion) -> Iterator[_Found]:
     printed = fitting(cells, asked.as_printed, LOOSE)
     if not asked.kind:
         yield from _each_period([placed for placed in printed if not placed.is_change], asked)
@@ -147,12 +162,12 @@ def _readings(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
         yield _across_periods(operands, asked)
 
 
-def _labels(placed: Placed) -> frozenset[str]:
+def _labels(placed: PlacedCell) -> frozenset[str]:
     cell = placed.cell
     return telling(label_terms(f"{cell.row} {cell.group} {cell.column} {'percent' if cell.unit == '%' else ''}"))
 
 
-def _each_period(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+def _each_period(cells: Sequence[PlacedCell], asked: CellQuestion) -> Iterator[_Found]:
     if not cells:
         return
     each = [_one(cells, period, asked) for period in asked.in_order_asked or [""]]
@@ -164,7 +179,7 @@ def _each_period(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Foun
     yield next((found for found in each if found.missing), _Found([found.cells[0] for found in each]))
 
 
-def _one(cells: Sequence[Placed], period: str, asked: CellQuestion) -> _Found:
+def _one(cells: Sequence[PlacedCell], period: str, asked: CellQuestion) -> _Found:
     """The cells come best first. A worse label does not stand in for the best one where that lacks the period."""
     timely = [placed for placed in in_period(cells, period, asked.text) if placed.fit >= cells[0].fit - 3 * NEAR]
     if not period:
@@ -185,7 +200,7 @@ def _one(cells: Sequence[Placed], period: str, asked: CellQuestion) -> _Found:
     return _Found(best[:1])
 
 
-def _down_a_list(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+def _down_a_list(cells: Sequence[PlacedCell], asked: CellQuestion) -> Iterator[_Found]:
     """Adds up the records that fit, such as every payment to one supplier."""
     first = cells[0]
     alike = [p for p in in_period(cells, next(iter(asked.periods), ""), asked.text) if p.fit >= first.fit - NEAR]
@@ -194,7 +209,7 @@ def _down_a_list(cells: Sequence[Placed], asked: CellQuestion) -> Iterator[_Foun
         yield _computed(Kind.TOTAL, alike)
 
 
-def _across_periods(cells: Sequence[Placed], asked: CellQuestion) -> _Found:
+def _across_periods(cells: Sequence[PlacedCell], asked: CellQuestion) -> _Found:
     assert asked.kind
     last = _one(cells, asked.periods[-1] if asked.periods else "", asked)
     is_change = asked.kind in (Kind.DIFFERENCE, Kind.GROWTH, Kind.RATIO)
@@ -214,7 +229,7 @@ def _across_periods(cells: Sequence[Placed], asked: CellQuestion) -> _Found:
         periods = before if is_change or asked.periods else earlier
     if not periods:
         return replace(last, missing=f"“{_label(final)}” is given for one period only.")
-    others: list[Placed] = []
+    others: list[PlacedCell] = []
     for period in periods[:1] if is_change else periods:
         # One row is on one basis, while an earlier filing's figure may since have been restated.
         same_row = list(in_period(in_row, period, asked.text))
@@ -225,7 +240,9 @@ def _across_periods(cells: Sequence[Placed], asked: CellQuestion) -> _Found:
     return _computed(asked.kind, [final, *others] if is_change else [*others, final])
 
 
-def _printed_growth(cells: Sequence[Placed], operands: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+def _printed_growth(
+    cells: Sequence[PlacedCell], operands: Sequence[PlacedCell], asked: CellQuestion
+) -> Iterator[_Found]:
     """A table's own percentage may rest on unrounded figures."""
     if not operands or (found := _across_periods(operands, asked)).missing:
         return
@@ -236,10 +253,10 @@ def _printed_growth(cells: Sequence[Placed], operands: Sequence[Placed], asked: 
         yield _Found([replace(printed[0], fit=found.fit)])
 
 
-def _across_rows(cells: Sequence[Placed], parts: Sequence[Sought], asked: CellQuestion) -> Iterator[_Found]:
+def _across_rows(cells: Sequence[PlacedCell], parts: Sequence[SoughtLabels], asked: CellQuestion) -> Iterator[_Found]:
     assert asked.kind
     period = next(iter(asked.periods), "")
-    chosen: list[Placed] = []
+    chosen: list[PlacedCell] = []
     for part in parts:
         fits = [placed for placed in fitting(cells, part, LOOSE) if all(placed.cell != c.cell for c in chosen)]
         if chosen:
@@ -256,7 +273,7 @@ def _across_rows(cells: Sequence[Placed], parts: Sequence[Sought], asked: CellQu
     yield _computed(asked.kind, chosen)
 
 
-def _share_of_total(cells: Sequence[Placed], parts: Sequence[Placed], asked: CellQuestion) -> Iterator[_Found]:
+def _share_of_total(cells: Sequence[PlacedCell], parts: Sequence[PlacedCell], asked: CellQuestion) -> Iterator[_Found]:
     """Where no whole is named but "the total", it is the next one down the column."""
     if not parts or TOTAL not in asked.operand.terms or len(asked.periods) > 1:
         return
@@ -273,7 +290,7 @@ def _share_of_total(cells: Sequence[Placed], parts: Sequence[Placed], asked: Cel
         yield _computed(Kind.SHARE, [part, replace(whole, fit=part.fit)])
 
 
-def _computed(kind: Kind, cells: Sequence[Placed]) -> _Found:
+def _computed(kind: Kind, cells: Sequence[PlacedCell]) -> _Found:
     if len(cells) > MAX_OPERANDS:
         return _Found(cells, missing=f"{len(cells)} rows fit, and no more than {MAX_OPERANDS} are added up.")
     if any(p.cell.number is None for p in cells) or not all(_is_same_unit(cells[0], p) for p in cells):
@@ -285,14 +302,14 @@ def _computed(kind: Kind, cells: Sequence[Placed]) -> _Found:
     return _Found(cells, kind)
 
 
-def _is_same_unit(one: Placed, other: Placed) -> bool:
+def _is_same_unit(one: PlacedCell, other: PlacedCell) -> bool:
     """A table may print its currency beside only some of its figures."""
     units = {one.cell.unit, other.cell.unit}
     is_unsigned = one.block.table == other.block.table and "" in units and "%" not in units
     return one.cell.scale == other.cell.scale and (len(units) == 1 or is_unsigned)
 
 
-def _result(kind: Kind, cells: Sequence[Placed]) -> Fraction | None:
+def _result(kind: Kind, cells: Sequence[PlacedCell]) -> Fraction | None:
     return exact(kind, [Fraction(placed.cell.number or 0) for placed in cells])
 
 
@@ -311,7 +328,7 @@ def _evidence(found: _Found, asked: CellQuestion) -> Evidence:
     return Evidence(status=status, excerpts=excerpts, answer=answer)
 
 
-def _row(placed: Placed, fit: float, answers: bool) -> Excerpt:
+def _row(placed: PlacedCell, fit: float, answers: bool) -> Excerpt:
     block = placed.block
     span = {"start": block.start, "end": block.end}
     return Excerpt(source=placed.source, **span, text=block.text, score=round(fit, 4), is_record=True, answers=answers)
@@ -335,7 +352,7 @@ def _worded(found: _Found, asked: CellQuestion) -> str:
     return _cut(f"{spell_amount(result, unit, scale)}: {', '.join(filter(None, (steps, when)))} ({labels})", MAX_WORDS)
 
 
-def _figure(placed: Placed) -> str:
+def _figure(placed: PlacedCell) -> str:
     cell = placed.cell
     if cell.number is None or not (cell.unit or cell.scale > 1 or cell.number < 0):
         return _cut(cell.value)
@@ -345,7 +362,7 @@ def _figure(placed: Placed) -> str:
     return spell_amount(number, cell.unit, cell.scale)
 
 
-def _when(placed: Placed) -> str:
+def _when(placed: PlacedCell) -> str:
     first, _, last = placed.period.rpartition("/")
     if first:
         return f"from {_spelled(first)} to {_spelled(last)}"
@@ -361,13 +378,12 @@ def _spelled(period: str) -> str:
     return " ".join([*(str(int(day)) for day in rest[1:]), *(_MONTHS[int(month) - 1] for month in rest[:1]), year])
 
 
-def _label(placed: Placed) -> str:
+def _label(placed: PlacedCell) -> str:
     return _cut(placed.label)
 
 
 def _cut(text: str, most: int = MAX_LABEL_WORDS) -> str:
-    parts = text.split()
-    return " ".join(parts[:most]) + ("…" if len(parts) > most else "")
+    return clipped(text.split(), most)
 
 
 def _listed(items: Sequence[str]) -> str:

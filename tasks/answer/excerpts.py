@@ -1,7 +1,7 @@
-"""Cutting a sentence out of a passage with enough context to stand alone."""
+"""Cuts a sentence out of a passage, with enough context to stand alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind
@@ -10,7 +10,8 @@ from shoeleather.text.sentences import Sentence, Span
 from shoeleather.text.terms import words
 from tasks.answer.evidence import Excerpt
 
-MAX_WITH_CONTEXT = 600
+MAX_WITH_CONTEXT = 600  # characters
+MAX_WORDS = 40  # of a short answer
 
 # News stories give each sentence its own paragraph, so a person's pronoun may reach back across a break.
 _NEEDS_A_PERSON = re.compile(r"[\"“‘']?(?:He|She|They|His|Her|Their|But|However)\b")
@@ -25,7 +26,7 @@ _TAKES_BACK = re.compile(
 
 
 def cut(passage: Passage, position: int, score: float, qualified: bool = False) -> Excerpt:
-    """With `qualified`, it keeps any next sentence that limits it: the waiver of a breach, or what was not found."""
+    """Cuts one sentence. `qualified` keeps a next one that limits it, such as the waiver of a breach."""
     sentences, own = passage.sentences, passage.sentences[position]
     span = own.span
     for following in sentences[position + 1 :]:
@@ -48,14 +49,6 @@ def cut(passage: Passage, position: int, score: float, qualified: bool = False) 
     )
 
 
-def _qualifies(following: Sentence) -> bool:
-    return not following.opens_block and not LIMITING.isdisjoint(words(following.text))
-
-
-def _goes_with(other: Sentence, sentence: Sentence) -> bool:
-    return other.is_statement and other.block.speaker == sentence.block.speaker
-
-
 def without_overlaps(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
     """Best first. One that overlaps a better one is merged into it, so that no sentence is lost or repeated."""
     kept: list[Excerpt] = []
@@ -66,6 +59,19 @@ def without_overlaps(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
         elif len(overlapping) == 1 and excerpt.answers:
             kept[overlapping[0]] = _merged(kept[overlapping[0]], excerpt)
     return kept
+
+
+def clipped(words: Sequence[str], most: int) -> str:
+    """Joins the first words, with an ellipsis if any are left out."""
+    return " ".join(words[:most]) + ("…" if len(words) > most else "")
+
+
+def _qualifies(following: Sentence) -> bool:
+    return not following.opens_block and not LIMITING.isdisjoint(words(following.text))
+
+
+def _goes_with(other: Sentence, sentence: Sentence) -> bool:
+    return other.is_statement and other.block.speaker == sentence.block.speaker
 
 
 def _merged(better: Excerpt, other: Excerpt) -> Excerpt:

@@ -1,4 +1,4 @@
-"""Whether a sentence is about a party. Documents say "we", "the company" or "she" far more often than its name."""
+"""Decides whom a sentence is about. Documents say "we", "the company" or "she" far more often than a name."""
 
 import re
 from bisect import bisect_left
@@ -35,6 +35,7 @@ SAMPLE = 60  # statements, by which a text's main party is judged
 HEADLINE_TERMS = 8
 LONGEST_INITIALS = 5
 FIRST_FIELD = 40  # characters
+LONG_REPORT = 100_000  # characters, from which a party's own report tells of much besides the party
 
 # The name is then not the one to whom the sentence's verb is done.
 _IN_PASSING = re.compile(r"\b(?:of|in|for|to|with|from|at|by|as|like|including|owns?|and|its|their)\s(?:the\s)?$|,\s$")
@@ -43,8 +44,8 @@ _HE, _SHE = re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"), re.compile(r"\b(?:[Ss]he|[H
 
 
 @dataclass(frozen=True)
-class Standing:
-    """How a sentence stands to a party."""
+class Attribution:
+    """Whom a sentence is about, as seen from one party."""
 
     is_own: bool = False
     """It may be printed as a fact about the party."""
@@ -74,6 +75,8 @@ class _Setting:
 
 
 class Scope:
+    """Knows which sources and sentences are about one party, and remembers what it has judged."""
+
     def __init__(
         self,
         library: Library,
@@ -88,7 +91,7 @@ class Scope:
         self._name, self._terms = read_name(name), name_terms(name)
         self.is_person = len(self._terms) > 1 and not self._name.is_organisation if is_person is None else is_person
         self._settings: dict[tuple[str, Story | None], _Setting] = {}
-        self._standings: dict[tuple[str, int], Standing] = {}
+        self._attributions: dict[tuple[str, int], Attribution] = {}
 
     @cached_property
     def aliases(self) -> frozenset[str]:
@@ -105,16 +108,16 @@ class Scope:
 
     @cached_property
     def sources(self) -> list[str]:
-        """Those that may name it."""
+        """The sources that may name the party."""
         if self._needs_full_name:
             holding = [set(self._library.sources_with([term])) for term in self._terms[:1]]
             return [source for source in self._library.sources_with(self._terms[-1:]) if source in holding[0]]
         return list(dict.fromkeys(source for phrase in self.phrases for source in self._library.sources_with(phrase)))
 
-    def party_of(self, passage: Passage, position: int) -> Standing:
+    def party_of(self, passage: Passage, position: int) -> Attribution:
         sentence, setting = passage.sentences[position], self._setting(passage)
         at = bisect_left(setting.sentences, sentence.start, key=lambda other: other.start)
-        return self._standing(passage.source, setting, at, REACH)
+        return self._attribution(passage.source, setting, at, REACH)
 
     def is_issuer_of(self, passage: Passage) -> bool:
         return self._setting(passage).is_issuer
@@ -141,22 +144,22 @@ class Scope:
         """Returns the party's names as the sentence spells them."""
         return self._spellings(sentence, self._setting(passage).has_full_name)
 
-    def _standing(self, source: str, setting: _Setting, at: int, reach: int) -> Standing:
+    def _attribution(self, source: str, setting: _Setting, at: int, reach: int) -> Attribution:
         sentence = setting.sentences[at]
-        if (source, sentence.start) not in self._standings:
+        if (source, sentence.start) not in self._attributions:
             spellings = self._spellings(sentence, setting.has_full_name)
             if not spellings:
                 found = self._unnamed(source, setting, at, reach)
             elif relative := self._relative_meant(spellings, setting, at):
-                found = Standing(names_party=True, other=relative)
+                found = Attribution(names_party=True, other=relative)
             else:
                 found = self._named(sentence, spellings, setting)
             if setting.is_main and found.other and self._is_close(found.other, setting):
                 found = replace(found, is_linked=True)
             if reach < REACH:  # judged with less behind it, so it must not stand in for the full judgement
                 return found
-            self._standings[source, sentence.start] = found
-        return self._standings[source, sentence.start]
+            self._attributions[source, sentence.start] = found
+        return self._attributions[source, sentence.start]
 
     def _is_close(self, other: str, setting: _Setting) -> bool:
         if other.startswith("the "):
@@ -173,7 +176,7 @@ class Scope:
         bearers = [name for name in setting.sentences[at - 1].names if name_terms(name)[-1:] == self._terms[-1:]]
         return bearers[-1] if bearers and compare_names(bearers[-1], self._name) < Grade.SHORT else ""
 
-    def _named(self, sentence: Sentence, spellings: Sequence[str], setting: _Setting) -> Standing:
+    def _named(self, sentence: Sentence, spellings: Sequence[str], setting: _Setting) -> Attribution:
         text, lead = sentence.unwrapped, sentence.lead
         # The "Lin" of "Bill Lin" is not Jo Lin's.
         others = [
@@ -183,74 +186,76 @@ class Scope:
         places = [at for at in places if not any(a < at.start() and at.end() <= b for a, b in others)] or places
         kin = ["" if " " in at[0] else setting.kin.get(title_before(text, at.start()), "") for at in places]
         if kin and all(kin):
-            return Standing(names_party=True, other=kin[0])
+            return Attribution(names_party=True, other=kin[0])
         relations = [relation_after(text, at.end()) if text.startswith(("'", "’"), at.end()) else "" for at in places]
         if relations and all(relations):
-            return Standing(names_party=True, other=f"the {relations[0]} of {self.name}")
+            return Attribution(names_party=True, other=f"the {relations[0]} of {self.name}")
         owned = [relation_before(text, at.start()) for at in places]
         if owned and all(owned):
-            return Standing(names_party=True, other=f"the {owned[0]} of {self.name}")
+            return Attribution(names_party=True, other=f"the {owned[0]} of {self.name}")
         if staff := next(filter(None, (staff_before(text, *at.span()) for at in places)), ""):
-            return Standing(names_party=True, other=f"{staff} of {self.name}")
+            return Attribution(names_party=True, other=f"{staff} of {self.name}")
         is_object = any(not _IN_PASSING.search(text[max(at.start() - 20, 0) : at.start()]) for at in places)
         leads_itself = any(lead.name in name or name in lead.name for name in spellings)
         if lead.kind == "name" and not (leads_itself or is_object) and self._is_another(sentence, lead.name):
-            return Standing(names_party=True, other=sentence.card.terms.get(lead.name, lead.name))
-        return Standing(is_own=True, names_party=True)
+            return Attribution(names_party=True, other=sentence.card.terms.get(lead.name, lead.name))
+        return Attribution(is_own=True, names_party=True)
 
-    def _unnamed(self, source: str, setting: _Setting, at: int, reach: int) -> Standing:
+    def _unnamed(self, source: str, setting: _Setting, at: int, reach: int) -> Attribution:
         sentence = setting.sentences[at]
         lead, text = sentence.lead, sentence.unwrapped
         if setting.is_issuer and not sentence.block.speaker:
             return self._in_its_own_report(sentence)
         if sentence.block.speaker and compare_names(sentence.voice, self._name) >= Grade.FULL:
-            return Standing(is_own=bool(re.search(r"\b(?:I|[Mm]y|me)\b", text)))
+            return Attribution(is_own=bool(re.search(r"\b(?:I|[Mm]y|me)\b", text)))
         if lead.kind == "name" and self._is_another(sentence, lead.name):
             if not setting.is_main and self._is_referred_to(setting, at):
-                return Standing(names_party=True, other=lead.name)
+                return Attribution(names_party=True, other=lead.name)
             is_ours_too = setting.is_main and not self.is_person and says_the_company(text)
             return (
-                Standing(is_own=True) if is_ours_too else Standing(other=sentence.card.terms.get(lead.name, lead.name))
+                Attribution(is_own=True)
+                if is_ours_too
+                else Attribution(other=sentence.card.terms.get(lead.name, lead.name))
             )
         if sentence.block.kind == Kind.ROW:  # each may be someone else's
-            return Standing(is_own=setting.is_main and not any(map(has_legal_form, sentence.names)))
-        before = self._standing(source, setting, at - 1, reach - 1) if at and reach else Standing(setting.is_main)
+            return Attribution(is_own=setting.is_main and not any(map(has_legal_form, sentence.names)))
+        before = self._attribution(source, setting, at - 1, reach - 1) if at and reach else Attribution(setting.is_main)
         if lead.relation:
             named = next((name for name in sentence.names if is_party(name)), "")
-            return Standing(
+            return Attribution(
                 other=named or f"the {lead.relation} of {before.other or self.name}" if before.bears_on_party else ""
             )
         if self.is_person and lead.kind in ("he", "she") and setting.pronoun:
             if lead.kind != setting.pronoun:
-                return Standing(other=before.other or self._last_other_person(setting, at) or "someone else")
+                return Attribution(other=before.other or self._last_other_person(setting, at) or "someone else")
             if setting.is_main and not before.other:
-                return Standing(is_own=True)
+                return Attribution(is_own=True)
         if (
             setting.is_main
             and not self.is_person
             and says_the_company(text)
             and (other := self._company_meant(setting, at))
         ):
-            return Standing(other=other)
+            return Attribution(other=other)
         if not setting.is_main and not _may_be_company(before.other) and self._is_referred_to(setting, at):
-            return Standing(is_own=True)
+            return Attribution(is_own=True)
         return self._inherited(sentence, setting, setting.sentences[at - 1] if at else None, before)
 
-    def _in_its_own_report(self, sentence: Sentence) -> Standing:
+    def _in_its_own_report(self, sentence: Sentence) -> Attribution:
         """A joint filing says "the Utility" or "the Bank" of a subsidiary, whose matter is not its parent's."""
         text, lead = sentence.unwrapped, sentence.lead
         if says_we(text) or says_the_company(text):
-            return Standing(is_own=True)
+            return Attribution(is_own=True)
         for term, name in sentence.card.terms.items():
             is_company = has_legal_form(name) and compare_names(name, self._name) < Grade.SHORT
             if is_company and term in text and re.search(rf"\b[Tt]he {re.escape(term)}\b(?! [A-Z])", text):
-                return Standing(is_linked=True, other=name)
-        return Standing(other=lead.name) if has_legal_form(lead.name) else Standing(is_own=True)
+                return Attribution(is_linked=True, other=name)
+        return Attribution(other=lead.name) if has_legal_form(lead.name) else Attribution(is_own=True)
 
     def _inherited(
-        self, sentence: Sentence, setting: _Setting, previous: Sentence | None, before: Standing
-    ) -> Standing:
-        """For a sentence that names no party at its head."""
+        self, sentence: Sentence, setting: _Setting, previous: Sentence | None, before: Attribution
+    ) -> Attribution:
+        """Attributes a sentence that names no party at its head, by the sentence before it."""
         points_back = bool(sentence.lead.kind and sentence.lead.kind != "name")
         goes_on = not sentence.opens_block
         if setting.is_main:
@@ -260,15 +265,15 @@ class Scope:
             )
             stays_with_it = goes_on and (self.is_person or before.other in sentence.names)
             is_anothers = before.other and not is_the_company and (points_back or stays_with_it)
-            return Standing(other=before.other) if is_anothers else Standing(is_own=True)
+            return Attribution(other=before.other) if is_anothers else Attribution(is_own=True)
         if not previous or previous.block.speaker != sentence.block.speaker or previous.block.kind == Kind.ROW:
-            return Standing()
+            return Attribution()
         is_under_name = previous.is_heading or (sentence.is_record and previous.is_record and not sentence.names)
         if points_back or goes_on or is_under_name:
             # Where the party was only mentioned, what follows is as likely to be about whoever led that sentence.
             is_theirs = before.is_own and (not before.names_party or previous.is_heading or self._leads(previous))
-            return Standing(is_own=is_theirs, other=before.other)
-        return Standing()
+            return Attribution(is_own=is_theirs, other=before.other)
+        return Attribution()
 
     def _is_referred_to(self, setting: _Setting, at: int) -> bool:
         """Whether "the company" or "the bidder" is the party: the only company that its section has named so far."""
@@ -449,7 +454,7 @@ class Scope:
 
 
 class DescribedScope(Scope):
-    """Of a subject such as "the clean air bill", which no source need repeat word for word."""
+    """The scope of a subject such as "the clean air bill", which no source need repeat word for word."""
 
     def __init__(self, library: Library, description: str) -> None:
         super().__init__(library, description, is_person=False)
@@ -458,9 +463,9 @@ class DescribedScope(Scope):
     def phrases(self) -> list[list[str]]:
         return [self._terms[-1:]]
 
-    def party_of(self, passage: Passage, position: int) -> Standing:
+    def party_of(self, passage: Passage, position: int) -> Attribution:
         is_own = self.is_main_party_of(passage)
-        return Standing(is_own, is_own and self._terms[-1] in passage.sentences[position].terms)
+        return Attribution(is_own, is_own and self._terms[-1] in passage.sentences[position].terms)
 
     def names_in(self, passage: Passage, sentence: Sentence) -> list[str]:
         return []

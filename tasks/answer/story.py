@@ -7,13 +7,12 @@ from shoeleather.records import QuestionStatus
 from shoeleather.settings.playbooks import load_playbook
 from shoeleather.text.lexicon.stances import OUTCOMES
 from shoeleather.text.terms import terms, words
-from tasks.answer.candidates import Candidate, Candidates
 from tasks.answer.evidence import Evidence
 from tasks.answer.excerpts import without_overlaps
 from tasks.answer.library import Library
-from tasks.answer.salience import Salience
 from tasks.answer.scope import Scope
-from tasks.answer.topics import RED_FLAG, weigh
+from tasks.answer.selection import Salience
+from tasks.answer.topics import RED_FLAG, Candidate, Candidates, weigh
 
 EVENTS_A_FINDING = 5  # times the depth's findings
 GRAVE_BOOST = 0.08  # for each grade of seriousness
@@ -39,7 +38,7 @@ def tell_story(library: Library, question: str, party: str, limit: int) -> Evide
     for candidate, share in _on_the_matter(library, candidates.all, matter):
         boosts[candidate] = boosts.get(candidate, 1.0) * (1 + MATTER_BOOST * share)
     told = Salience(library, candidates.all, also=boosts).in_turn(boosts=boosts)
-    told = (one for one in told if one.standing.names_party or scope.is_main_party_of(one.passage))
+    told = (one for one in told if one.attribution.names_party or scope.is_main_party_of(one.passage))
     events = [one.excerpt(-place) for place, one in enumerate(islice(told, EVENTS_A_FINDING * limit))]
     status = QuestionStatus.ANSWERED if len(events) > 2 else QuestionStatus.PARTIAL
     return Evidence(status=status if events else QuestionStatus.UNANSWERED, excerpts=without_overlaps(events))

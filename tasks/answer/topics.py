@@ -1,21 +1,33 @@
-"""Asks one narrow question of a party's sentences: retrieve by its cues, rerank by its meaning, and verify."""
+"""Asks one narrow question of a playbook of all the sentences that may bear on a party.
+
+`weigh` retrieves by the question's cues, reranks by its meaning, and verifies what would be a red flag. The questions
+themselves are in config/playbooks/.
+"""
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import takewhile
 
 from shoeleather.rules.conflicts.accusations import read_accusations
 from shoeleather.rules.conflicts.responses import read_responses
 from shoeleather.settings.playbooks import Ask, Topic
+from shoeleather.store.index import Passage
+from shoeleather.text.about import in_third_person
 from shoeleather.text.blocks import Kind
+from shoeleather.text.lexicon.parties import PUBLIC_BODIES
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms
-from tasks.answer.candidates import Candidate, Candidates, cue_pattern
+from tasks.answer.evidence import Excerpt
+from tasks.answer.excerpts import cut
 from tasks.answer.library import Keywords, Library
+from tasks.answer.scope import LONG_REPORT, Attribution, Scope
 
-RED_FLAG = 2  # the least seriousness of one
+RED_FLAG, GRAVEST = 2, 5  # the least seriousness of a red flag, and the greatest
 # Among this few sentences, those that are close in meaning are weighed too, though they hold no cue.
 EMBEDDED = 400
 UNCUED = 3
@@ -30,10 +42,12 @@ UNCUED_PENALTY = 4.0
 AMOUNT_CREDIT, DATE_CREDIT = 2.0, 1.0
 SUPPOSED_PENALTY = 6.0
 ANOTHERS_PENALTY = 1.5
-GRAVEST, PROSECUTION_CREDIT = 5, 4.0
+PROSECUTION_CREDIT = 4.0
 # A long filing goes through every kind of trouble as a matter of routine, with a figure and a date in each sentence.
-LONG_REPORT, ROUTINE_PENALTY = 100_000, 2.0
+ROUTINE_PENALTY = 2.0
 
+_WORD = re.compile(r"[^\W_]+")
+_BODY_WORDS = frozenset(_WORD.findall(body)[0] for body in PUBLIC_BODIES)
 _PARTY = frozenset(terms("company person"))
 _AMOUNT = re.compile(
     r"[$£€¥₹₦]\s?\d|\d\s?(?:%|per\s?cent|million|billion|bn\b|lakh|crore)|\b(?:[A-Z]{3}|Rs\.?|kr\.?) \d|\d[,.]\d{3}\b"
@@ -55,8 +69,120 @@ _SUPPOSES = re.compile(
 )
 
 
+@dataclass(eq=False)
+class Candidate:
+    """A sentence that may bear on a party."""
+
+    scope: Scope
+    passage: Passage
+    position: int
+    sentence: Sentence
+
+    @cached_property
+    def attribution(self) -> Attribution:
+        """Judging it is slow, so it waits until the sentence is wanted."""
+        return self.scope.party_of(self.passage, self.position)
+
+    @property
+    def date(self) -> str:
+        return self.sentence.day
+
+    @cached_property
+    def anonymous(self) -> str:
+        """Returns its text without the party's name, which would make it look like an answer to any question."""
+        text, noun = " ".join(self.sentence.text.split()), "the person" if self.scope.is_person else "the company"
+        for name in sorted(self.scope.names_in(self.passage, self.sentence), key=len, reverse=True):
+            text = re.sub(rf"(?:\b[Tt]he )?{re.escape(name)}(?!\w)", noun, text)
+        return text
+
+    @cached_property
+    def premise(self) -> str:
+        """Returns its text with no "we", which a model would not take for the company."""
+        return in_third_person(self.anonymous)
+
+    def holds(self, cue: str) -> bool:
+        pattern = _cue_pattern(cue)
+        return bool(pattern.search(self.sentence.unwrapped) and pattern.search(self._without_public_bodies))
+
+    @cached_property
+    def _without_public_bodies(self) -> str:
+        """The name of a public body is no cue: a claim in the Bankruptcy Court is not a bankruptcy."""
+        text = self.sentence.unwrapped
+        if self.sentence.is_heading or _BODY_WORDS.isdisjoint(_WORD.findall(text.lower())):  # finding names is slow
+            return text
+        for name in self.sentence.names:
+            if bodies := PUBLIC_BODIES.intersection(name.lower().split()):
+                text = text.replace(name, " ".join(sorted(bodies)))
+        return text
+
+    def excerpt(self, score: float, answers: bool = True, qualified: bool = False) -> Excerpt:
+        excerpt = cut(self.passage, self.position, score, qualified)
+        excerpt.answers, excerpt.about = answers, self.attribution.other or None
+        excerpt.date = self.date
+        return excerpt
+
+
+class Candidates:
+    """All the sentences that may bear on one party, with keyword search among them."""
+
+    def __init__(self, library: Library, scope: Scope, apart_from: frozenset[str] = frozenset()) -> None:
+        """A sentence that several sources repeat, as annual reports do, is taken from the latest."""
+        found = (
+            Candidate(scope, passage, position, sentence)
+            for source in scope.sources
+            if source not in apart_from
+            for passage in bearing_passages(library, scope, source)
+            for position, sentence in enumerate(passage.sentences)
+            if sentence.is_statement or scope.is_headline(passage, sentence)
+        )
+        self.all: list[Candidate] = []
+        self.copies: dict[Candidate, list[Candidate]] = {}
+        by_text: dict[str, list[Candidate]] = defaultdict(list)
+        for candidate in found:
+            by_text[" ".join(candidate.sentence.text.split())].append(candidate)
+        self._latest: dict[str, str] = defaultdict(str)
+        self._by_word: dict[str, list[int]] = defaultdict(list)
+        for text, same in by_text.items():
+            latest = max(same, key=lambda candidate: candidate.date)
+            self.copies[latest] = [other for other in same if other.passage.source != latest.passage.source]
+            at = len(self.all)
+            for word in set(_WORD.findall(text.lower())):
+                self._by_word[word].append(at)
+            self.all.append(latest)
+            if (card := latest.sentence.card).period and scope.is_issuer_of(latest.passage):
+                self._latest[card.kind] = max(self._latest[card.kind], card.period)
+        self._vocabulary = sorted(self._by_word)
+
+    def reports_since(self, candidate: Candidate) -> int:
+        """How many years later the party's latest report of the same kind is than the one that this is from."""
+        card = candidate.sentence.card
+        latest = self._latest.get(card.kind, "")
+        is_periodic = latest and card.period and candidate.scope.is_issuer_of(candidate.passage)
+        return int(latest[:4]) - int(card.period[:4]) if is_periodic else 0
+
+    def with_cues(self, cues: Sequence[str]) -> dict[Candidate, float]:
+        """Returns those that hold any, each with the summed rarity of the cues that it holds."""
+        weights: dict[Candidate, float] = defaultdict(float)
+        for cue in cues:
+            holding = [one for one in self._filed_under(cue) if one.holds(cue)]
+            for candidate in holding:
+                weights[candidate] += math.log(1 + len(self.all) / len(holding))
+        return weights
+
+    def _filed_under(self, cue: str) -> Sequence[Candidate]:
+        """Returns the sentences that have the cue's longest word, in their order."""
+        word = max(re.findall(r"[^\W_]+\*?", cue.lower()), key=len, default="*")
+        forms = [word]
+        if word.endswith("*"):
+            later = self._vocabulary[bisect_left(self._vocabulary, word[:-1]) :]
+            forms = list(takewhile(lambda form: form.startswith(word[:-1]), later))
+        return [self.all[at] for at in sorted({at for form in forms for at in self._by_word.get(form, ())})]
+
+
 @dataclass(frozen=True)
 class Match:
+    """A sentence, with the log-odds that it answers one narrow question."""
+
     candidate: Candidate
     ask: Ask
     score: float
@@ -76,7 +202,7 @@ class Match:
     def is_negative(self) -> bool:
         """Whether its last cue is denied, as in "Nobody has been charged"."""
         text = self.candidate.sentence.unwrapped
-        starts = [found.start() for cue in self.ask.cues for found in cue_pattern(cue).finditer(text)]
+        starts = [found.start() for cue in self.ask.cues for found in _cue_pattern(cue).finditer(text)]
         return self.ask.seriousness >= RED_FLAG and bool(starts) and bool(_DENIED.search(text, 0, max(starts)))
 
     @cached_property
@@ -86,7 +212,7 @@ class Match:
         own = self.candidate.scope.names_in(self.candidate.passage, sentence)
         for name in (name for name in sentence.names if name not in own and name not in sentence.card.terms):
             owned = re.search(rf"{re.escape(name)}['’]s (\w+)", sentence.unwrapped)
-            if owned and any(cue_pattern(cue).match(owned[1]) for cue in self.ask.cues):
+            if owned and any(_cue_pattern(cue).match(owned[1]) for cue in self.ask.cues):
                 return name
         return ""
 
@@ -112,12 +238,14 @@ class Weighing:
 
 
 def asks_of(topic: Topic) -> list[Ask]:
+    """Returns a topic's narrow questions. A topic that lists none is asked as it stands."""
     if topic.asks or topic.is_collection:
         return topic.asks
     return [Ask(name=topic.name, questions=[topic.question.replace("{subject}", "it"), *topic.like], cues=topic.cues)]
 
 
 def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limit: int) -> Weighing:
+    """Scores at most `limit` of the sentences that hold the question's cues, and a few that are close in meaning."""
     cued = candidates.with_cues(ask.cues)
     keywords = [library.keywords(term for term in terms(wording) if term not in _PARTY) for wording in ask.questions]
 
@@ -137,7 +265,7 @@ def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limi
             score -= ROUTINE_PENALTY
         if ask.seriousness == GRAVEST and candidate in cued and _tells_of_a_prosecution(candidate.sentence.unwrapped):
             score = max(score, SURELY_ANSWERS) + PROSECUTION_CREDIT
-        if not candidate.standing.is_own:
+        if not candidate.attribution.is_own:
             score -= ANOTHERS_PENALTY
         # Whoever lists cues for a whole topic has said what counts, and meaning only orders what they find.
         is_vouched_for = candidate in cued and not topic.asks
@@ -150,6 +278,18 @@ def weigh(library: Library, candidates: Candidates, topic: Topic, ask: Ask, limi
     return Weighing(sorted(matches, key=lambda match: -match.score), len(likeliest) - seen)
 
 
+def bearing_passages(library: Library, scope: Scope, source: str) -> Iterator[Passage]:
+    """Yields the passages of a text that is by or about the party, and elsewhere those at or just after its name."""
+    library.checkpoint()
+    passages = library.index.passages_of(source)
+    naming = [scope.may_be_named_in(passage) for passage in passages]
+    stories = {passage.sentences[0].block.story for passage, names in zip(passages, naming, strict=True) if names}
+    for at, passage in enumerate(passages):
+        is_near = naming[at] or (at and naming[at - 1])
+        if is_near or (passage.sentences[0].block.story in stories and scope.is_main_party_of(passage)):
+            yield passage
+
+
 def substance(text: str) -> float:
     """A reader wants the sentence with the amount or the date before the one without."""
     return AMOUNT_CREDIT * bool(_AMOUNT.search(text)) + DATE_CREDIT * bool(_DATE.search(text))
@@ -159,6 +299,12 @@ def says_the_same(first: Sentence, second: Sentence) -> bool:
     """Whether it is the same sentence in another year's report or another paper, whatever its figures have become."""
     ours, theirs = ({term for term in one.terms if term.isalpha()} for one in (first, second))
     return not first.is_record and len(ours & theirs) > SAME_WORDS * len(ours | theirs)
+
+
+@cache
+def _cue_pattern(cue: str) -> re.Pattern[str]:
+    words = r"\s+".join(map(re.escape, cue.split())).replace(r"\*", r"\w*")
+    return re.compile(rf"\b{words}(?!\w)", re.IGNORECASE)
 
 
 def _odds(library: Library, ask: Ask, keywords: Sequence[Keywords], texts: Sequence[str]) -> list[float]:
@@ -226,7 +372,7 @@ def _distinct(ordered: Iterable[Candidate], topic: Topic, limit: int) -> tuple[l
             break
         seen += 1
         sentence = candidate.sentence
-        if not candidate.standing.bears_on_party or (topic.needs_name and not _names_someone(sentence)):
+        if not candidate.attribution.bears_on_party or (topic.needs_name and not _names_someone(sentence)):
             continue
         is_issued = candidate.scope.is_issuer_of(candidate.passage)
         repeated = (at for at, other in enumerate(chosen) if is_issued and _updates(sentence, other.sentence))
@@ -247,7 +393,7 @@ def _names_someone(sentence: Sentence) -> bool:
 
 def _closest(library: Library, candidates: Candidates, ask: Ask, cued: Iterable[Candidate]) -> Sequence[Candidate]:
     held = set(cued)
-    others = [one for one in candidates.all if one not in held and one.standing.bears_on_party]
+    others = [one for one in candidates.all if one not in held and one.attribution.bears_on_party]
     texts = [one.anonymous for one in others]
     closeness = [library.similarities(wording, texts) for wording in ask.questions]
     best = {one: max(values) for one, *values in zip(others, *closeness, strict=True)}

@@ -29,9 +29,9 @@ from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.store.files import sha256
 from shoeleather.store.index import Index
 from shoeleather.text.composing import over_text
-from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.library import Library
+from tasks.answer.specific import answer
 from tasks.checking import Checker
 from tasks.compiling.marking import QUOTED, mark_choice, mark_page, mark_picks, mark_prose, mark_queries, mark_verdict
 from tasks.gather.leads import BEST_EXCERPTS, leads_from

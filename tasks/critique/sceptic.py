@@ -4,9 +4,9 @@ from pydantic import BaseModel
 
 from prompts import investigating
 from prompts.assistant import Assistant
-from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library
+from tasks.answer.specific import answer
 from tasks.intake.planning import Inquiry
 from tasks.vetting import Rejection, is_instruction, one_line, vet_label
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from shoeleather.records.tables import UserTable
 from shoeleather.settings.schema import Depth
-from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library
+from tasks.answer.specific import answer
 from tasks.answer.story import tell_story
 from tasks.answer.survey import survey
 from tasks.intake.planning import Inquiry, Plan

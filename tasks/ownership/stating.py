@@ -29,12 +29,12 @@ from shoeleather.rules.registers.wording import stake_sentence
 from shoeleather.store.index import Index
 from shoeleather.text.name_matching import has_name
 from tasks.answer.evidence import Evidence, Excerpt, Flag
+from tasks.answer.topics import GRAVEST
 from tasks.intake.planning import Plan
 from tasks.ownership.linked import Linked, linked_names
 from tasks.ownership.tracing import Trace
 from tasks.reasoning.standing import Standing
 
-GRAVEST = 5
 ABOVE_ANY_RANKED = 100.0
 MOST_ON_THE_FIRST_PAGE = 8  # of the stakes
 

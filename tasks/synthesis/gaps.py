@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from shoeleather.records import CORPUS, Attempt, Gap, last_lookups, unanswered_queries
 from shoeleather.text.plurals import counted
-from tasks.answer.choosing import LASTING
 from tasks.answer.evidence import Evidence
+from tasks.answer.selection import LASTING
 from tasks.intake.planning import Inquiry
 
 _TOO_MANY_ALIKE = 'More entries are like the name than the job keeps. See "Screening".'

@@ -11,10 +11,10 @@ from shoeleather.rules.relating import AGREEING, relate_values
 from shoeleather.text.blocks import Kind
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import mentions, name_terms, terms
-from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.library import Library
 from tasks.answer.scope import Scope
+from tasks.answer.specific import answer
 from tasks.tables.columns import Column
 from tasks.tables.values import doubts_in, fields_in, is_same_party
 from tasks.vetting import is_instruction

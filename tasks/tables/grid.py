@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from shoeleather.records import QuestionStatus
 from shoeleather.records.printable import plain
-from tasks.answer.answering import answer
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library
+from tasks.answer.specific import answer
 from tasks.tables.filling import status_of
 
 EXCERPTS_A_CELL = 3

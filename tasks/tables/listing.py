@@ -14,10 +14,10 @@ from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, terms
 from shoeleather.text.us_states import STATE_CODES
-from tasks.answer.asking import Question, read_question
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Library
+from tasks.answer.question import ParsedQuestion, read_question
 from tasks.tables.values import doubts_in, fields_in, notable_values
 
 MAX_ROWS = 1000
@@ -44,7 +44,7 @@ def rows_of_part(library: Library, sought: str, part: Sequence[str], others: Seq
     return _evidence(rows, is_cut_short=len(sources) > MAX_SOURCES or len(hits) > MAX_PASSAGES)
 
 
-def _asked(library: Library, sought: str, names: list[str]) -> Question:
+def _asked(library: Library, sought: str, names: list[str]) -> ParsedQuestion:
     """A word that no source has, such as "businesses" beside "fined", cannot tell rows apart."""
     asked = read_question(library, f"Which {sought}?")
     wanted = asked.keywords.without(terms(" ".join(names))).shares
@@ -57,7 +57,7 @@ def _with_synonyms(wanted: Collection[str]) -> list[str]:
     return [*wanted, *(term for group in groups if not set(group).isdisjoint(wanted) for term in group)]
 
 
-def _is_sought(asked: Question, sentence: Sentence, context: str) -> bool:
+def _is_sought(asked: ParsedQuestion, sentence: Sentence, context: str) -> bool:
     """An entry may lean wholly on its heading. A sentence of prose must itself say some of it."""
     text, is_entry = sentence.text, sentence.block.kind != Kind.PARAGRAPH
     return asked.coverage(terms(f"{text} {context}")) >= LEAST_COVERAGE and (

@@ -6,11 +6,10 @@ from dataclasses import replace
 from shoeleather.records import Quote
 from shoeleather.records.changes import Tracked
 from shoeleather.settings.playbooks import Ask, Playbook
-from tasks.answer.candidates import Candidates
-from tasks.answer.choosing import LASTING
 from tasks.answer.library import Library
 from tasks.answer.scope import Scope
-from tasks.answer.topics import Match, weigh
+from tasks.answer.selection import LASTING
+from tasks.answer.topics import Candidates, Match, weigh
 
 WEIGHED = 30  # sentences, for each kind of red flag
 PLAINLY = 0.9  # the probability of entailment
@@ -29,7 +28,7 @@ def grave_flags(library: Library, playbook: Playbook, subjects: list[str], seen:
         sentence, key = match.candidate.sentence, match.candidate.passage.source
         quote = Quote.cut(sources[key], library.index.documents[key].text, *sentence.span, sentence.is_record)
         flag = Tracked(quote=quote, question=question, stated=False, red_flag=len(flags) + 1, flag_label=match.ask.name)
-        flag.about = match.candidate.standing.other
+        flag.about = match.candidate.attribution.other
         flags.setdefault((key, sentence.start), flag)
     return list(flags.values())
 

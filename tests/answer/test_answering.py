@@ -1,6 +1,6 @@
 import pytest
 
-from tasks.answer.answering import answer
+from tasks.answer.specific import answer
 from tests.harness import EXAMPLE
 
 

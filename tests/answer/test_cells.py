@@ -10,9 +10,9 @@ from shoeleather.rules.calculations.rechecking import calculation_faults
 from shoeleather.rules.checks.claims import Cited
 from shoeleather.store.files import sha256
 from shoeleather.store.index import Index
-from tasks.answer.asking import read_question
 from tasks.answer.cells import answer_from_cells
 from tasks.answer.library import Library
+from tasks.answer.question import read_question
 from tasks.synthesis.computing import computed_answer
 
 

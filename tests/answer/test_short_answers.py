@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from connectors.models.cross_encoders import Reader, Reranker
-from tasks.answer.answering import answer
-from tasks.answer.asking import read_question
+from tasks.answer.question import read_question
+from tasks.answer.specific import answer
 
 NEWS = """Harbour news
 

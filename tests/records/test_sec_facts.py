@@ -5,9 +5,9 @@ import pytest
 from connectors.lookup.discovery import find_connector
 from shoeleather.records import Source
 from shoeleather.store.index import Index
-from tasks.answer.asking import read_question
 from tasks.answer.cells import answer_from_cells
 from tasks.answer.library import Library
+from tasks.answer.question import read_question
 from tests.loopback import Reply
 from tests.records.replay import cases_of
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from shoeleather.text.about import title_before
@@ -15,13 +16,11 @@ from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party
 from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
-from tasks.answer.asking import Question, Wanted, posts_in, synonyms
 from tasks.answer.library import Library
-from tasks.answer.passages import plain, year_of
-from tasks.answer.picking import BEST_READING, WORST_READING, Picker
-from tasks.answer.reading import Candidate, terms_around
-from tasks.answer.scope import Scope
-from tasks.answer.topics import LONG_REPORT
+from tasks.answer.question import ParsedQuestion, Wanted, posts_in, synonyms
+from tasks.answer.read import BEST_READING, WORST_READING, AnswerCandidate, Picker, terms_around
+from tasks.answer.retrieve import model_text, year_of
+from tasks.answer.scope import LONG_REPORT, Scope
 
 # The log-odds from which a sentence answers, or comes near.
 ANSWERED = 0.0
@@ -81,7 +80,9 @@ _ASKS_A_SHARE = re.compile(r"%|\b(?:percent|per cent|share|proportion|rat|margin
 
 @dataclass(eq=False)
 class Verdict:
-    candidate: Candidate
+    """What the verifier makes of one sentence."""
+
+    candidate: AnswerCandidate
     confidence: float = 0.0
     """Log-odds that it answers, leaving `fault` aside."""
     words: str = ""
@@ -95,7 +96,9 @@ class Verdict:
 
 
 class Verifier:
-    def __init__(self, library: Library, question: Question) -> None:
+    """Scores sentences against one question. Each `_fault` method is one check, and says why a sentence fails it."""
+
+    def __init__(self, library: Library, question: ParsedQuestion) -> None:
         self._library, self._question = library, question
         self._scope = _scope_of(library, question.party) if question.party else None
 
@@ -107,7 +110,7 @@ class Verifier:
     def _picker(self) -> Picker:
         return Picker(self._question, self._has_reader)
 
-    def verdict(self, candidate: Candidate) -> Verdict:
+    def verdict(self, candidate: AnswerCandidate) -> Verdict:
         words, reading = self._picker.words_in(candidate)
         if self._question.wanted == Wanted.WORDS and reading is not None and reading < WORST_READING:
             words = ""
@@ -129,7 +132,7 @@ class Verifier:
             verdict.is_contrary = bool(verdict.fault)
         return verdict
 
-    def _confidence(self, candidate: Candidate, reading: float | None) -> float:
+    def _confidence(self, candidate: AnswerCandidate, reading: float | None) -> float:
         question, passage = self._question, candidate.passage
         near = self._near(candidate)
         around = near + passage.terms + passage.title_terms + terms(passage.labels)
@@ -162,12 +165,12 @@ class Verifier:
             odds = max(odds - NO_VERB_PENALTY * (verbs.isdisjoint(near) + verbs.isdisjoint(around)), min(odds, PARTIAL))
         return odds if is_denied or self._is_to_the_point(candidate, reading) else min(odds, PARTIAL)
 
-    def _near(self, candidate: Candidate) -> list[str]:
+    def _near(self, candidate: AnswerCandidate) -> list[str]:
         """Gives the terms of a sentence and its labels, with the other names of a post that is asked about."""
         held = set(self._question.posts).intersection(posts_in(candidate.text))
         return candidate.terms + terms(" ".join([candidate.labels, *(name for name in POSTS if POSTS[name] in held)]))
 
-    def _is_to_the_point(self, candidate: Candidate, reading: float | None) -> bool:
+    def _is_to_the_point(self, candidate: AnswerCandidate, reading: float | None) -> bool:
         """The models are content with a sentence that has little but the right names."""
         question = self._question
         if not question.names or question.wanted == Wanted.SUPPORT:
@@ -179,18 +182,18 @@ class Verifier:
         is_sure = reading is not None and reading >= SURE_READING
         return question.coverage(near, question.matter) >= (least / 2 if is_sure else least)
 
-    def _topic_odds(self, candidate: Candidate) -> float:
+    def _topic_odds(self, candidate: AnswerCandidate) -> float:
         """With no name to check, the passage must be on the question's topic. A shared name alone makes texts alike."""
         if self._question.names or self._question.wanted == Wanted.SUPPORT or not self._has_reader:
             return 0.0
         [similarity] = self._library.similarities(candidate.ranked.query, [candidate.passage.body])
         return min(max(TOPIC_WEIGHT * (similarity - ON_TOPIC), -MOST_TOPIC_ODDS), MOST_TOPIC_ODDS)
 
-    def _reading_odds(self, candidate: Candidate, reading: float) -> float:
+    def _reading_odds(self, candidate: AnswerCandidate, reading: float) -> float:
         least = WORST_READING / 2 if self._is_only_figure(candidate) else WORST_READING
         return READING_WEIGHT * min(max(reading, least), BEST_READING)
 
-    def _is_only_figure(self, candidate: Candidate) -> bool:
+    def _is_only_figure(self, candidate: AnswerCandidate) -> bool:
         """Whether a sentence has the question's words and one figure of the kind, so that there is little to read."""
         return len(self._picker.values_in(candidate.text)) == 1 and self._question.coverage(candidate.terms) > 0.7
 
@@ -198,21 +201,21 @@ class Verifier:
         candidate = verdict.candidate
         if not self._scope or candidate.sentence.block.role != Role.BODY:
             return ""
-        standing = self._scope.party_of(candidate.passage, candidate.position)
-        if other := self._stand_in(candidate, standing.names_party):
+        attribution = self._scope.party_of(candidate.passage, candidate.position)
+        if other := self._stand_in(candidate, attribution.names_party):
             return f"The nearest passage is about {other}, not {self._question.party}."
         names = [verdict.words, *find_names(verdict.words)] if self._question.wanted == Wanted.NAME else []
         spellings = [*names, *(candidate.sentence.card.terms.get(name, name) for name in names)]
-        is_the_answer = any(compare_names(standing.other, name) >= Grade.ALIKE for name in spellings)
-        is_a_heading = standing.other in candidate.sentence.block.section and not is_party(standing.other)
-        if standing.is_own or not standing.other or is_the_answer or is_a_heading:
+        is_the_answer = any(compare_names(attribution.other, name) >= Grade.ALIKE for name in spellings)
+        is_a_heading = attribution.other in candidate.sentence.block.section and not is_party(attribution.other)
+        if attribution.is_own or not attribution.other or is_the_answer or is_a_heading:
             return ""
-        verdict.about = standing.other
-        if standing.names_party and not self._question.party_acts:
+        verdict.about = attribution.other
+        if attribution.names_party and not self._question.party_acts:
             return ""
-        return f"The nearest passage is about {standing.other}, not {self._question.party}."
+        return f"The nearest passage is about {attribution.other}, not {self._question.party}."
 
-    def _stand_in(self, candidate: Candidate, names_party: bool) -> str:
+    def _stand_in(self, candidate: AnswerCandidate, names_party: bool) -> str:
         """Finds who takes the party's place in a sentence that bears on it: its owner or the like, or a person."""
         assert self._scope
         question, sentence = self._question, candidate.sentence
@@ -234,7 +237,7 @@ class Verifier:
             text = _ITSELF.sub("<party>", text)
         return "" if _OWNS.search(text) else f"The nearest passage does not say who owns {self._question.party}."
 
-    def _name_fault(self, candidate: Candidate) -> str:
+    def _name_fault(self, candidate: AnswerCandidate) -> str:
         passage = candidate.passage
         around = {*candidate.terms, *terms_around(passage)}
         around.update(terms(f"{candidate.labels} {candidate.sentence.voice} {_envelope(candidate)}"))
@@ -246,14 +249,14 @@ class Verifier:
             ):
                 continue  # a form says once whose it is
             wanted = self._library.keywords(name_terms(name))
-            is_spelled_out = name.isupper() and re.search(_spelled_out(name), plain(passage.text))
+            is_spelled_out = name.isupper() and re.search(_spelled_out(name), model_text(passage.text))
             if wanted.shares and wanted.coverage(around) < 0.45 and not is_spelled_out:
                 return f"The nearest passage does not mention {name}."
         return ""
 
-    def _period_fault(self, candidate: Candidate) -> str:
+    def _period_fault(self, candidate: AnswerCandidate) -> str:
         asked = set(self._question.years)
-        years = years_of(candidate)
+        years = _years_of(candidate)
         if not asked or not years or asked <= years:
             return ""
         wanted = " and ".join(map(str, sorted(asked - years)))
@@ -272,7 +275,7 @@ class Verifier:
             return ""
         return f"The nearest passage does not {'say which' if wanted == Wanted.WORDS else f'give the {wanted}'}."
 
-    def _post_fault(self, candidate: Candidate) -> str:
+    def _post_fault(self, candidate: AnswerCandidate) -> str:
         question = self._question
         asks_who_is = question.wanted == Wanted.NAME and question.wants_latest and not _FORMER.search(question.text)
         held = posts_in(f"{candidate.labels} {candidate.text}") if question.posts else []
@@ -296,14 +299,14 @@ class Verifier:
         is_a_share = re.search(r"%|per ?cent", verdict.words) and not _ASKS_A_SHARE.search(question.text)
         return "" if is_called_so and not is_a_share else "The nearest passage gives some other figure."
 
-    def _condition_fault(self, candidate: Candidate) -> str:
+    def _condition_fault(self, candidate: AnswerCandidate) -> str:
         """What may be done if something happens does not show that it may be done "without cause"."""
         waived = _WITHOUT.search(self._question.text)
         if not waived or set(terms(waived[1])) <= set(candidate.terms) or not _CONDITIONAL.search(candidate.text):
             return ""
         return "The nearest passage allows it only on a condition."
 
-    def _governs_a_keyword(self, pattern: re.Pattern[str], candidate: Candidate) -> bool:
+    def _governs_a_keyword(self, pattern: re.Pattern[str], candidate: AnswerCandidate) -> bool:
         return any(self._question.keywords.coverage(terms(found)) > 0.3 for found in pattern.findall(candidate.text))
 
     def _prospect_fault(self, verdict: Verdict) -> str:
@@ -337,15 +340,21 @@ class Verifier:
 
 
 def _scope_of(library: Library, party: str) -> Scope:
-    """The sources show what the party is: they give a company its legal form, and a person a title."""
-    texts = [plain(one.text) for one in library.search([], NAMING_PASSAGES, phrase=name_terms(party))]
+    passages = library.search([], NAMING_PASSAGES, phrase=name_terms(party))
+    return Scope(library, party, _is_a_person(party, tuple(passage.text for passage in passages)))
+
+
+@lru_cache(maxsize=64)
+def _is_a_person(party: str, passages: tuple[str, ...]) -> bool | None:
+    """The sources give a company its legal form, and a person a title. Returns None where they give neither."""
+    texts = map(model_text, passages)
     places = [(text, at) for text in texts for at in find_mentions(party, text) if at.grade >= Grade.FULL]
     if any(has_legal_form(text[at.start : at.end]) for text, at in places):
-        return Scope(library, party, is_person=False)
-    return Scope(library, party, is_person=any(title_before(text, at.start) for text, at in places) or None)
+        return False
+    return any(title_before(text, at.start) for text, at in places) or None
 
 
-def years_of(candidate: Candidate) -> set[int]:
+def _years_of(candidate: AnswerCandidate) -> set[int]:
     """Gives the years that a sentence speaks of: its own, else those just before it, else its document's."""
     sentence, block = candidate.sentence, candidate.sentence.block
     written = block.date or (block.story.date if block.story else "")
@@ -365,7 +374,7 @@ def _spelled_out(initials: str) -> str:
     return r",? (?:(?:of|and|for|the|&) ){0,2}".join(rf"{re.escape(letter)}\w+" for letter in initials)
 
 
-def _envelope(candidate: Candidate) -> str:
+def _envelope(candidate: AnswerCandidate) -> str:
     """Gives the header of the message that holds a sentence, which says to whom it was written."""
     if not candidate.sentence.block.speaker:
         return ""

@@ -1,4 +1,4 @@
-"""The quotes that a sentence of the user's own may rest on."""
+"""Finds the quotes that a sentence of the user's own may rest on."""
 
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import terms
@@ -18,7 +18,7 @@ TITLE_WEIGHT = 0.3
 SAME_SOURCE_WEIGHT = 1.5
 
 
-def backings(library: Library, sentence: str) -> list[list[Excerpt]]:
+def supporting_quotes(library: Library, sentence: str) -> list[list[Excerpt]]:
     """Likeliest first: the closest quotes, each alone, then the closest with others that have the words it lacks."""
     keywords = library.keywords(terms(sentence))
     excerpts = []

@@ -1,4 +1,4 @@
-"""Answers one specific question: retrieve, rerank, read, verify."""
+"""Answers one specific question by running the steps in turn, and words its short answer."""
 
 import math
 import re
@@ -9,19 +9,23 @@ from dataclasses import replace
 from shoeleather.records import QuestionStatus
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block, Kind
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon.questions import REVERSALS
+from shoeleather.text.lexicon.stances import ALLEGATION, DENIALS, HEDGES, NEGATORS, POSSIBILITY, PROSPECT
 from shoeleather.text.names import find_names
 from shoeleather.text.page_stamps import is_page_stamp
+from shoeleather.text.parsed import ParsedText
+from shoeleather.text.places import spelled_day
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import name_terms, terms
 from tasks.answer import cells
-from tasks.answer.asking import Question, Wanted, is_unknown, issued_by, read_question
 from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer
-from tasks.answer.excerpts import cut, without_overlaps
+from tasks.answer.excerpts import MAX_WORDS, clipped, cut, without_overlaps
 from tasks.answer.library import Library
-from tasks.answer.passages import Ranked, plain, rank_passages, year_of
-from tasks.answer.reading import candidates_in
-from tasks.answer.short_answers import short_answer
-from tasks.answer.verifying import ANSWERED, PARTIAL, Verdict, Verifier
+from tasks.answer.question import ParsedQuestion, Wanted, is_unknown, issued_by, read_question
+from tasks.answer.read import AnswerCandidate, candidates_in
+from tasks.answer.retrieve import RankedPassage, model_text, rank_passages, year_of
+from tasks.answer.verify import ANSWERED, PARTIAL, Verdict, Verifier
 
 MIN_SOURCES = 5
 MAX_STATED = 5
@@ -39,15 +43,25 @@ LATEST_MARGIN = 1.5
 _SAYS_NO = re.compile(r"(?:^|: )No\b|\b(?:not|none of \w+ is) true\b|\b(?:untrue|false)\b", re.IGNORECASE)
 
 
+_LEAST_QUOTED = 8
+
+_QUALIFIER = re.compile(rf"\b{any_of([*NEGATORS, *HEDGES])}\b|n['’]t\b", re.IGNORECASE)
+_DOUBTING = [word for word, kind in HEDGES.items() if kind in (ALLEGATION, POSSIBILITY, PROSPECT)]
+_DOUBT = re.compile(rf"\b{any_of([*_DOUBTING, *DENIALS, *REVERSALS])}\b")
+_NOT = re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE)
+_SCALE_NOTE = re.compile(r"\((?:[\w$£€.]+ ){0,3}in (thousand|million|billion)s\b[^)]*\)", re.IGNORECASE)
+_BARE_MONEY = re.compile(r"[$£€] ?\(?\d[\d,]*(?:\.\d)?\)?")
+
+
 def answer(library: Library, question: str, hints: Sequence[str], hops: int, limit: int) -> Evidence:
-    """`hints` are other wordings of the question, and `limit` is the most excerpts that are kept."""
+    """Finds the evidence for a question. `hints` are other wordings, and `limit` is the most excerpts to keep."""
     asked = read_question(library, question)
     if hops and asked.first_hop:
         return _in_two_hops(library, asked, hints, hops, limit)
     return _in_one_hop(library, asked, hints, hops, limit)
 
 
-def _in_two_hops(library: Library, question: Question, hints: Sequence[str], hops: int, limit: int) -> Evidence:
+def _in_two_hops(library: Library, question: ParsedQuestion, hints: Sequence[str], hops: int, limit: int) -> Evidence:
     """Finds the name of the party that is described, and asks again with that name."""
     description, finding = question.first_hop or ("", "")
     link = _in_one_hop(library, read_question(library, finding), (), 0, limit)
@@ -74,10 +88,11 @@ def _in_two_hops(library: Library, question: Question, hints: Sequence[str], hop
     return evidence
 
 
-def _in_one_hop(library: Library, asked: Question, hints: Sequence[str], hops: int, limit: int) -> Evidence:
-    ranked = rank_passages(library, asked, hints, hops)
+def _in_one_hop(library: Library, asked: ParsedQuestion, hints: Sequence[str], hops: int, limit: int) -> Evidence:
+    ranked = rank_passages(library, asked, hints, hops)  # retrieve and rerank
+    candidates = candidates_in(library, asked, ranked)  # read
     verifier = Verifier(library, asked)
-    verdicts = _with_agreement([verifier.verdict(one) for one in candidates_in(library, asked, ranked)])
+    verdicts = _with_agreement([verifier.verdict(one) for one in candidates])  # verify
     if missing := _beyond_the_files(library, asked):
         evidence = Evidence(missing=missing)
     else:
@@ -112,7 +127,7 @@ def _better(from_prose: Evidence, from_cells: Evidence | None) -> Evidence:
     return from_prose if from_prose.answer or not (from_cells.answer or from_cells.missing) else from_cells
 
 
-def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
+def _from_prose(question: ParsedQuestion, verdicts: Sequence[Verdict]) -> Evidence:
     sound = [verdict for verdict in verdicts if not verdict.fault and verdict.confidence >= PARTIAL]
     if not sound:
         return Evidence(missing=next((one.fault for one in verdicts if one.confidence >= ANSWERED), ""))
@@ -135,7 +150,7 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
     elif question.wanted != Wanted.SUPPORT:
         whole = replace(best, words="; ".join(dict.fromkeys(one.words for one in (best, *fellows))))
         keys = [excerpt.key for excerpt in evidence.excerpts if any(map(excerpt.overlaps, quotes))]
-        evidence.answer = ShortAnswer(text=short_answer(question, whole, plain(quotes[0].text)), keys=keys)
+        evidence.answer = ShortAnswer(text=_short_answer(question, whole, model_text(quotes[0].text)), keys=keys)
         evidence.answer.value = whole.words
         evidence.answer.rivals = [
             (excerpt.key, other.words)
@@ -147,7 +162,7 @@ def _from_prose(question: Question, verdicts: Sequence[Verdict]) -> Evidence:
     return evidence
 
 
-def _is_contested(question: Question, best: Verdict, others: Sequence[Verdict]) -> bool:
+def _is_contested(question: ParsedQuestion, best: Verdict, others: Sequence[Verdict]) -> bool:
     """Whether a sentence that is about as likely gives an answer with no word in common."""
     own = set(terms(best.words))
     has_parts = question.wants_explanation or best.candidate.sentence.card.kind == "contract"
@@ -160,7 +175,7 @@ def _are_fields_of_one_form(one: Verdict, other: Verdict) -> bool:
     return bool(first.fields and second.fields) and is_same_part
 
 
-def _beyond_the_files(library: Library, question: Question) -> str:
+def _beyond_the_files(library: Library, question: ParsedQuestion) -> str:
     """Says why no source could answer, where a name or the period shows that."""
     if question.wanted == Wanted.SUPPORT:
         return ""
@@ -210,13 +225,13 @@ def _denial_of(said: Sentence, passage: Passage) -> Block | None:
 
 
 def _leads(
-    library: Library, question: Question, ranked: Sequence[Ranked], verdicts: Sequence[Verdict]
+    library: Library, question: ParsedQuestion, ranked: Sequence[RankedPassage], verdicts: Sequence[Verdict]
 ) -> list[Excerpt]:
     """Gives the best sentence of each passage in their order, and then the other sentences that were judged."""
     named_in = {source for name in question.names for source in library.sources_with(name_terms(name))}
     best_of = {verdict.candidate.passage: verdict for verdict in reversed(verdicts)}
     judged = [(verdict.candidate.ranked, verdict.candidate.position, verdict) for verdict in verdicts]
-    places: list[tuple[Ranked, int, Verdict | None]] = (
+    places: list[tuple[RankedPassage, int, Verdict | None]] = (
         [*judged[:BACKING_LEADS]] if question.wanted == Wanted.SUPPORT else []
     )
     for one in ranked:
@@ -238,7 +253,7 @@ def _leads(
     return leads
 
 
-def _closest(question: Question, passage: Passage) -> int:
+def _closest(question: ParsedQuestion, passage: Passage) -> int:
     sentences = passage.sentences
     return max(
         range(len(sentences)), key=lambda at: (sentences[at].is_statement, question.coverage(sentences[at].terms))
@@ -260,3 +275,91 @@ def _kept(stated: list[Excerpt], leads: list[Excerpt], short: ShortAnswer | None
             taken[excerpt.source] += 1
             kept.append(excerpt)
     return kept
+
+
+def _short_answer(question: ParsedQuestion, verdict: Verdict, quote: str) -> str:
+    """Words the answer. `quote` is the sentence with any neighbours that qualify it."""
+    candidate = verdict.candidate
+    if not verdict.words:
+        lead = _yes_or_no(question, candidate, quote) if question.wanted == Wanted.YES_OR_NO else ""
+        block = candidate.sentence.block
+        who = ", ".join(filter(None, [block.speaker, block.date and spelled_day(block.date)])) if block.speaker else ""
+        return (
+            f"{lead}“{_deciding_words(question, quote, MAX_WORDS - 1 - len(who.split()))}”{f' ({who})' if who else ''}"
+        )
+    if candidate.items and question.wanted not in (Wanted.AMOUNT, Wanted.DATE):
+        return _listed(verdict.words.split("; "))
+    words = _with_scale(verdict.words, candidate) if question.wanted == Wanted.AMOUNT else verdict.words
+    when = _when(question, verdict)
+    text = clipped(words.split(), MAX_WORDS - len(when.split())) + when
+    room = MAX_WORDS - len(text.split())
+    # A bare name or amount would state as a fact what its quote only alleges, expects or takes back.
+    if room >= _LEAST_QUOTED and set(terms(" ".join(_DOUBT.findall(quote)))) - set(terms(question.text)):
+        return f"{text}: “{_deciding_words(question, quote, room)}”"
+    return text
+
+
+def _when(question: ParsedQuestion, verdict: Verdict) -> str:
+    sentence = verdict.candidate.sentence
+    day = sentence.day
+    if question.wanted == Wanted.DATE:
+        dates = ParsedText([verdict.words]).dates
+        lacks_year = (dates and not any(date.year for date in dates)) or "today" in verdict.words.lower()
+        return f" (written on {spelled_day(day)})" if day and lacks_year else ""
+    if day and verdict.words == sentence.block.speaker:
+        return f", on {spelled_day(day)}"
+    if question.wanted == Wanted.AMOUNT:
+        dates = [date for date in sentence.dates if date.year]
+        if asked := [date for date in dates if date.year in question.years]:
+            return f", {'at' if asked[0].day else 'in'} {asked[0].spelling}"
+        if question.years and sentence.card.period:
+            return f", in the report for {sentence.card.period[:4]}"
+    return f", as of {spelled_day(day)}" if day and question.wants_latest and sentence.card.kind != "contract" else ""
+
+
+def _with_scale(amount: str, candidate: AnswerCandidate) -> str:
+    """A report says once that its dollars are millions, and then prints "$200"."""
+    sentence = candidate.sentence
+    if not _BARE_MONEY.fullmatch(amount) or "per share" in candidate.text:
+        return amount
+    if sentence.is_record:
+        scales = _SCALE_NOTE.findall(candidate.labels)
+        return f"{amount} {scales[-1].lower()}" if scales else amount
+    note = candidate.passage.document.scale_notes.get(sentence.block.start)
+    return f"{amount} {note.scale}" if note and sentence.card.period else amount
+
+
+def _yes_or_no(question: ParsedQuestion, candidate: AnswerCandidate, quote: str) -> str:
+    """Only a sentence that says just what was asked, in the same order and with no hedge, gets a Yes or a No."""
+    asked = [term for term in terms(question.text) if term in question.keywords.shares]
+    party = set(terms(question.party))
+    said = [term for term in terms(_NOT.sub("", candidate.text)) if term not in party]
+    if quote != candidate.text or " or " in question.text or not asked or said[: len(asked)] != asked:
+        return ""
+    if candidate.sentence.block.speaker or _QUALIFIER.search(question.text) or len(said) > len(asked) + 3:
+        return ""
+    qualifiers = _QUALIFIER.findall(quote)
+    if not qualifiers:
+        return "Yes: "
+    is_negated = (
+        len(qualifiers) == 1 and (negation := _NOT.search(quote)) and asked[-1] in terms(quote[negation.end() :])
+    )
+    return "No: " if is_negated and not _NOT.match(quote) else ""
+
+
+def _deciding_words(question: ParsedQuestion, quote: str, most: int) -> str:
+    """Keeps the part that best meets the question, and never starts after a word that negates or hedges it."""
+    words = quote.split()
+    qualifier = _QUALIFIER.search(quote)
+    latest = min(len(quote[: qualifier.start()].split()) - 3 if qualifier else len(words), len(words) - most)
+    start = max(range(max(latest, 0) + 1), key=lambda at: question.coverage(terms(" ".join(words[at : at + most]))))
+    return ("…" if start else "") + clipped(words[start:], most)
+
+
+def _listed(items: list[str]) -> str:
+    if len("; ".join(items).split()) <= MAX_WORDS:
+        return "; ".join(items)
+    room = MAX_WORDS - 3  # for "and 2 more"
+    count = max(sum(len(" ".join(items[: at + 1]).split()) <= room for at in range(len(items))), 1)
+    shown = clipped("; ".join(items[:count]).split(), room)
+    return f"{shown}; and {len(items) - count} more" if count < len(items) else shown

@@ -1,16 +1,15 @@
-"""Chooses which answers a report states, and how much each weighs. The rest go to its appendix."""
+"""Chooses which answers a report states, by their seriousness and by what the sources make most of."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from shoeleather.text.sentences import Sentence
-from tasks.answer.candidates import Candidate, Candidates
 from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
-from tasks.answer.salience import Salience
-from tasks.answer.topics import GRAVEST, RED_FLAG, Match
+from tasks.answer.topics import GRAVEST, RED_FLAG, Candidate, Candidates, Match, says_the_same, substance
 
 WORDS_A_FINDING = 220  # times the depth's findings: what a report may quote, before its key facts and the replies
 LEADS = 3
@@ -24,8 +23,19 @@ OVERLAP_COST = 8.0  # for having all the rare words of an earlier one
 OUTDATED_COST = 2.0  # for each later annual report
 
 
+SHORTLIST = 300
+FEWEST_TERMS = 6
+TOLD_DISCOUNT = 0.4  # what a word is still worth once a chosen sentence has it
+LEDE_CHARACTERS, LEDE_SHARE, LEDE_BOOST = 150, 0.08, 1.0
+SPEECH = 0.6  # a report of what happened goes before what someone said of it
+SHORT_TEXT = 5000  # characters
+TYPICAL_TERMS = 14
+
+
 @dataclass(eq=False)
-class Entry:
+class WeighedMatch:
+    """An answer to one of a topic's questions, with how much a reader needs it."""
+
     match: Match
     topic: int
     weight: float = 0.0
@@ -39,9 +49,67 @@ class Entry:
         return self.match.ask.seriousness >= LASTING
 
 
+class Salience:
+    """Measures what the sources make most of, whatever was asked: they lead with it, and they come back to it."""
+
+    def __init__(self, library: Library, candidates: Sequence[Candidate], also: Container[Candidate] = ()) -> None:
+        """A party's own filings repeat their set phrases most, so of those only the sentences in `also` count."""
+        self._told = [one for one in candidates if one in also or _is_told_by_another(one)]
+        places: dict[str, set[tuple[str, int]]] = defaultdict(set)
+        for candidate in self._told:
+            for term in candidate.sentence.terms:
+                places[term].add((candidate.passage.source, candidate.passage.position))
+        own = {term for one in self._told[:1] for phrase in one.scope.phrases for term in phrase}
+        self._weights = {
+            term: math.log(0.2 + len(held)) * math.sqrt(library.index.rarity(term))
+            for term, held in places.items()
+            if term not in own
+        }
+        worths = sorted(self._worth(one, self._weights) for one in self._told)
+        self._high = worths[len(worths) * 19 // 20] if worths else 0.0
+
+    def of(self, candidate: Candidate) -> float:
+        """From 0, to 1 for the top twentieth."""
+        return min(self._worth(candidate, self._weights) / self._high, 1.0) if self._high else 0.0
+
+    def in_turn(self, told: Iterable[Candidate] = (), boosts: Mapping[Candidate, float] = {}) -> Iterator[Candidate]:
+        """Yields the sentence that adds most to those before it, again and again."""
+        weights = dict(self._weights)
+
+        def note(candidate: Candidate) -> None:
+            for term in set(candidate.sentence.terms) & weights.keys():
+                weights[term] *= TOLD_DISCOUNT
+
+        def worth(candidate: Candidate) -> float:
+            return self._worth(candidate, weights) * boosts.get(candidate, 1.0)
+
+        told = list(told)
+        for candidate in told:
+            note(candidate)
+        fresh = (
+            one for one in self._told if one not in told and sum(map(str.isalpha, one.sentence.terms)) >= FEWEST_TERMS
+        )
+        waiting = [one for one in sorted(fresh, key=worth, reverse=True)[:SHORTLIST] if one.attribution.bears_on_party]
+        while waiting:
+            best = max(waiting, key=lambda one: worth(one) * (1.0 if one.attribution.is_own else 0.7))
+            waiting = [one for one in waiting if one is not best and not says_the_same(one.sentence, best.sentence)]
+            note(best)
+            yield best
+
+    def _worth(self, candidate: Candidate, weights: Mapping[str, float]) -> float:
+        sentence = candidate.sentence
+        terms = set(sentence.terms)
+        worth = sum(weights.get(term, 0.0) for term in terms) / math.pow(max(len(terms), TYPICAL_TERMS), 0.75)
+        is_lede = not sentence.block.story and candidate.scope.is_main_party_of(candidate.passage)
+        reach = LEDE_CHARACTERS + LEDE_SHARE * len(candidate.passage.document.text)
+        lede = LEDE_BOOST / (1 + (sentence.start / reach) ** 2) if is_lede else 0.0
+        is_speech = sentence.text.startswith(('"', "“"))
+        return worth * (1 + lede + substance(sentence.text) / 20) * (SPEECH if is_speech else 1.0)
+
+
 def choose(
-    library: Library, entries: Iterable[Entry], candidates: Candidates, salience: Salience, limit: int
-) -> tuple[list[Entry], list[Entry]]:
+    library: Library, entries: Iterable[WeighedMatch], candidates: Candidates, salience: Salience, limit: int
+) -> tuple[list[WeighedMatch], list[WeighedMatch]]:
     """Returns those to state, the weightiest first, and the leads."""
     entries = _each_once(entries)
     answering = [entry for entry in entries if entry.match.answers]
@@ -57,14 +125,14 @@ def choose(
     return stated, unstated + [one for topic in open_topics for one in [e for e in near if e.topic == topic][:LEADS]]
 
 
-def _each_once(entries: Iterable[Entry]) -> list[Entry]:
+def _each_once(entries: Iterable[WeighedMatch]) -> list[WeighedMatch]:
     """A sentence goes under the question that it answers best, or the gravest where it answers several well."""
 
-    def claim(entry: Entry) -> tuple[bool, float]:
+    def claim(entry: WeighedMatch) -> tuple[bool, float]:
         match = entry.match
         return match.answers, match.score + (match.ask.seriousness if match.is_flag else 0)
 
-    best: dict[Candidate, Entry] = {}
+    best: dict[Candidate, WeighedMatch] = {}
     for entry in sorted(entries, key=claim, reverse=True):
         best.setdefault(entry.match.candidate, entry)
     return list(best.values())
@@ -77,10 +145,10 @@ def _weight(match: Match, salience: Salience, large_sum: float) -> float:
     size = min(max(2.5 + math.log10(amount / large_sum), 0.5), 2.5) if amount and large_sum else 0.0
     seriousness = match.ask.seriousness if match.is_flag else min(match.ask.seriousness, RED_FLAG - 1)
     gravity = 1.5 * seriousness + (GRAVEST_CREDIT if seriousness == GRAVEST else 0)
-    return gravity + min(match.score, 8) / 2 + size + salience.of(candidate) + candidate.standing.is_own
+    return gravity + min(match.score, 8) / 2 + size + salience.of(candidate) + candidate.attribution.is_own
 
 
-def _varied(library: Library, entries: Sequence[Entry]) -> list[Entry]:
+def _varied(library: Library, entries: Sequence[WeighedMatch]) -> list[WeighedMatch]:
     """Takes the weightiest again and again, each time marking down what it has already told."""
     keywords = {entry: library.keywords(entry.sentence.terms) for entry in entries}
     own, repeats = {entry: entry.weight for entry in entries}, dict.fromkeys(entries, 0.0)
@@ -99,10 +167,10 @@ def _varied(library: Library, entries: Sequence[Entry]) -> list[Entry]:
     return taken
 
 
-def _within_room(ordered: Sequence[Entry], limit: int) -> list[Entry]:
+def _within_room(ordered: Sequence[WeighedMatch], limit: int) -> list[WeighedMatch]:
     """Each narrow question's best answer comes before any question's second."""
     firsts = {id(entry.match.ask): entry for entry in reversed(ordered)}.values()
-    stated: list[Entry] = []
+    stated: list[WeighedMatch] = []
     quoted: list[Excerpt] = []
     room = WORDS_A_FINDING * limit
     for entry in sorted(ordered, key=lambda entry: entry not in firsts):
@@ -119,14 +187,21 @@ def _within_room(ordered: Sequence[Entry], limit: int) -> list[Entry]:
     return sorted(stated, key=lambda entry: -entry.weight)
 
 
-def _retells(one: Entry, other: Entry) -> bool:
+def _retells(one: WeighedMatch, other: WeighedMatch) -> bool:
     """Whether it gives the same sum for the same kind of thing. One that differs may be a dispute, and is kept."""
     ours, theirs = _amount(one.sentence), _amount(other.sentence)
     are_alike = one.match.ask is other.match.ask or (one.is_lasting and other.is_lasting)
-    is_same_party = one.match.candidate.standing.other == other.match.candidate.standing.other
+    is_same_party = one.match.candidate.attribution.other == other.match.candidate.attribution.other
     return bool(ours) and abs(ours - theirs) <= SAME_AMOUNT * ours and are_alike and is_same_party
 
 
 def _amount(sentence: Sentence) -> float:
     sums = (figure for figure in sentence.figures if figure.is_money and isinstance(figure.number, Fraction))
     return next((abs(float(figure.number)) for figure in sums), 0.0)
+
+
+def _is_told_by_another(candidate: Candidate) -> bool:
+    scope, passage, sentence = candidate.scope, candidate.passage, candidate.sentence
+    if (scope.is_issuer_of(passage) and len(passage.document.text) > SHORT_TEXT) or sentence.is_heading:
+        return False
+    return scope.is_main_party_of(passage) or any(phrase[0] in sentence.terms for phrase in scope.phrases)

@@ -1,4 +1,4 @@
-"""A question taken apart: the kind of answer that it wants, about whom, and for when."""
+"""Takes a question apart: the kind of answer that it wants, about whom, and for when."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -91,7 +91,9 @@ _STATEMENT_WORDS = 6
 
 
 @dataclass(frozen=True)
-class Question:
+class ParsedQuestion:
+    """What a question asks for, in the form in which every later step needs it."""
+
     text: str
     """The sentence that asks, without any instructions around it."""
     wanted: Wanted
@@ -188,7 +190,8 @@ class Question:
         return [set(terms(found)) for found in _CHOICE.findall(self.text)]
 
 
-def read_question(library: Library, asked: str) -> Question:
+def read_question(library: Library, asked: str) -> ParsedQuestion:
+    """Parses a question. The sources say which of its words are names, and how rare each keyword is."""
     asked = " ".join(asked.split())
     sentences = [span.of(asked) for span in split_prose(asked, Span(0, len(asked)))]
     text = asked[: asked.index("?") + 1] if "?" in asked and sentences and "?" in "".join(sentences[:-1]) else asked
@@ -200,18 +203,20 @@ def read_question(library: Library, asked: str) -> Question:
     party = "" if wanted == Wanted.SUPPORT else _party(library, text, names)
     years = sorted({int(long or f"20{short}") for short, long in _PERIOD.findall(_OPEN_PERIOD.sub("", text))})
     if wanted == Wanted.SUPPORT:
-        return Question(text, wanted, tuple(names), party, (), library.keywords(terms(text)))
+        return ParsedQuestion(text, wanted, tuple(names), party, (), library.keywords(terms(text)))
     apart = _FILLER_TERMS | set(terms(party))
     keywords = [
         term for term in terms(_PERIOD.sub("", _ASIDE.sub("", _ASKS_TO_ADD.sub("", text)))) if term not in apart
     ]
     names = [name for name in names if name == party or not _is_ordinary(library, name)]
     statements = dict.fromkeys(lines for measure, lines in MEASURES.items() if mentions(terms(asked), terms(measure)))
-    return Question(text, wanted, tuple(names), party, tuple(years), library.keywords(keywords), tuple(statements))
+    return ParsedQuestion(
+        text, wanted, tuple(names), party, tuple(years), library.keywords(keywords), tuple(statements)
+    )
 
 
 def posts_in(text: str) -> list[str]:
-    """A deputy's post is another post."""
+    """Returns the posts that a text names, such as director. A deputy's post is another post."""
     found = _POST.findall(" ".join(text.lower().split()))
     return list(dict.fromkeys(("deputy " if deputy else "") + POSTS[post] for deputy, post in found))
 

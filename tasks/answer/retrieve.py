@@ -12,8 +12,8 @@ from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import name_terms, terms
-from tasks.answer.asking import Question, issued_by, read_question, synonyms
 from tasks.answer.library import Library
+from tasks.answer.question import ParsedQuestion, issued_by, read_question, synonyms
 
 RERANKED = 20
 # Up to so many passages are all compared by meaning, which finds a clause that shares no word with its question.
@@ -35,7 +35,9 @@ WEAK_PARENT_PENALTY = 1.5
 
 
 @dataclass
-class Ranked:
+class RankedPassage:
+    """A passage with its scores for one question."""
+
     passage: Passage
     query: str
     """The question as it is put to this passage."""
@@ -55,19 +57,21 @@ class Ranked:
         return self.own_score + self.link_score
 
 
-def rank_passages(library: Library, question: Question | str, hints: Sequence[str], hops: int) -> list[Ranked]:
-    """`hints` are other wordings. They bring candidates in, which are still scored against the question."""
+def rank_passages(
+    library: Library, question: ParsedQuestion | str, hints: Sequence[str], hops: int
+) -> list[RankedPassage]:
+    """Returns passages, best first. `hints` are other wordings, which find more but have no say in the scores."""
     pool = _Pool(library, read_question(library, question) if isinstance(question, str) else question)
-    pool.add(pool.retrieved())
+    pool.rerank(pool.retrieve())
     for hint in hints:
-        pool.add(library.search(terms(hint), FOR_EACH_HINT))
+        pool.rerank(library.search(terms(hint), FOR_EACH_HINT))
     pool.add_statements()
     for _ in range(hops):
         pool.follow_names()
     return pool.best()
 
 
-def plain(text: str) -> str:
+def model_text(text: str) -> str:
     """Gives a text as the models read it: on one line, and without what was struck out."""
     return " ".join(STRUCK_OUT.sub("", text).split())
 
@@ -79,7 +83,9 @@ def year_of(document: Document) -> int | None:
 
 
 class _Pool:
-    def __init__(self, library: Library, question: Question) -> None:
+    """The passages that have been found for one question so far, with their scores."""
+
+    def __init__(self, library: Library, question: ParsedQuestion) -> None:
         self._library = library
         self._question = question
         self._terms = terms(question.text)
@@ -88,13 +94,13 @@ class _Pool:
         # To the reranker, any passage that repeats a name seems to answer. These sources are asked without it.
         self._knowing = set(library.sources_with(name_terms(question.party)) if self._issued else ())
         self._of_period = self._covering_the_period()
-        self._ranked: dict[int, Ranked] = {}
+        self._ranked: dict[int, RankedPassage] = {}
         self._followed: set[int] = set()
 
-    def best(self) -> list[Ranked]:
+    def best(self) -> list[RankedPassage]:
         return sorted(self._ranked.values(), key=lambda ranked: (-ranked.score, ranked.passage.id))
 
-    def retrieved(self) -> list[Passage]:
+    def retrieve(self) -> list[Passage]:
         """Searches the party's own documents for the period first, since they say "we" and not its name."""
         library, question = self._library, self._question
         asked = [*question.keywords.shares, *map(str, question.years)]
@@ -109,22 +115,20 @@ class _Pool:
         if alike:
             rankings.append(library.search(asked + alike + party, RERANKED // 2, among=narrowed))
         sources = library.sources if library.index.size <= COMPARED_BY_MEANING else narrowed
-        if (
-            0
-            < len(every := [one for source in sources for one in library.index.passages_of(source)])
-            <= COMPARED_BY_MEANING
-        ):
+        every = [one for source in sources for one in library.index.passages_of(source)]
+        if 0 < len(every) <= COMPARED_BY_MEANING:
             rankings.append(self._by_meaning(every, question.to_issuer if narrowed else question.text))
         phrases = filter(None, map(terms, [*question.names, *question.posts]))
         named = [one for words in phrases for one in library.search(asked, FOR_EACH_NAME, words, narrowed)]
         return _fused(rankings)[:RERANKED] + named
 
-    def add(self, passages: Iterable[Passage]) -> None:
+    def rerank(self, passages: Iterable[Passage]) -> None:
+        """Scores the passages that are new to the pool, and takes them in."""
         new = [passage for passage in dict.fromkeys(passages) if passage.id not in self._ranked]
         for is_known in (True, False):
             own = [passage for passage in new if (passage.source in self._knowing) == is_known]
             query = self._question.to_issuer if is_known else self._question.text
-            texts = [plain(f"{'' if is_known else p.title}\n{p.labels}\n{p.body}") for p in own]
+            texts = [model_text(f"{'' if is_known else p.title}\n{p.labels}\n{p.body}") for p in own]
             for passage, relevance in zip(own, self._library.relevance(query, texts), strict=True):
                 found = passage.terms + passage.title_terms + terms(passage.labels)
                 score = relevance + PERIOD_ODDS * (passage.source in self._of_period)
@@ -135,7 +139,7 @@ class _Pool:
                     own_score = (
                         score + KEYWORD_ODDS * self._keywords.coverage(found) + NAMED_ODDS * self._named(passage)
                     )
-                self._ranked[passage.id] = Ranked(passage, query, relevance, direct, own_score)
+                self._ranked[passage.id] = RankedPassage(passage, query, relevance, direct, own_score)
 
     def add_statements(self) -> None:
         """Puts first the issuer's financial statements that a measure is worked out from."""
@@ -144,7 +148,7 @@ class _Pool:
             found = self._library.search(wanted.shares, RERANKED, among=self._of_period or self._issued)
             tables = [one for one in found if sum(bool(s.block.table) for s in one.sentences) > len(one.sentences) / 2]
             if best := max(tables, key=lambda one: wanted.coverage(one.terms + terms(one.labels)), default=None):
-                self.add([best])
+                self.rerank([best])
                 self._ranked[best.id].own_score = self.best()[0].own_score + 0.01
 
     def follow_names(self) -> None:
@@ -160,7 +164,7 @@ class _Pool:
         self._followed.update(parent.passage.id for parent in parents)
         links = sorted((link for link in links if link[0] > 0), key=lambda link: -link[0])
         linked = list(dict.fromkeys(passage for _, _, passage, _ in links))[:LINKS_PER_HOP]
-        self.add(linked)
+        self.rerank(linked)
         for odds, name, passage, parent in links:
             if (ranked := self._ranked.get(passage.id)) and (room := ceiling - ranked.own_score) > 0:
                 lift = room * math.tanh(odds / room)
