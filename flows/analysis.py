@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from flows.fanning import each, stage
 from flows.synthesis import arrange
-from prompts.asking import numbered
+from prompts.asker import numbered
 from shoeleather.store.files import read_record
 from shoeleather.store.index import Passage
 from tasks.analyst.packs import found_by, likeliest, packs_of, within

@@ -1,6 +1,6 @@
 """Rounds of search, read, rank and leads."""
 
-from connectors.search import is_excluded
+from connectors.http.urls import is_excluded
 from flows.collecting import rank_all, search_web, take_in_pages
 from flows.countering import seek_counter_evidence
 from flows.fanning import each, stage

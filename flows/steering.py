@@ -8,7 +8,7 @@ from flows.fanning import each, stage
 from flows.gather import gather
 from flows.intake import inbox
 from flows.synthesis import synthesis
-from prompts.steering import Move
+from prompts.signatures import Move
 from tasks.intake.planning import Inquiry
 from tasks.steering.notes import Notebook
 from tasks.steering.steps import best_evidence, choose_move, search_files, search_results, steerable, vetted_query

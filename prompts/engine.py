@@ -1,20 +1,36 @@
-"""Runs DSPy's requests through our gate, in place of its own client, cache and retries."""
+"""Turns a signature into a prompt, and sends it through our gate in place of DSPy's client, cache and retries."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import dspy
 from dspy.lm15 import Message, Request, Response, Usage
+from pydantic import BaseModel
 
 from connectors.models.gate import SECOND_TEMPERATURE, Gate, ModelFailed, estimate_tokens
-from connectors.models.wire import ChatRequest
-from prompts.adapter import BriefAdapter
+from connectors.models.protocol import ChatRequest
 from shoeleather.errors import ShoeleatherError
 from shoeleather.settings.models import Tier
+
+_JSON_TYPES = {str: "string", int: "integer", bool: "boolean"}
 
 
 class ReplyMalformed(ModelFailed):
     """The model answered, so this is its own failing and no outage."""
+
+
+class BriefAdapter(dspy.JSONAdapter):  # type: ignore[misc]
+    """Words a signature briefly, since on a laptop prompt tokens are the main cost of a call.
+
+    DSPy's own wording lists the fields three times and spells out a schema that the request already carries.
+    """
+
+    def format_system_message(self, signature: type[dspy.Signature]) -> str:
+        shape = _object(signature.output_fields)
+        return f"{signature.instructions}\nReply in JSON, on one line with no indentation: {shape}"
+
+    def user_message_output_requirements(self, signature: type[dspy.Signature]) -> str:
+        return f"Respond with JSON: {', '.join(f'`{name}`' for name in signature.output_fields)}."
 
 
 class _GateEngine:
@@ -76,3 +92,15 @@ def _with_bounded_lists(schema: Any, max_items: int) -> Any:
         return schema
     bounded = {name: _with_bounded_lists(value, max_items) for name, value in schema.items()}
     return bounded | {"maxItems": max_items} if schema.get("type") == "array" else bounded
+
+
+def _object(fields: dict[str, Any]) -> str:
+    return "{" + ", ".join(f'"{name}": {_shape(field.annotation)}' for name, field in fields.items()) + "}"
+
+
+def _shape(annotation: Any) -> str:
+    if get_origin(annotation) is list:
+        return f"[{_shape(get_args(annotation)[0])}]"
+    if get_args(annotation):  # a Literal
+        return " or ".join(f'"{value}"' for value in get_args(annotation))
+    return _object(annotation.model_fields) if issubclass(annotation, BaseModel) else _JSON_TYPES[annotation]

@@ -10,8 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 
 from connectors.errors import Unreadable
 from connectors.readers.decoding import decode
-from prompts.analysing import PagePart
-from prompts.signatures import PlannedQuestion
+from prompts.signatures import PagePart, PlannedQuestion
 from shoeleather.brief import Line
 from shoeleather.errors import UsageError
 from shoeleather.store.files import sha256

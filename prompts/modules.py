@@ -6,8 +6,8 @@ from typing import Any
 
 import dspy
 
-from prompts.analysing import Draft, Notes, Repair, Select
-from prompts.asking import Asker, numbered
+from prompts.asker import Asker, numbered
+from prompts.signatures import Draft, Notes, Repair, Select
 from shoeleather.records import Check
 from shoeleather.records.evidence import failures
 

@@ -9,10 +9,8 @@ import dspy
 from pydantic import AwareDatetime, BaseModel, Field
 from slugify import slugify
 
-from prompts.analysing import Conclude, Repair, Select, Write
 from prompts.engine import prompt_tokens
-from prompts.judging import Judge
-from prompts.signatures import FollowUp, Plan
+from prompts.signatures import Conclude, FollowUp, Judge, Plan, Repair, Select, Write
 from shoeleather.records import now
 from shoeleather.store.files import DamagedFile, read_record, sha256
 
@@ -79,10 +77,9 @@ class Program(BaseModel):
 
 
 def signature_hash(signature: type[dspy.Signature]) -> str:
-    """Of its instructions, and its fields with their order and types."""
-    return sha256(json.dumps([signature.instructions.split(), signature.model_json_schema() | {"description": ""}]))[
-        :12
-    ]
+    """Hashes its instructions, and its fields with their order and types."""
+    schema = signature.model_json_schema() | {"description": ""}
+    return sha256(json.dumps([signature.instructions.split(), schema]))[:12]
 
 
 def model_folder(programs: Path, tier: str, model: str) -> Path:

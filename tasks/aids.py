@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable
 
 from connectors.models.gate import Gate, ModelFailed, NotAsked
-from connectors.models.wire import ChatRequest
+from connectors.models.protocol import ChatRequest
 from connectors.readers.base import Aids
 from shoeleather.errors import BudgetSpent
 from shoeleather.settings import Settings

@@ -7,8 +7,9 @@ from math import exp
 from typing import Literal
 
 from connectors.models.cross_encoders import Entailment, Inference
-from prompts.asking import Asker
-from prompts.judging import STEP, Exhibit, Ruling, Submission, rule_on
+from prompts.asker import Asker
+from prompts.judge import STEP, Exhibit, Submission, rule_on
+from prompts.signatures import Ruling
 from shoeleather.records import Check
 from shoeleather.records.evidence import failures
 from shoeleather.rules.checks.claims import Cited, Claim

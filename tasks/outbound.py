@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import Field
 
 from connectors.http import without_credentials
-from connectors.lookup.scrubbing import scrubbed
+from connectors.lookup.service import scrubbed
 from shoeleather.records import Record, now
 from shoeleather.settings import Settings
 from shoeleather.store.files import append_line

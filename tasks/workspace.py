@@ -5,19 +5,17 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from connectors.browser import Browser
-from connectors.browser_finding import find_browser
+from connectors.browser import Browser, find_browser
 from connectors.errors import Unavailable
 from connectors.http import HttpClient
-from connectors.models.choosing import cloud_models
 from connectors.models.cross_encoders import CrossEncoder, Entailment, Reranker
 from connectors.models.cross_encoders import Reader as AnswerReader
-from connectors.models.embeddings import Embeddings
+from connectors.models.embeddings import Embeddings, load_encoder
 from connectors.models.gate import Gate, ModelFailed
-from connectors.models.loading import load_encoder
 from connectors.models.replies import Replies
-from prompts.assistant import Assistant
-from prompts.probing import Probes
+from connectors.models.selection import cloud_models
+from prompts.probes import Probes
+from prompts.steps import Assistant
 from shoeleather.brief import Brief
 from shoeleather.errors import Aborted, BudgetSpent, ShoeleatherError
 from shoeleather.records import Gap

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
-from connectors.browser_finding import find_browser
+from connectors.browser import find_browser
 
 
 @contextmanager

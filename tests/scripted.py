@@ -5,7 +5,7 @@ import re
 import threading
 from contextlib import contextmanager
 
-from prompts.probing import TO_JUDGE, TO_READ, TO_WRITE
+from prompts.probes import TO_JUDGE, TO_READ, TO_WRITE
 from tests.loopback import Reply, serve
 
 SCORES = ("accuracy", "completeness", "coherence", "citations", "balance")
@@ -163,10 +163,10 @@ def posts(server):
 def assistant_with(configure, folder, **replies):
     """An assistant in this process, and its scripted server."""
     from connectors.http import HttpClient
-    from connectors.models.choosing import choose_models
     from connectors.models.gate import Gate
     from connectors.models.replies import Replies
-    from prompts.assistant import Assistant
+    from connectors.models.selection import choose_models
+    from prompts.steps import Assistant
     from shoeleather.store.ledger import Ledger
 
     with chat_server(**replies) as model, HttpClient() as client:

@@ -1,4 +1,4 @@
-"""What the searches of library and archive catalogues share: a period, numbered pages and originals in parts."""
+"""What the connectors to catalogues of libraries, archives and papers share: periods, pages, originals and bylines."""
 
 import re
 from collections.abc import Sequence
@@ -8,9 +8,12 @@ from typing import Any, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from connectors.lookup import Listing, Options, Original
-from connectors.lookup.listing import HitT
+from connectors.lookup.service import HitT
 
 MACHINE_READ = "The text of scans was read by machine, and may hold errors: check a figure against the image."
+
+_MAX_AUTHORS = 10  # a paper in physics can have thousands
+NO_FULL_TEXT = "No open copy of the paper is known, so only its catalogue entry was read."
 
 
 class Period(Options):
@@ -37,6 +40,10 @@ class Period(Options):
         return template.format(first=self.since or date(1000, 1, 1), last=self.until or date(2100, 12, 31))
 
 
+class PaperOptions(Options):
+    since: date | None = Field(None, description="The first day of publication")
+
+
 def numbered(hits: Sequence[HitT], total: int, number: int, size: int) -> Listing[HitT]:
     """The page of that number, counted from 1."""
     return Listing(hits, total, number + 1 if number * size < total else None)
@@ -48,3 +55,9 @@ def together(entry: Original, *texts: Original) -> Original:
     if entry.extension == "json":
         return Original(b"[" + b",\n".join(parts) + b"]", "json")
     return Original(b"<parts>" + b"\n".join(parts) + b"</parts>", "xml")
+
+
+def byline(authors: Sequence[str | None]) -> str:
+    named = [author for author in authors if author]
+    listed = "; ".join(named[:_MAX_AUTHORS])
+    return f"{listed} and others" if len(named) > _MAX_AUTHORS else listed

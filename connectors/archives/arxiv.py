@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from connectors.archives._papers import PaperOptions, byline
+from connectors.archives._catalogue import PaperOptions, byline
 from connectors.errors import ChangedShape, Unavailable
 from connectors.lookup import Connector, Family, Listing, Original, Record, Service, day_of, every, keywords
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from connectors.archives import _wikimedia
 from connectors.errors import ChangedShape
-from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, keywords
+from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, keywords, mediawiki
 
 
 class _Value(Shape):
@@ -21,7 +20,7 @@ class _Info(Shape):
 
     def text(self, name: str) -> str:
         field = dict(self.extmetadata).get(name)
-        return _wikimedia.visible_text(field.value) if field else ""
+        return mediawiki.visible_text(field.value) if field else ""
 
 
 class _File(Shape):
@@ -31,7 +30,7 @@ class _File(Shape):
 
 
 class _Query(Shape):
-    searchinfo: _wikimedia.Totals | None = None
+    searchinfo: mediawiki.Totals | None = None
     pages: dict[str, _File] = {}
 
 
@@ -52,12 +51,12 @@ def search(service: Service, query: str, _: Options) -> Iterator[Record]:
             "gsrsearch": " ".join(keywords(query)),
             "gsrnamespace": 6,  # files
             "gsrinfo": "totalhits",
-            "gsrlimit": min(service.limit, _wikimedia.PAGE_SIZE),
+            "gsrlimit": min(service.limit, mediawiki.PAGE_SIZE),
             "gsroffset": offset,
             "prop": "imageinfo",
             "iiprop": "url|mime|extmetadata",
         }
-        found = _wikimedia.ask(service, params, _Results)
+        found = mediawiki.ask(service, params, _Results)
         total = found.query.searchinfo.totalhits if found.query.searchinfo else None
         if total is None and not found.query.pages:
             raise ChangedShape("Wikimedia Commons gave neither files nor a count of them.")
@@ -94,9 +93,9 @@ SPEC = Connector(
     search=search,
     takes="keywords",
     endpoint="https://commons.wikimedia.org",
-    rates=_wikimedia.RATES,
-    identified_rates=_wikimedia.IDENTIFIED_RATES,
-    rate_group=_wikimedia.RATE_GROUP,
+    rates=mediawiki.RATES,
+    identified_rates=mediawiki.IDENTIFIED_RATES,
+    rate_group=mediawiki.RATE_GROUP,
     tested="recorded",
     search_form="https://commons.wikimedia.org/w/index.php?search={query}",
     probe="Eiffel Tower construction",

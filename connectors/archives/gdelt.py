@@ -7,7 +7,7 @@ from pydantic import Field
 
 from connectors.errors import Blocked, ChangedShape, Unavailable
 from connectors.lookup import Answer, Connector, Family, Lead, Options, Service, Shape, every, keywords
-from connectors.lookup.keywords import with_names_quoted
+from connectors.lookup.queries import with_names_quoted
 
 _DAYS = 90  # further back, its answers are not dependable
 _MAX_ARTICLES = 250

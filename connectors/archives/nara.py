@@ -9,7 +9,7 @@ from pydantic import AliasChoices, AliasPath, Field
 from connectors.archives._catalogue import MACHINE_READ, Period, numbered, together
 from connectors.errors import ChangedShape
 from connectors.lookup import Connector, Family, Key, Listing, Rate, Record, Service, Shape, every, keywords
-from connectors.lookup.record import Value
+from connectors.lookup.results import Value
 
 _KEY = Key("NARA_API_KEY", "https://github.com/usnationalarchives/Catalog-API", header="x-api-key")
 _SCANS_A_CALL, _MAX_CALLS = 50, 4

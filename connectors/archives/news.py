@@ -10,7 +10,7 @@ from pydantic import Field
 
 from connectors.errors import ChangedShape
 from connectors.lookup import Connector, Family, Lead, Options, Service, keywords
-from connectors.lookup.keywords import with_names_quoted
+from connectors.lookup.queries import with_names_quoted
 
 _FULL_FEED = 90  # a feed has no pages or total, and is cut off at about a hundred
 # What the site's own script sends of the reader's settings. Only its shape matters.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from connectors.archives._papers import NO_FULL_TEXT, PaperOptions, byline
+from connectors.archives._catalogue import NO_FULL_TEXT, PaperOptions, byline
 from connectors.lookup import (
     Connector,
     Family,

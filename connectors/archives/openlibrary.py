@@ -6,8 +6,8 @@ from functools import partial
 
 from pydantic import Field
 
-from connectors.archives._archive_item import read_item
 from connectors.archives._catalogue import Period, numbered
+from connectors.archives.iarchive import read_item
 from connectors.errors import Unavailable
 from connectors.lookup import Connector, Family, Listing, Rate, Record, Service, Shape, joined, keywords
 

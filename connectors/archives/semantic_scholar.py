@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from connectors.archives._papers import NO_FULL_TEXT, PaperOptions, byline
+from connectors.archives._catalogue import NO_FULL_TEXT, PaperOptions, byline
 from connectors.lookup import Connector, Family, Key, Listing, Record, Service, Shape, day_of
 
 _MAX_RESULTS = 1000  # it refuses a page that ends past this

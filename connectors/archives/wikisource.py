@@ -8,8 +8,7 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from connectors.archives import _wikimedia
-from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, keywords
+from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, keywords, mediawiki
 
 _Language = Literal["en", "de", "es", "fr", "it", "pt", "ru", "zh"]
 
@@ -24,7 +23,7 @@ class _Hit(Shape):
 
 
 class _Query(Shape):
-    searchinfo: _wikimedia.Totals
+    searchinfo: mediawiki.Totals
     search: list[_Hit]
 
 
@@ -56,14 +55,14 @@ def search(service: Service, query: str, options: _Options) -> Iterator[Record]:
             "srprop": "",
             "sroffset": offset,
         }
-        found = _wikimedia.ask(service, params | {"srlimit": min(service.limit, _wikimedia.PAGE_SIZE)}, _Results, host)
+        found = mediawiki.ask(service, params | {"srlimit": min(service.limit, mediawiki.PAGE_SIZE)}, _Results, host)
         following = found.continuation and found.continuation.sroffset
         return Listing(found.query.search, found.query.searchinfo.totalhits, following)
 
     def with_text(summary: Record, hit: _Hit) -> Record:
         params = {"action": "parse", "pageid": hit.pageid, "prop": "text", "disablelimitreport": 1, "formatversion": 2}
-        parsed = _wikimedia.ask(service, params, _Parsed, host).parse
-        return replace(summary, original=parsed.original, text=_wikimedia.visible_text(parsed.text))
+        parsed = mediawiki.ask(service, params, _Parsed, host).parse
+        return replace(summary, original=parsed.original, text=mediawiki.visible_text(parsed.text))
 
     for hit in service.paged(page, first=0):
         url = f"https://{options.language}.wikisource.org/wiki/{quote(hit.title.replace(' ', '_'), safe='/:(),')}"
@@ -81,9 +80,9 @@ SPEC = Connector(
     options=_Options,
     endpoint="https://en.wikisource.org",
     other_hosts={code: f"https://{code}.wikisource.org" for code in get_args(_Language) if code != "en"},
-    rates=_wikimedia.RATES,
-    identified_rates=_wikimedia.IDENTIFIED_RATES,
-    rate_group=_wikimedia.RATE_GROUP,
+    rates=mediawiki.RATES,
+    identified_rates=mediawiki.IDENTIFIED_RATES,
+    rate_group=mediawiki.RATE_GROUP,
     tested="documented",
     search_form="https://en.wikisource.org/w/index.php?search={query}",
     probe="Gettysburg Address",

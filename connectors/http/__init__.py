@@ -1,7 +1,6 @@
 """The one HTTP client that every connector shares."""
 
-from connectors.http.client import HttpClient
-from connectors.http.page import Page
+from connectors.http.client import HttpClient, Page
 from connectors.http.urls import without_credentials
 
 __all__ = ["HttpClient", "Page", "without_credentials"]

@@ -2,30 +2,77 @@
 
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Self
 
 import httpx
 
 from connectors.errors import ConnectorError, Unavailable
-from connectors.http import failures, identity
+from connectors.http import failures
 from connectors.http.guard import AddressGuard, Resolver, system_resolver
-from connectors.http.pacing import Pacer
-from connectors.http.page import Page, conditions, is_confirmation, page_of
-from connectors.http.redirects import MAX_REDIRECTS, Hop, same_service, too_many_redirects
-from connectors.http.robots import MAX_ROBOTS_BYTES, Robots
-from connectors.http.urls import parse_url, site
-from connectors.http.wire import DEADLINE_IN_TIMEOUTS, Limits, Wire
+from connectors.http.politeness import (
+    MAX_ROBOTS_BYTES,
+    Pacer,
+    Robots,
+    missing_contact,
+    plain_contact,
+    user_agent,
+    wants_contact,
+)
+from connectors.http.transport import DEADLINE_IN_TIMEOUTS, Limits, Transport
+from connectors.http.urls import parse_url, site, without_credentials
 
 Params = Mapping[str, str | int | float | Sequence[str]]
 OnRequest = Callable[[str, str, bytes], None]
 """Is told the method, URL and body of each request before it is sent."""
 
 RETRIES = 2
+MAX_REDIRECTS = 10
 PAGE_PATIENCE_SECONDS = 20
+
+# A list of what to keep, because a secret can come under any name.
+_KEPT_HEADERS = {
+    *("age", "cache-control", "content-digest", "content-disposition", "content-language", "content-length"),
+    *("content-type", "date", "digest", "etag", "expires", "last-modified", "memento-datetime", "repr-digest"),
+    *("server", "vary", "via", "cf-cache-status", "x-cache", "x-powered-by", "x-robots-tag", "x-served-by"),
+}
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+_KEEP_METHOD = (307, 308)
 _FIRST_BACKOFF_SECONDS = 0.5
 _ACCEPTED = {"Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
+
+
+@dataclass(frozen=True)
+class Page:
+    """A fetched page, in a form that is safe to store."""
+
+    url: str
+    content: bytes
+    content_type: str | None
+    headers: Mapping[str, str]
+    """A plain dict with lower-case names, and no cookies or other secrets."""
+    not_modified: bool = False
+    """The server confirmed that an earlier copy is current, and this is that copy."""
+
+
+@dataclass(frozen=True)
+class Hop:
+    """A request to an untrusted URL."""
+
+    url: httpx.URL
+    method: str = "GET"
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes | None = None
+
+    def after(self, redirect: httpx.Response) -> "Hop":
+        url = parse_url(redirect.headers["Location"], self.url)
+        hop = replace(self, url=url)
+        if self.method == "POST" and redirect.status_code not in _KEEP_METHOD:
+            hop = replace(hop, method="GET", body=None)
+        if (url.scheme, url.netloc) != (self.url.scheme, self.url.netloc):  # a token is for the host it was sent to
+            hop = replace(hop, headers={k: v for k, v in hop.headers.items() if k in ("accept", "content-type")})
+        return hop
 
 
 @dataclass(frozen=True)
@@ -70,7 +117,7 @@ class HttpClient:
         self._robots = Robots(self._download_robots)
         self.aborted = threading.Event()
         self._pacer = Pacer(self.aborted)
-        self._wire = Wire(transport, self.aborted)
+        self._transport = Transport(transport, self.aborted)
 
     def __enter__(self) -> Self:
         return self
@@ -79,12 +126,12 @@ class HttpClient:
         self.close()
 
     def close(self) -> None:
-        self._wire.close()
+        self._transport.close()
 
     def abort(self) -> None:
         """Every request, under way or yet to come, raises `Aborted`."""
         self.aborted.set()
-        self._wire.hang_up()
+        self._transport.hang_up()
 
     def is_public(self, url: str) -> bool:
         """Whether the host is on the internet. One that is private, even if allowed, or has no address, is not."""
@@ -140,8 +187,8 @@ class HttpClient:
             response = self._send(request, policy)
             if response.is_success:
                 return response
-            target, params = same_service(response), None
-        raise too_many_redirects(response)
+            target, params = _same_service(response), None
+        raise _too_many_redirects(response)
 
     def download(self, url: str, *, max_bytes: int, timeout: float | None = None) -> httpx.Response:
         """A large file at an endpoint that we trust. It may redirect to another host, which is guarded."""
@@ -163,13 +210,13 @@ class HttpClient:
                 self._guard.refuse_stranger(asker, hop.url)
             if policy.obey_robots:
                 self._robots.check(hop.url)
-            headers = hop.headers | conditions(earlier, hop.url)
+            headers = hop.headers | _conditions(earlier, hop.url)
             response = self._send(self._request(hop.method, hop.url, None, headers, content=hop.body), policy)
             if not response.has_redirect_location:
                 failures.refuse_announced_challenge(response)
                 return response
             hop = hop.after(response)
-        raise too_many_redirects(response)
+        raise _too_many_redirects(response)
 
     def _request(
         self,
@@ -180,7 +227,7 @@ class HttpClient:
         **body: Any,
     ) -> httpx.Request:
         try:
-            all_headers = httpx.Headers({"User-Agent": identity.user_agent(self.contact, url.host), **_ACCEPTED})
+            all_headers = httpx.Headers({"User-Agent": user_agent(self.contact, url.host), **_ACCEPTED})
             all_headers.update(headers)
             request = httpx.Request(
                 method, url.copy_merge_params(params) if params else url, headers=all_headers, **body
@@ -206,19 +253,61 @@ class HttpClient:
                 policy.before_each()
             self.on_request(request.method, str(url), request.content)
             try:
-                response = self._wire.send(request, policy.limits, addresses, local=self._guard.is_local(url))
+                response = self._transport.send(request, policy.limits, addresses, local=self._guard.is_local(url))
             except httpx.RequestError as cause:
                 error, asked_wait, transient = failures.transport_error(cause, url), 0.0, failures.may_pass(cause)
                 if policy.limits.patience and isinstance(cause, httpx.TimeoutException):
                     break
             else:
-                if response.is_success or response.has_redirect_location or is_confirmation(response):
+                if response.is_success or response.has_redirect_location or _is_confirmation(response):
                     return response
                 error, asked_wait = failures.status_error(response), failures.retry_after(response)
                 transient = failures.is_transient(response) and asked_wait <= failures.MAX_RETRY_AFTER
             if not transient or attempt >= policy.retries or (error.maybe_processed and not policy.repeatable):
                 break
             self._pacer.hold(site(url), max(asked_wait, _FIRST_BACKOFF_SECONDS * 2**attempt))
-        if identity.wants_contact(error) and not identity.plain_contact(self.contact):
-            raise identity.missing_contact(site(url))
+        if wants_contact(error) and not plain_contact(self.contact):
+            raise missing_contact(site(url))
         raise error
+
+
+def page_of(response: httpx.Response, earlier: Page | None) -> Page:
+    headers = {name: value for name, value in response.headers.items() if name in _KEPT_HEADERS}
+    if earlier and response.status_code == httpx.codes.NOT_MODIFIED:
+        # These would describe the empty answer, not the content.
+        fresh = {name: value for name, value in headers.items() if not name.startswith("content-")}
+        return replace(earlier, headers={**earlier.headers, **fresh}, not_modified=True)
+    return Page(without_credentials(str(response.url)), response.content, headers.get("content-type"), headers)
+
+
+def _conditions(earlier: Page | None, url: httpx.URL) -> dict[str, str]:
+    """Asks for the page only if it has changed. A validator means nothing at another URL, and could track us there."""
+    if earlier is None or earlier.url != without_credentials(str(url)):
+        return {}
+    known = {name.lower(): value for name, value in earlier.headers.items() if value.isascii() and value.isprintable()}
+    return {condition: known[name] for name, condition in _CONDITIONS.items() if known.get(name)}
+
+
+def _is_confirmation(response: httpx.Response) -> bool:
+    asked = any(condition in response.request.headers for condition in _CONDITIONS.values())
+    return asked and response.status_code == httpx.codes.NOT_MODIFIED
+
+
+def _same_service(redirect: httpx.Response) -> httpx.URL:
+    """Where a call may follow a redirect: its headers and body go to no other host, and never from https to http."""
+    old = redirect.url
+    new = parse_url(redirect.headers["Location"], old)
+    is_upgrade = (new.scheme, new.host, new.port) == ("https", old.host, None)
+    keeps_method = redirect.request.method in ("GET", "HEAD") or redirect.status_code in _KEEP_METHOD
+    if keeps_method and (is_upgrade or (new.scheme, new.netloc) == (old.scheme, old.netloc)):
+        return new if new.userinfo else new.copy_with(userinfo=old.userinfo)
+    raise Unavailable(
+        f"{site(old)} redirects to an address at {new.scheme}://{site(new)}, which was not followed. "
+        "If the service has moved, configure its new URL.",
+        status=redirect.status_code,
+        maybe_processed=redirect.status_code == 303,
+    )
+
+
+def _too_many_redirects(last: httpx.Response) -> Unavailable:
+    return Unavailable(f"{site(last.url)} redirected more than {MAX_REDIRECTS} times.", status=last.status_code)

@@ -1,21 +1,18 @@
-"""Parses URLs that may be malformed or hostile, and names them without their secrets."""
+"""Parses URLs that may be malformed or hostile, names them without their secrets, and matches them to domains."""
 
 import re
 import socket
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import urljoin
 
 import httpx
 
-from connectors.errors import Blocked, Unavailable
+from connectors.errors import Blocked, ConnectorError, Unavailable
 
 _CREDENTIALS = re.compile(r"^(\s*(?:[a-z][a-z0-9+.-]*:)?//)?[^/?#]*@", re.IGNORECASE)
 _NUMERIC_HOST = re.compile(r"^(https?://(?:[^/?#]*@)?)([0-9][0-9a-fx.]*)(?=[:/?#]|$)", re.IGNORECASE)
-
-
-def without_credentials(url: str) -> str:
-    """The URL without its `user:password@`. The query stays, since it is part of a source's address."""
-    return _CREDENTIALS.sub(r"\1", url)
 
 
 def parse_url(text: str, base: httpx.URL | None = None) -> httpx.URL:
@@ -34,11 +31,9 @@ def parse_url(text: str, base: httpx.URL | None = None) -> httpx.URL:
     return url
 
 
-def _dotted_decimal(match: re.Match[str]) -> str:
-    """2130706433, 0x7f.1 and 0177.0.0.1 are all 127.0.0.1 to a socket."""
-    with suppress(OSError):
-        return match[1] + socket.inet_ntoa(socket.inet_aton(match[2].removesuffix(".")))
-    return match[0]
+def without_credentials(url: str) -> str:
+    """The URL without its `user:password@`. The query stays, since it is part of a source's address."""
+    return _CREDENTIALS.sub(r"\1", url)
 
 
 def port_of(url: httpx.URL) -> int:
@@ -50,3 +45,30 @@ def port_of(url: httpx.URL) -> int:
 def site(url: httpx.URL) -> str:
     """Host and port: all that a message says of a URL, because keys turn up in paths as well as in queries."""
     return url.netloc.decode("ascii")
+
+
+def is_within(url: str, domains: Iterable[str]) -> bool:
+    """Says whether the URL is on one of the domains, or on a subdomain of one."""
+    host = _host(url)
+    return bool(host) and any(f".{host}".endswith(f".{_host(f'http://{domain}')}") for domain in domains)
+
+
+def is_excluded(url: str, domains: Iterable[str]) -> bool:
+    return is_within(url, domains)
+
+
+def _dotted_decimal(match: re.Match[str]) -> str:
+    """2130706433, 0x7f.1 and 0177.0.0.1 are all 127.0.0.1 to a socket."""
+    with suppress(OSError):
+        return match[1] + socket.inet_ntoa(socket.inet_aton(match[2].removesuffix(".")))
+    return match[0]
+
+
+@lru_cache(maxsize=4096)
+def _host(url: str) -> str:
+    """As a fetch would understand it, so that no other spelling of a name slips past."""
+    try:
+        parsed = parse_url(url)
+    except ConnectorError:
+        return ""
+    return parsed.raw_host.decode("ascii").lower().rstrip(".")

@@ -6,17 +6,27 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, Self, TypeVar
 from xml.etree.ElementTree import Element, ParseError, tostring
 
 from defusedxml import DefusedXmlException, ElementTree
-from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, PrivateAttr, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ModelWrapValidatorHandler, PrivateAttr, model_validator
 
 from connectors.errors import ChangedShape, Unreadable
 from connectors.readers.decoding import decode
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
+
+
+def _listed(value: Any) -> Any:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+Texts = Annotated[list[str], BeforeValidator(_listed)]
+"""A field that may be one string, several or null."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from connectors.lookup.mcp_tools import connector_for
 from connectors.lookup.spec import Connector
 from shoeleather.errors import UsageError
 from shoeleather.settings import load_settings
+from shoeleather.settings.schema import Settings
 
 GROUP = "shoeleather.connectors"
 _PACKAGES = ("connectors.records", "connectors.archives")
@@ -24,15 +25,32 @@ class Discovered:
     """A sentence for each that could not be loaded, by its name."""
 
 
-def discover() -> Discovered:
+def discover(settings: Settings | None = None) -> Discovered:
+    """Gives every connector by name. Without `settings` it reads them afresh, which is most of a later call's cost."""
     installed = _installed()
     found = Discovered(dict(installed.connectors), dict(installed.problems))
-    for name, server in load_settings().mcp_servers.items():
+    for name, server in (settings or load_settings()).mcp_servers.items():
         if name in found.connectors:
             found.problems[name] = f"The MCP server {name} was not loaded. Another connector has that name."
         else:
             found.connectors[name] = connector_for(name, server)
     return found
+
+
+def connector_named(name: str, settings: Settings | None = None) -> Connector | None:
+    """Only the name of an MCP server needs the settings, as none can take the name of an installed connector."""
+    return _installed().connectors.get(name) or discover(settings).connectors.get(name)
+
+
+def find_connector(name: str, settings: Settings | None = None) -> Connector:
+    """Takes a name as the user typed it, and raises `UsageError` with advice if there is no such connector."""
+    name = name.strip().lower()
+    if spec := connector_named(name, settings):
+        return spec
+    found = discover(settings)
+    close = get_close_matches(name, found.connectors, 1)
+    advice = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(found.connectors)}."
+    raise UsageError(found.problems.get(name) or f"There is no connector named {name!r}. {advice}")
 
 
 @cache
@@ -50,15 +68,6 @@ def _installed() -> Discovered:
         else:
             found.connectors[point.name] = spec
     return found
-
-
-def find_connector(name: str) -> Connector:
-    found, name = discover(), name.strip().lower()
-    if name in found.connectors:
-        return found.connectors[name]
-    close = get_close_matches(name, found.connectors, 1)
-    advice = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(found.connectors)}."
-    raise UsageError(found.problems.get(name) or f"There is no connector named {name!r}. {advice}")
 
 
 def _shipped() -> list[EntryPoint]:

@@ -12,9 +12,8 @@ from urllib.parse import quote
 
 from connectors.errors import Unavailable
 from connectors.lookup.answers import Original
-from connectors.lookup.record import Record
-from connectors.lookup.scrubbing import scrubbed
-from connectors.lookup.service import Service
+from connectors.lookup.results import Record
+from connectors.lookup.service import Service, scrubbed
 from connectors.lookup.spec import Connector, Family, Options
 from shoeleather.errors import Aborted
 from shoeleather.settings.schema import McpServer
@@ -106,7 +105,9 @@ def _items(result: Mapping[str, Any]) -> list[Any]:
     blocks = [block.get("text") or block.get("resource", {}).get("text") for block in result["content"]]
     if not (any(blocks) or structured) and any(block["type"] != "text" for block in result["content"]):
         raise Unavailable("The tool gave something other than text.")
-    return list(filter(None, blocks)) or [structured] * bool(structured)
+    if any(blocks):
+        return list(filter(None, blocks))
+    return [structured] if structured else []
 
 
 def _record(name: str, item: Any) -> Record:

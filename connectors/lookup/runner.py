@@ -1,47 +1,21 @@
 """Runs any connector, and turns whatever happens into an outcome."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from connectors.errors import ChangedShape, NeedsKey, QuotaSpent
 from connectors.http import HttpClient
-from connectors.lookup.access import Access
-from connectors.lookup.answers import Original
-from connectors.lookup.breaker import Breaker
-from connectors.lookup.record import Lead, Record
+from connectors.lookup.limits import Breaker
+from connectors.lookup.results import Lead, Record, Result, WebSearch
 from connectors.lookup.service import Service
-from connectors.lookup.spec import Connector
+from connectors.lookup.spec import Access, Connector
 from shoeleather.errors import UsageError
-from shoeleather.records import Outcome, Screening
+from shoeleather.records import Outcome
 from shoeleather.settings import Settings
 from shoeleather.store.ledger import Ledger
 
 MAX_LIMIT = 1000
 _ABOUT_THE_QUERY = (400, 404, 410, 414, 422)  # HTTP statuses
-
-
-@dataclass(frozen=True)
-class Result:
-    """Nothing in it holds a key."""
-
-    outcome: Outcome
-    detail: str
-    search_form: str  # where a person can repeat the search
-    records: list[Record] = field(default_factory=list)
-    leads: list[Lead] = field(default_factory=list)
-    responses: list[Original] = field(default_factory=list)  # whole, and also those that said "none"
-    has_failed: bool = False  # in whole or in part; a search that only reached its limit has not
-    screenings: list[Screening] = field(default_factory=list)
-
-    @property
-    def urls_to_read(self) -> list[str]:
-        urls = [*(record.document_url for record in self.records), *(lead.url for lead in self.leads)]
-        return list(dict.fromkeys(filter(None, urls)))
-
-
-WebSearch = Callable[[str, Sequence[str], int], Result]
-"""Is given the query, the sites to keep to, and a limit."""
 
 
 def look_up(

@@ -1,31 +1,181 @@
-"""What a connector is handed for one search. It pages, and keeps account of whatever was left unseen."""
+"""What a connector is handed for one search: it calls the service, turns the pages and notes what was left unseen."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+import re
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
+import httpx
 from pydantic import ValidationError
 
 from connectors.errors import Blocked, ChangedShape, ConnectorError, NeedsKey, QuotaSpent, Unavailable
 from connectors.http import HttpClient
-from connectors.http.identity import missing_contact
-from connectors.lookup.access import Access
-from connectors.lookup.calling import Caller
-from connectors.lookup.listing import HitT, Listing
-from connectors.lookup.record import Record
-from shoeleather.errors import Aborted, UsageError
+from connectors.http.client import Hop
+from connectors.http.failures import refuse_announced_challenge
+from connectors.http.politeness import missing_contact
+from connectors.http.urls import parse_url, site
+from connectors.lookup.answers import Answer
+from connectors.lookup.limits import locked, take_turn
+from connectors.lookup.results import Record, WebSearch
+from connectors.lookup.spec import Access
+from shoeleather.errors import Aborted, BudgetSpent, UsageError
 from shoeleather.records import Screening
 from shoeleather.store.ledger import Ledger
 
-if TYPE_CHECKING:
-    from connectors.lookup.runner import WebSearch
-
+MAX_DOWNLOAD_BYTES = 300_000_000
 FAILURES_BEFORE_GIVING_UP = 2
+_MASK = b"REDACTED"
+_SHORTEST_REAL_KEY = 8  # a shorter one, such as "test", could be part of a word of a record
+
+HitT = TypeVar("HitT")
+Params = Mapping[str, Any]
 
 
-class Service(Caller):
+@dataclass(frozen=True)
+class Listing(Generic[HitT]):
+    """One page of results. A first page with no hits is the service's own word that there are none."""
+
+    hits: Sequence[HitT]
+    total: int | None = None  # on all pages, if the service says
+    next: Any = None  # the number, offset or cursor of the next page, if there is one
+
+
+class _Caller:
+    """A connector's only way out: its own endpoints, with its keys, at its rate, within the job's budget."""
+
+    def __init__(self, client: HttpClient, access: Access, ledger: Ledger | None) -> None:
+        self.spec = access.spec
+        self.keys = access.keys
+        self.contact = access.settings.contact.strip()
+        self.answers: list[Answer] = []
+        self.was_asked = False
+        self.client, self.access, self._ledger = client, access, ledger
+        self._secrets = list(self.keys.values())
+        self._folder = access.settings.data_dir / "connectors"
+
+    def get(self, path: str = "", params: Params | None = None, **details: Any) -> Answer:
+        return self.call("GET", path, params, **details)
+
+    def call(
+        self,
+        method: str,
+        path: str = "",
+        params: Params | None = None,
+        *,
+        host: str = "",
+        headers: Mapping[str, str] | None = None,
+        json: Any = None,
+        data: Mapping[str, str] | None = None,
+        also_accept: Collection[int] = (),
+        is_counted: bool = True,
+    ) -> Answer:
+        """A parameter of None is left out, and a list repeats.
+
+        `also_accept` names error statuses whose short body is an answer. Unless `is_counted`, the rates do not apply.
+        """
+        url = self._url(path, host)
+        given = {name: value for name, value in (params or {}).items() if value is not None}
+        headers = dict(headers or {})
+        for key in self.spec.keys:
+            if host in key.hosts and (value := self.keys.get(key.variable)):
+                given |= {key.parameter: value} if key.parameter else {}
+                headers |= {key.header: key.prefix + value} if key.header else {}
+        send = partial(self.client.call, method, url, params=given, headers=headers, json=json, data=data)
+        send = partial(send, timeout=self.spec.timeout, connect=self.spec.timeout, repeatable=not self.spec.price_usd)
+        send = partial(send, before_each=partial(self._take_turn, url) if is_counted else None)
+        try:
+            response = self._paid_for(send)
+        except ConnectorError as error:
+            if error.status is None or error.status not in also_accept:
+                raise
+            return self._kept(url, error.status, error.body.encode(), "")
+        refuse_announced_challenge(response)
+        return self._kept(url, response.status_code, response.content, response.headers.get("Content-Type", ""))
+
+    def fetch(self, url: str) -> Answer:
+        """For a URL that came in an answer: it gets no key, and the address guard and robots.txt apply."""
+        page = self.client.fetch(url)
+        return self._kept(url, 200, page.content, page.content_type or "")
+
+    def follow(self, url: str, headers: Mapping[str, str]) -> Answer:
+        """For another service that an answer refers to: it gets no key, and the address guard applies."""
+        self._take_turn(url)
+        response = self.client.relay(Hop(parse_url(url), headers=dict(headers)), self._url("", ""), obey_robots=False)
+        return self._kept(url, response.status_code, response.content, response.headers.get("Content-Type", ""))
+
+    def download(self, path: str = "", *, host: str = "") -> Answer:
+        """A whole list, to search locally. It gets no key, and the job keeps only the records that are cut from it."""
+        url = self._url(path, host)
+        self._take_turn(url)
+        response = self.client.download(url, max_bytes=MAX_DOWNLOAD_BYTES, timeout=self.spec.timeout)
+        return Answer(site(response.url), 200, response.content, response.headers.get("Content-Type", ""))
+
+    def cached(self, name: str, hours: float, build: Callable[[Path], object]) -> Path:
+        """A file that all jobs share, which `build` writes when it is older. If that fails, so does the search."""
+        file = self.access.held_folder / name
+        with locked(file, self.client.aborted):
+            if not file.exists() or not -60 < time.time() - file.stat().st_mtime < hours * 3600:
+                draft = file.with_name(f"draft-{name}")
+                draft.unlink(missing_ok=True)
+                build(draft)
+                draft.replace(file)
+        return file
+
+    def conceal(self, secret: str) -> None:
+        """Treats a token that the service issued, or a key in another encoding, as a key."""
+        if secret:
+            self._secrets.append(secret)
+            self.answers = [replace(answer, content=self.scrub(answer.content)) for answer in self.answers]
+
+    def scrub(self, content: bytes) -> bytes:
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            content = scrubbed(content, secret)
+        return content
+
+    def _url(self, path: str, host: str) -> str:
+        if path and not path.startswith("/"):  # or it could lengthen the host's name
+            raise ValueError("A path begins with a slash.")
+        base, mark, query = self.access.endpoint(host).partition("?")
+        return (base.rstrip("/") + path if path or query else base) + mark + query
+
+    def _kept(self, url: str, status: int, content: bytes, content_type: str) -> Answer:
+        self.answers.append(Answer(site(parse_url(url)), status, self.scrub(content), content_type))
+        return self.answers[-1]
+
+    def _take_turn(self, url: str) -> None:
+        self.was_asked = True
+        if not self.client.is_allowed(url):
+            # Requests with a key and without one draw on different allowances.
+            name = (self.spec.rate_group or self.spec.name) + ("-keyed" if self.keys else "")
+            file = self._folder / "rates" / f"{name}.json"
+            take_turn(file, self.access.rates, self.spec.publisher, self.client.aborted)
+
+    def _paid_for(self, send: Callable[[], httpx.Response]) -> httpx.Response:
+        if not (self._ledger and self.spec.price_usd):
+            return send()
+        try:
+            with self._ledger.reserve(self.spec.name, "search", self.spec.price_usd) as entry:
+                try:
+                    response = send()
+                except ConnectorError as error:
+                    entry.state, entry.cost_usd = "failed", entry.cost_usd if error.maybe_processed else 0.0
+                    raise
+                entry.state = "done"
+                return response
+        except BudgetSpent as error:
+            raise Blocked(str(error)) from None
+
+
+class Service(_Caller):
+    """Turns the pages of one search, and keeps account of whatever was left unseen."""
+
     def __init__(
-        self, client: HttpClient, access: Access, limit: int, ledger: Ledger | None, search_web: "WebSearch | None"
+        self, client: HttpClient, access: Access, limit: int, ledger: Ledger | None, search_web: WebSearch | None
     ) -> None:
         super().__init__(client, access, ledger)
         self.limit = limit
@@ -118,3 +268,49 @@ class Service(Caller):
             return NeedsKey(f"{spec.publisher} refused the key in {' and '.join(self.keys)}.")
         wanted = " and ".join(key.variable for key in spec.keys)
         return NeedsKey(f"{error} Set {wanted}.") if wanted else Blocked(str(error))
+
+
+def parameter_of(url: str | None, name: str) -> str | None:
+    """The cursor in a link to the next page. The link itself is never called, as it would get our key."""
+    if not url:
+        return None
+    if name not in (parameters := httpx.URL(url).params):
+        raise ChangedShape(f"The link to the next page had no {name}.")
+    return parameters[name]
+
+
+def in_turn(service: Service, searches: Iterable[Iterator[HitT]]) -> Iterator[HitT]:
+    """One result of each search at a time, so that none takes the whole limit. One that fails ends alone."""
+    waiting = deque(searches)
+    while waiting:
+        search = waiting.popleft()
+        try:
+            found = next(search)
+        except StopIteration:
+            continue
+        except Exception as error:
+            service.fail(error)
+            continue
+        waiting.append(search)
+        yield found
+
+
+def scrubbed(content: bytes, secret: str) -> bytes:
+    """Takes a key out of what a service sent back, however it was escaped."""
+    pattern = "".join(map(_spellings, secret))
+    if len(secret) < _SHORTEST_REAL_KEY:
+        pattern = rf"(?:\b|(?<=%3D)){pattern}\b"
+    return re.sub(pattern.encode(errors="replace"), _MASK, content)
+
+
+def _spellings(character: str) -> str:
+    """As it is, or as a URL (once or more), JSON or HTML has it."""
+    if character.isascii() and character.isalnum():
+        return character
+    code = ord(character)
+    in_url = "".join(f"%(?:25){{0,3}}{byte:02x}" for byte in character.encode(errors="replace"))
+    forms = [in_url, rf"\\u{code:04x}", f"&#0{{0,3}}{code};", f"&#x0{{0,3}}{code:x};", re.escape(escape(character))]
+    forms.append(rf"\\{{0,3}}{re.escape(character)}")
+    if character == " ":
+        forms.append(r"\+")
+    return f"(?i:{'|'.join(forms)})"

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from connectors.errors import Blocked, ChangedShape, NeedsKey, Unavailable
-from connectors.http.domains import is_within
-from connectors.lookup.record import Lead
+from connectors.http.urls import is_within
+from connectors.lookup.results import Lead
 from connectors.lookup.service import Service
 from connectors.lookup.spec import Options
 from shoeleather.records import Outcome

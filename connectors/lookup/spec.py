@@ -1,21 +1,24 @@
-"""What a connector declares. The planner, the catalogue and the doctor know nothing else of it."""
+"""What a connector declares, and how this user reaches its service: their endpoints, keys and contact."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 from urllib.parse import quote
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from connectors.errors import ConnectorError
-from connectors.lookup.rates import Rate, every
+from connectors.http.politeness import SET_CONTACT
+from connectors.lookup.limits import Rate, every
 from shoeleather.errors import UsageError
 from shoeleather.settings import Settings
 from shoeleather.settings.schema import variable_name
+from shoeleather.store.files import sha256
 
 if TYPE_CHECKING:
-    from connectors.lookup.record import Lead, Record
+    from connectors.lookup.results import Lead, Record
     from connectors.lookup.service import Service
 
 
@@ -72,6 +75,8 @@ def _refuses_key(error: ConnectorError) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Connector:
+    """What a connector declares. The planner, the catalogue and the doctor know nothing else of it."""
+
     name: str
     publisher: str
     family: Family
@@ -136,3 +141,43 @@ class Connector:
                 known = ", ".join(self.options.model_fields) or "none"
                 raise UsageError(f"{self.name} has no option {option!r}. It has {known}.") from None
             raise UsageError(f"{self.name}, option {option}".removesuffix(", option ") + f": {first['msg']}.") from None
+
+
+@dataclass(frozen=True, repr=False)
+class Access:
+    """How this user reaches a service: their endpoints, keys and contact."""
+
+    spec: Connector
+    settings: Settings
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """Those that are set, by variable."""
+        return {key.variable: value for key in self.spec.keys if (value := self.settings.variable(key.variable))}
+
+    @property
+    def lack(self) -> str:
+        """What the user must set before it can be used, as a sentence. Empty if nothing."""
+        if missing := [key for key in self.spec.keys if key.required and key.variable not in self.keys]:
+            return f"Set {' and '.join(key.variable for key in missing)}; see {missing[0].signup}"
+        if self.spec.needs_contact and "@" not in self.settings.contact:
+            return f"{self.spec.publisher} requires a contact. {SET_CONTACT}"
+        address = self.spec.url_variable()
+        if self.spec.family == Family.WEB and not (self.spec.endpoint or self.settings.variable(address)):
+            return f"Set {address} to your instance."
+        return ""
+
+    @property
+    def rates(self) -> Sequence[Rate]:
+        is_identified = self.keys if self.spec.keys else self.settings.contact.strip()
+        return (is_identified and self.spec.identified_rates) or self.spec.rates
+
+    @property
+    def held_folder(self) -> Path:
+        """Where its downloads are kept. Other endpoints have another, as a replay is not the real list."""
+        origin = sha256(" ".join(map(self.endpoint, self.spec.endpoints)))[:12]
+        return self.settings.data_dir / "connectors" / self.spec.name / origin
+
+    def endpoint(self, host: str = "") -> str:
+        url = self.settings.variable(self.spec.url_variable(host)).rstrip("/") or self.spec.endpoints[host]
+        return url if "://" in url else f"http://{url}"

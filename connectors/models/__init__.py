@@ -1,1 +1,1 @@
-"""Model servers, the one gate for calls to them, and embeddings."""
+"""Chat models on servers, with the one gate for calls to them, and the small models that run in this process."""

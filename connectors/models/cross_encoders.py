@@ -5,14 +5,13 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from connectors.errors import Unavailable
-from connectors.models.pretrained import load_pretrained
+from connectors.models.local import has_extra, load_pretrained, map_on_threads
 from shoeleather.store.databases import Cache
 from shoeleather.store.files import sha256
 from shoeleather.text.terms import is_latin
@@ -27,10 +26,6 @@ READINGS_PER_TEXT = 3
 
 Pair = tuple[str, str]
 Scorer = Callable[[list[Pair]], Iterable[Any]]
-
-
-def has_extra() -> bool:
-    return find_spec("sentence_transformers") is not None
 
 
 def is_switched_off(setting: str) -> bool:
@@ -50,7 +45,7 @@ class CrossEncoder(ABC):
         self.name = name
         self.failure: Unavailable | None = None
         self._scorer: Scorer | None = None
-        self._lock = threading.RLock()  # one call already uses every core
+        self._lock = threading.RLock()  # one call already uses all of the models' threads
         self._results = Cache(cache / f"{sha256(self.role + self.version + name)[:16]}.sqlite")
 
     @classmethod
@@ -116,7 +111,7 @@ class CrossEncoder(ABC):
 
 
 def _with_onnx(name: str) -> tuple[dict[Any, str], Scorer]:
-    from connectors.models.onnx import CORES, Network  # slow to import
+    from connectors.models.onnx import Network  # slow to import
 
     network = Network(name)
     network.tokenizer.enable_truncation(MAX_TOKENS)
@@ -125,7 +120,7 @@ def _with_onnx(name: str) -> tuple[dict[Any, str], Scorer]:
         return network.logits(network.tokenizer.encode(*pair))[0].tolist()
 
     unnamed = {number: f"label_{number}" for number in range(len(logits(("", ""))))}
-    return network.config.get("id2label", unnamed), lambda pairs: CORES.map(logits, pairs)
+    return network.config.get("id2label", unnamed), lambda pairs: map_on_threads(logits, pairs)
 
 
 def _with_extra(name: str, role: str) -> tuple[dict[Any, str], Scorer]:
@@ -203,7 +198,7 @@ class Reader(CrossEncoder):
         return [[Reading(*found) for found in result] for result in self._score([(question, text) for text in texts])]
 
     def _load(self) -> Scorer:
-        from connectors.models.onnx import CORES, Network  # slow to import
+        from connectors.models.onnx import Network  # slow to import
 
         network = Network(self.name)
         if not network.config["architectures"][0].endswith("ForQuestionAnswering"):
@@ -220,7 +215,7 @@ class Reader(CrossEncoder):
                     kept.append(reading)
             return kept[:READINGS_PER_TEXT]
 
-        return lambda pairs: CORES.map(read, pairs)
+        return lambda pairs: map_on_threads(read, pairs)
 
 
 def _readings(text: str, tokens: Any, logits: Any) -> Iterator[Reading]:

@@ -1,15 +1,21 @@
-"""Similarity of meaning. A text is embedded when first needed, and once."""
+"""Compares texts by meaning, with the model of the `embeddings` tier. Each text is embedded once, when first needed."""
 
 import re
+import threading
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from connectors.models.gate import Gate
+from connectors.models.local import load_pretrained
+from shoeleather.settings.models import Model
 from shoeleather.store.vectors import Vector, VectorStore
 from shoeleather.text.terms import is_latin
 
 Encoder = Callable[[Sequence[str]], NDArray[np.float32]]
+
+DEFAULT_TOKENS = 256
 
 _ENGLISH_MODELS = re.compile(r"all-(?:minilm|mpnet)|-en\b|nomic-embed-text(?!-v2)", re.IGNORECASE)
 
@@ -40,3 +46,27 @@ class Embeddings:
             return []
         vectors = self.vectors([query, *texts])
         return [float(vectors[text] @ vectors[query]) for text in texts]
+
+
+def load_encoder(model: Model, gate: Gate) -> Encoder:
+    """Gives the encoder of the `embeddings` tier, wherever it runs."""
+    return gate.embed if model.on_a_server else load_local_encoder(model)
+
+
+def load_local_encoder(model: Model) -> Encoder:
+    if model.provider == "sentence-transformers":
+        return SentenceEncoder(model.model, model.context or DEFAULT_TOKENS)
+    from connectors.models.onnx import OnnxEncoder  # slow to import
+
+    return OnnxEncoder(model.model, model.context or DEFAULT_TOKENS)
+
+
+class SentenceEncoder:
+    def __init__(self, name: str, max_tokens: int) -> None:
+        self._model = load_pretrained("SentenceTransformer", name, "embedding")
+        self._model.max_seq_length = min(max_tokens, self._model.max_seq_length or max_tokens)
+        self._lock = threading.Lock()  # a tokenizer cannot be shared
+
+    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        with self._lock:
+            return np.asarray(self._model.encode(list(texts), show_progress_bar=False), dtype=np.float32)

@@ -16,10 +16,9 @@ from numpy.typing import NDArray
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient
 from connectors.models.catalogue import catalogued
-from connectors.models.refusals import BUSY, wait_after
+from connectors.models.protocol import ChatRequest, Completion, Dialect, ReplyT, Vectors, post
 from connectors.models.replies import Replies, Reply
 from connectors.models.servers import server_for
-from connectors.models.wire import ChatRequest, Completion, Dialect, ReplyT, Vectors, post
 from shoeleather.errors import Aborted, ShoeleatherError
 from shoeleather.settings import Settings
 from shoeleather.settings.models import ASSUMED_CONTEXT, Model, Tier
@@ -34,8 +33,16 @@ MAX_PICTURE_TOKENS = 50_000  # the dearest known: GPT-4o mini counts up to 48,16
 CLOUD_CALLS_AT_ONCE = 4
 FAILURES_BEFORE_REST = 3
 REST_SECONDS = 300
+FIRST_WAIT_SECONDS = 0.5
+LONGEST_GUESS_SECONDS = 60
+RETRIES_OF_A_FAULT = 2
+# 529 is Anthropic's "overloaded".
+BUSY = (429, 529)
 
 _PICTURE = re.compile(r'(?<="url": ")data:image/png;base64,[^"]*')
+_DELAY = re.compile(r'(?:"retryDelay"\s*:\s*"|(?:retry|try again) in )(\d+(?:\.\d+)?)s')
+# No credit (OpenAI), a day's quota (Gemini, OpenRouter) or none at all (Gemini). Gemini still names a short delay.
+_QUOTA_SPENT = re.compile(r"insufficient_quota|PerDay|per-day|limit: 0\b")
 
 
 class ModelFailed(ShoeleatherError):
@@ -211,7 +218,7 @@ class Gate:
                 return post(self._client, self._servers[model.provider], route, body, kind, timeout)
             except ConnectorError as error:
                 entry.state, entry.cost_usd = "failed", most_usd if error.maybe_processed else 0.0
-                wait = wait_after(error, next(tries))
+                wait = _wait_after(error, next(tries))
                 if wait is None or (waited := waited + wait) > timeout:
                     raise
             self._pause(tier, wait)
@@ -252,3 +259,14 @@ def _reply_tokens(model: Model) -> int:
     """What is kept free for a reply. It is more for a model that was told to think."""
     share = 4 if model.reasoning_effort in (None, "none") else 2
     return min(_context(model) // share, model.max_output or USUAL_REPLY_TOKENS, USUAL_REPLY_TOKENS)
+
+
+def _wait_after(error: ConnectorError, earlier_tries: int) -> float | None:
+    """Seconds, or None if the call must not be sent again or waiting would not help."""
+    guess = min(FIRST_WAIT_SECONDS * 2.0**earlier_tries, LONGEST_GUESS_SECONDS)
+    if error.status in BUSY:
+        if _QUOTA_SPENT.search(error.body):
+            return None
+        return max(guess, error.retry_after, *map(float, _DELAY.findall(error.body)))
+    may_pass = not error.maybe_processed and (error.status is None or error.status >= 500)
+    return max(guess, error.retry_after) if may_pass and earlier_tries < RETRIES_OF_A_FAULT else None

@@ -2,28 +2,35 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 from safetensors import safe_open
 
 # Weights get seven bits: with eight, sums overflow on processors that have no VNNI instructions.
 _LARGEST_WEIGHT = 63
 _BLOCK = 128
+# A constant of this size goes to the file of weights, at a multiple of it: Windows maps files in such steps.
+_PAGE_BYTES = 65_536
 
 
-def graph_of(config: Mapping[str, Any], checkpoint: Path) -> bytes:
-    """The graph takes one text's token `ids` and `types`, and gives a row of logits for the text or for each token."""
+def graph_of(config: Mapping[str, Any], checkpoint: Path, weights: IO[bytes], weights_name: str) -> bytes:
+    """Returns a graph that takes one text's token `ids` and `types`, and gives logits for the text or for each token.
+
+    Its large constants are written to `weights`, which must lie beside it as `weights_name`. The runtime maps that file
+    into memory instead of copying it, so a model loads quickly and all processes share one copy of its embeddings.
+    """
     family, architecture = config["model_type"], config["architectures"][0]
     is_plain = config["hidden_act"] == "gelu" and config.get("position_embedding_type", "absolute") == "absolute"
     is_deberta = family == "deberta-v2" and config.get("share_att_key") and not config.get("conv_kernel_size")
     if not (is_plain and (is_deberta or family in ("bert", "roberta"))):
         raise ValueError(f"{architecture} is not BERT, RoBERTa or DeBERTa-v3")
     family = family.removesuffix("-v2")
-    with safe_open(checkpoint, "numpy") as weights:
-        graph = (_DebertaGraph if is_deberta else _Graph)(config, weights.get_tensor)
+    with safe_open(checkpoint, "numpy") as stored:
+        graph = (_DebertaGraph if is_deberta else _Graph)(config, stored.get_tensor, weights, weights_name)
         hidden = graph.embedded(f"{family}.embeddings")
         for layer in range(config["num_hidden_layers"]):
             hidden = graph.layer(hidden, f"{family}.encoder.layer.{layer}")
@@ -35,8 +42,11 @@ class _Graph:
 
     projection = "{}.attention.self.{}"
 
-    def __init__(self, config: Mapping[str, Any], tensor: Callable[[str], NDArray[Any]]) -> None:
+    def __init__(
+        self, config: Mapping[str, Any], tensor: Callable[[str], NDArray[Any]], weights: IO[bytes], weights_name: str
+    ) -> None:
         self._config = config
+        self._weights, self._weights_name = weights, weights_name
         self._tensor = tensor
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
@@ -118,7 +128,13 @@ class _Graph:
 
     def _constant(self, value: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(value, name))
+        constant = numpy_helper.from_array(value, name)
+        if value.nbytes >= _PAGE_BYTES:
+            self._weights.write(bytes(-self._weights.tell() % _PAGE_BYTES))
+            set_external_data(constant, self._weights_name, self._weights.tell(), value.nbytes)
+            self._weights.write(constant.raw_data)
+            constant.ClearField("raw_data")
+        self._constants.append(constant)
         return name
 
 

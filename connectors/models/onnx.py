@@ -2,9 +2,7 @@
 
 import json
 import logging
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +13,12 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from connectors.errors import Unavailable
-from shoeleather.store.files import sha256, write_atomically
+from connectors.models.local import map_on_threads
+from shoeleather.store.files import replacing, sha256, write_atomically
 
 WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
-GRAPH_VERSION = 1
-
-CORES = ThreadPoolExecutor(os.cpu_count())
+GRAPH_VERSION = 2
 
 
 class OnnxEncoder:
@@ -39,7 +36,7 @@ class OnnxEncoder:
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
         # One at a time: a quantised model scales by the whole batch, so a text's vector would depend on its company.
-        return np.array(list(CORES.map(self._encode, texts)), dtype=np.float32)
+        return np.array(map_on_threads(self._encode, texts), dtype=np.float32)
 
     def _encode(self, text: str) -> NDArray[np.float32]:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
@@ -67,11 +64,14 @@ class Network:
         stat = checkpoint.stat()
         key = sha256(f"{GRAPH_VERSION} {checkpoint.resolve()} {stat.st_size} {stat.st_mtime_ns}")
         path = cached_assets_path("shoeleather", "graphs") / f"{key[:24]}.onnx"
+        weights = path.with_suffix(".weights")
         with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
+            if not (path.exists() and weights.exists()):
                 from connectors.models.graphs import graph_of  # slow to import
 
-                write_atomically(path, graph_of(self.config, checkpoint))
+                with replacing(weights) as file:
+                    graph = graph_of(self.config, checkpoint, file, weights.name)
+                write_atomically(path, graph)
         return str(path)
 
 

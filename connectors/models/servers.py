@@ -1,7 +1,9 @@
-"""Where each provider's server is, and what it says about its models."""
+"""Where each provider's server is, which models it lists, and what it says when it refuses a call."""
 
 import ipaddress
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, TypeVar
@@ -12,7 +14,6 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field, OnErrorOmit, Sec
 from connectors.errors import ChangedShape, ConnectorError, NeedsKey, Unavailable
 from connectors.http import HttpClient, without_credentials
 from connectors.models.catalogue import Facts
-from connectors.models.refusals import own_words
 from shoeleather.errors import ShoeleatherError
 from shoeleather.settings import Settings
 from shoeleather.settings.models import Price, Provider, model_providers
@@ -21,8 +22,14 @@ from shoeleather.settings.schema import endpoint
 LISTING_TIMEOUT = 10
 # One passing fault must not fail a scheduled job before it starts.
 LISTING_RETRIES = 2
+
+MAX_MESSAGE_CHARACTERS = 300
+SHORTEST_REAL_KEY = 8
 # Gemini and xAI answer a wrong key with status 400.
 _WRONG_KEY = re.compile(r"valid API key|API key not valid|Incorrect API key|API key expired", re.IGNORECASE)
+
+# Patterns, since a body is kept only in part and so may not parse. OpenRouter passes its provider's words on in `raw`.
+_MESSAGE = re.compile(r'"(?:message|error|detail|raw)"\s*:\s*("(?:[^"\\]|\\.)+")', re.IGNORECASE)
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 
@@ -87,6 +94,22 @@ def server_for(provider: str, settings: Settings) -> Server:
     row = model_providers()[provider]
     url = endpoint(settings.variable(row.url_variable) or _shipped_url(provider, row, settings))
     return Server(provider, row, url.removesuffix(row.path) + row.path, SecretStr(settings.variable(row.key_variable)))
+
+
+def own_words(body: str, key: str) -> str:
+    """The messages in a JSON error. A word that holds the start or the end of the key is left out."""
+    messages = []
+    for quoted in _MESSAGE.findall(body):
+        with suppress(ValueError):
+            messages.append(json.loads(quoted, strict=False))
+    words = " ".join(dict.fromkeys(messages)).split()
+    if len(key) >= SHORTEST_REAL_KEY:
+        ends = (key[:SHORTEST_REAL_KEY], key[-SHORTEST_REAL_KEY:], f"*{key[-4:]}")
+        words = ["[key]" if any(end in word for end in ends) else word for word in words]
+    elif key:
+        words = [re.sub(rf"\b{re.escape(key)}\b", "[key]", word) for word in words]
+    text = "".join(filter(str.isprintable, " ".join(words)))
+    return text if len(text) <= MAX_MESSAGE_CHARACTERS else f"{text[:MAX_MESSAGE_CHARACTERS]}…"
 
 
 def _shipped_url(provider: str, row: Provider, settings: Settings) -> str:

@@ -10,9 +10,9 @@ from pydantic import AliasChoices, Field
 
 from connectors.errors import ChangedShape
 from connectors.lookup import Answer, Connector, Family, Key, Options, Rate, Record, Service, Shape, joined
-from connectors.lookup.record import Value
+from connectors.lookup.queries import checked_name
+from connectors.lookup.results import Value
 from connectors.records._registers import as_candidate, bears_name, if_present, in_words, with_company
-from connectors.records._searching import checked_name
 from shoeleather.rules.registers.lines import COMPANIES_HOUSE, THROUGH_A_TRUST, Label, uk_number
 
 _KEY = "COMPANIES_HOUSE_API_KEY"

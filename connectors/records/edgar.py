@@ -7,9 +7,9 @@ from urllib.parse import quote
 from pydantic import Field
 
 from connectors.errors import Unavailable
-from connectors.http.identity import plain_contact
+from connectors.http.politeness import plain_contact
 from connectors.lookup import Connector, Family, Listing, Options, Rate, Record, Service, Shape, Words
-from connectors.records._searching import name_phrase
+from connectors.lookup.queries import name_phrase
 
 _INDEX_BEGINS = date(2001, 1, 1)
 

@@ -6,8 +6,7 @@ from datetime import date
 from pydantic import Field
 
 from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, Words, keywords, plain
-from connectors.lookup.keywords import with_names_quoted
-from connectors.records._searching import name_phrase
+from connectors.lookup.queries import name_phrase, with_names_quoted
 from shoeleather.text.terms import has_legal_form
 
 

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from connectors.errors import ChangedShape
 from connectors.lookup import Connector, Family, Options, Record, Service, Shape, joined, per_minute
-from connectors.lookup.record import Value
+from connectors.lookup.queries import bare_name
+from connectors.lookup.results import Value
 from connectors.records._registers import as_candidate, bears_name, if_present, in_words, with_company
-from connectors.records._searching import bare_name
 from shoeleather.rules.registers.lines import COMPANIES_HOUSE, Label
 
 _LEI = r"[A-Z0-9]{18}\d\d"

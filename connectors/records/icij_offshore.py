@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from urllib.parse import quote
 
 from connectors.lookup import Connector, Family, Options, Record, Service, Shape
+from connectors.lookup.queries import checked_name
 from connectors.records._screening import Candidate, Searched, best_name, is_alike, screened
-from connectors.records._searching import checked_name
 
 _LIST = "ICIJ Offshore Leaks"
 _MOST = 25  # of each kind

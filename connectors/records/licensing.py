@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 from connectors.errors import ChangedShape, Unavailable
 from connectors.lookup import Answer, Connector, Family, Listing, Options, Original, Record, Service, has_name, plain
-from connectors.records._us_dates import in_iso
+from connectors.lookup.results import in_iso
 from shoeleather.text.terms import without_legal_form
 
 if TYPE_CHECKING:

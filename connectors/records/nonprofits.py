@@ -8,7 +8,7 @@ from pydantic import Field
 
 from connectors.errors import Unavailable
 from connectors.lookup import Connector, Family, Listing, Options, Record, Service, Shape, dollars, joined
-from connectors.records._searching import bare_name
+from connectors.lookup.queries import bare_name
 
 
 class _Options(Options):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from pydantic import Field
 
 from connectors.lookup import Connector, Family, Key, Listing, Options, Record, Service, Shape, every
-from connectors.records._searching import bare_name
+from connectors.lookup.queries import bare_name
 from shoeleather.text.name_matching import Grade, compare_names
 
 _IN_FULL = 3  # a plan may allow only 200 requests a month

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from connectors.errors import ChangedShape
 from connectors.lookup import Connector, Family, Key, Record, Service, Shape
+from connectors.lookup.queries import checked_name
 from connectors.records._screening import BornOptions, Candidate, Searched, best_name, screened
-from connectors.records._searching import checked_name
 
 _LIST = "OpenSanctions"
 _MOST = 50

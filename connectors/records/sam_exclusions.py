@@ -8,8 +8,8 @@ from slugify import slugify
 
 from connectors.errors import ChangedShape
 from connectors.lookup import Connector, Family, Key, Options, Record, Service, Shape, joined
+from connectors.lookup.queries import bare_name, checked_name
 from connectors.records._screening import Candidate, Searched, best_name, is_alike, screened
-from connectors.records._searching import bare_name, checked_name
 
 _LIST = "SAM.gov exclusions"
 _PAGE_SIZE = 10  # the most that it allows

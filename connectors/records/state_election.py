@@ -14,7 +14,7 @@ from pydantic import Field
 
 from connectors.errors import Unavailable
 from connectors.lookup import Connector, Family, Lead, Options, Original, Record, Service, has_name, site_search
-from connectors.records._us_dates import in_iso
+from connectors.lookup.results import in_iso
 from shoeleather.text.terms import words
 from shoeleather.text.us_states import STATE_CODES
 

@@ -1,6 +1,5 @@
 """The connectors that search the web. Their hits are leads to read, never evidence."""
 
-from connectors.http.domains import is_excluded, is_within
 from connectors.search import brave, duckduckgo, exa, jina, keenable, searxng, serpapi, serper, tavily, wikipedia
 
 # In the order in which they are tried when the user names none.
@@ -8,5 +7,3 @@ PROVIDERS = {
     module.SPEC.name: module.SPEC
     for module in (searxng, brave, tavily, serper, serpapi, jina, keenable, exa, duckduckgo, wikipedia)
 }
-
-__all__ = ["PROVIDERS", "is_excluded", "is_within"]

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from connectors.errors import ChangedShape
-from connectors.http.domains import is_excluded
+from connectors.http.urls import is_excluded
 from connectors.lookup import Connector, Family, Lead, Options, Service, Words
 
 # The fewest days that each can span.

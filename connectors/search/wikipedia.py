@@ -2,10 +2,9 @@
 
 from urllib.parse import quote, urljoin
 
-from connectors.archives import _wikimedia
 from connectors.errors import ChangedShape
 from connectors.http import without_credentials
-from connectors.lookup import Lead, Service, Shape
+from connectors.lookup import Lead, Service, Shape, mediawiki
 from connectors.search._web import WebOptions, leads, provider
 
 _MAX_LIMIT = 500
@@ -17,7 +16,7 @@ class _Page(Shape):
 
 class _Query(Shape):
     search: list[_Page]
-    searchinfo: _wikimedia.Totals | None = None
+    searchinfo: mediawiki.Totals | None = None
 
 
 class _Response(Shape):
@@ -26,7 +25,7 @@ class _Response(Shape):
 
 def search(service: Service, query: str, options: WebOptions) -> list[Lead]:
     params = {"action": "query", "list": "search", "srsearch": query, "srlimit": min(service.limit, _MAX_LIMIT)}
-    found = _wikimedia.ask(service, params, _Response, path="").query
+    found = mediawiki.ask(service, params, _Response, path="").query
     if not found.search and (not found.searchinfo or found.searchinfo.totalhits):
         raise ChangedShape("Wikipedia's answer held neither results nor a count of none.")
     wiki = urljoin(without_credentials(service.access.endpoint()), "/wiki/")
@@ -41,7 +40,7 @@ SPEC = provider(
     description="Articles of the English Wikipedia",
     tested="recorded",
     search=search,
-    rates=_wikimedia.RATES,
-    identified_rates=_wikimedia.IDENTIFIED_RATES,
-    rate_group=_wikimedia.RATE_GROUP,
+    rates=mediawiki.RATES,
+    identified_rates=mediawiki.IDENTIFIED_RATES,
+    rate_group=mediawiki.RATE_GROUP,
 )

@@ -15,7 +15,7 @@ from connectors.models.gate import Gate
 from connectors.models.replies import Replies
 from interfaces.cli.options import JobOptions
 from interfaces.cli.output import note
-from prompts.assistant import Assistant
+from prompts.steps import Assistant
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.ownership import Party

@@ -63,7 +63,7 @@ def _set_up() -> None:
 
 
 def _ask_contact(settings: Settings) -> None:
-    from connectors.http.identity import plain_contact
+    from connectors.http.politeness import plain_contact
     from interfaces.services.setup import try_search
 
     note("1. A contact")

@@ -13,16 +13,16 @@ from pydantic import BaseModel, StrictFloat, StrictInt, StrictStr, ValidationErr
 
 from connectors.errors import Unavailable, Unreadable
 from connectors.http import HttpClient
-from connectors.models.choosing import choose_models
 from connectors.models.cross_encoders import Entailment
 from connectors.models.gate import Gate
 from connectors.models.replies import Replies
+from connectors.models.selection import choose_models
 from connectors.readers import read_document
 from connectors.readers.base import clean
 from connectors.readers.decoding import decode
-from prompts.asking import STEP_TIERS
-from prompts.assistant import Assistant
-from prompts.probing import Probes
+from prompts.asker import STEP_TIERS
+from prompts.probes import Probes
+from prompts.steps import Assistant
 from shoeleather.brief import Brief
 from shoeleather.errors import Say, ShoeleatherError, UsageError
 from shoeleather.records import Quote

@@ -11,21 +11,21 @@ from typing import Literal
 
 import apsw
 
-from connectors.browser_finding import find_browser
+from connectors.browser import find_browser
 from connectors.errors import ConnectorError
 from connectors.http import HttpClient, without_credentials
-from connectors.http.identity import SET_CONTACT
-from connectors.lookup.access import Access
+from connectors.http.politeness import SET_CONTACT
 from connectors.lookup.discovery import discover
 from connectors.lookup.runner import look_up
-from connectors.models.choosing import choose_models
+from connectors.lookup.spec import Access
 from connectors.models.cross_encoders import Entailment, Reader, Reranker
+from connectors.models.embeddings import load_encoder
 from connectors.models.gate import Gate, ModelFailed
-from connectors.models.loading import load_encoder
+from connectors.models.protocol import ChatRequest
 from connectors.models.replies import Replies
-from connectors.models.wire import ChatRequest
+from connectors.models.selection import choose_models
 from connectors.notifier import Notifier
-from prompts.probing import ABILITIES, Probes
+from prompts.probes import ABILITIES, Probes
 from shoeleather.errors import ConfigError, ShoeleatherError
 from shoeleather.settings import Settings, load_settings
 from shoeleather.settings.models import CHAT_TIERS, Model, Tier

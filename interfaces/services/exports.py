@@ -106,7 +106,7 @@ def _writer(job: SharedJob, settings: Settings, kind: ExportKind, table: str, ti
     """Each kind imports what only it needs, which is slow to load."""
     match kind:
         case "zip":
-            from connectors.timestamping import request_timestamp
+            from connectors.timestamp_authority import request_timestamp
             from tasks.publishing import web_report
 
             stamp = partial(request_timestamp, settings) if timestamp else None
@@ -123,7 +123,7 @@ def _writer(job: SharedJob, settings: Settings, kind: ExportKind, table: str, ti
 
             content = word_document(job)
         case "pdf":
-            from connectors.printing import print_to_pdf
+            from connectors.browser.printing import print_to_pdf
 
             # The pictures of pages belong to the receipts, which are not printed.
             content = print_to_pdf(WebReport(job, paint=lambda *_: {}).render(), settings.browser)

@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from connectors.http import HttpClient
 from connectors.lookup import Connector, Family
-from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover, find_connector
 from connectors.lookup.runner import look_up
+from connectors.lookup.spec import Access
 from connectors.search import PROVIDERS
 from shoeleather.brief import Brief
 from shoeleather.records import Outcome

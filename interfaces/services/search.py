@@ -121,7 +121,7 @@ def _embeddings(settings: Settings, catalogue: Catalogue, wanted: bool, say: Say
     if not model:
         yield None
         return
-    from connectors.models.loading import load_local_encoder  # slow to import
+    from connectors.models.embeddings import load_local_encoder  # slow to import
 
     model = load_tiers("embedded")[Tier.EMBEDDINGS] if model.on_a_server else model
     with closing(VectorStore(settings.data_dir / "vectors", model.label)) as store:

@@ -11,10 +11,10 @@ from pydantic import BaseModel, SecretStr
 
 from connectors.http import HttpClient
 from connectors.lookup.discovery import discover
-from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate, ModelFailed
+from connectors.models.protocol import ChatRequest
 from connectors.models.replies import Replies
-from connectors.models.wire import ChatRequest
+from connectors.models.selection import choose_models
 from interfaces.services.lookups import BUDGET_USD, probe
 from shoeleather.errors import ShoeleatherError
 from shoeleather.settings import Settings

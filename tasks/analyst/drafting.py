@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from prompts.analysing import Draft, PageDraft
-from prompts.asking import Asker, numbered
+from prompts.asker import Asker, numbered
 from prompts.modules import Attempt, Signature, WriteCheckRepair, Written
+from prompts.signatures import Draft, PageDraft
 from shoeleather.records import Check
 from shoeleather.rules.checks.claims import Cited, Claim
 from shoeleather.text.document import Document

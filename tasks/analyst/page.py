@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from prompts.analysing import Conclude, Decided, PageDraft
-from prompts.asking import numbered
+from prompts.asker import numbered
+from prompts.signatures import Conclude, Decided, PageDraft
 from shoeleather.records import Finding, Part
 from shoeleather.records.evidence import failures
 from shoeleather.records.reports import Hypothesis

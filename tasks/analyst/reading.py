@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from prompts.analysing import Pick
-from prompts.asking import Asker
+from prompts.asker import Asker
 from prompts.modules import Read
+from prompts.signatures import Pick
 from shoeleather.records import QuestionStatus
 from shoeleather.store.index import Passage
 from shoeleather.text.name_matching import Grade, compare_names, has_name

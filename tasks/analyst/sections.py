@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from connectors.models.gate import estimate_tokens
-from prompts import investigating
-from prompts.analysing import Draft, SectionDraft, Write
-from prompts.asking import numbered
+from prompts import steps as investigating
+from prompts.asker import numbered
+from prompts.signatures import Draft, SectionDraft, Write
 from shoeleather.records import QuestionStatus
 from shoeleather.records.reports import Scores
 from tasks.analyst.drafting import Desk, is_trusted, line_of, points_of, record_of

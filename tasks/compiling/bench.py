@@ -7,13 +7,12 @@ from pathlib import Path
 
 from connectors.errors import Unavailable
 from connectors.http import HttpClient
-from connectors.models.choosing import choose_models
 from connectors.models.cross_encoders import Entailment
-from connectors.models.embeddings import Embeddings
+from connectors.models.embeddings import Embeddings, load_encoder
 from connectors.models.gate import Gate
-from connectors.models.loading import load_encoder
 from connectors.models.replies import Replies
-from prompts.asking import STEP_TIERS
+from connectors.models.selection import choose_models
+from prompts.asker import STEP_TIERS
 from prompts.examples import Example, load_examples
 from shoeleather.errors import UsageError
 from shoeleather.settings import Settings

@@ -6,8 +6,7 @@ from functools import partial
 from itertools import accumulate
 
 from connectors.models.embeddings import Embeddings
-from prompts.analysing import Draft, Mended, Notes, Page, PageDraft, Pick, Repair, SectionDraft, Sections
-from prompts.asking import numbered
+from prompts.asker import numbered
 from prompts.examples import (
     ConcludeExample,
     Example,
@@ -18,10 +17,22 @@ from prompts.examples import (
     SelectExample,
     WriteExample,
 )
-from prompts.judging import Exhibit, Ruling, Submission, judge_inputs, ruling_on
+from prompts.judge import Exhibit, Submission, judge_inputs, ruling_on
 from prompts.modules import MOST_ITEMS, Attempt, Read, Signature, Step, WriteCheckRepair, problems
-from prompts.optimizing import Case, Mark
-from prompts.signatures import PlannedQuestion
+from prompts.optimisers import Case, Mark
+from prompts.signatures import (
+    Draft,
+    Mended,
+    Notes,
+    Page,
+    PageDraft,
+    Pick,
+    PlannedQuestion,
+    Repair,
+    Ruling,
+    SectionDraft,
+    Sections,
+)
 from shoeleather.records import Check, Origin, Source
 from shoeleather.records.evidence import failures
 from shoeleather.rules.checks.claims import Cited, Claim

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from prompts.analysing import PageDraft, Pick
 from prompts.modules import Attempt
-from prompts.optimizing import Mark
+from prompts.optimisers import Mark
+from prompts.signatures import PageDraft, Pick
 from shoeleather.rules.checks import omitted_figures
 from shoeleather.text.terms import terms
 from tasks.vetting import Rejection, one_line, vet_label

@@ -8,7 +8,7 @@ from statistics import mean
 from connectors.models.gate import ModelFailed, NotAsked, ReplyCutOff
 from prompts.engine import ReplyMalformed
 from prompts.examples import Example, split
-from prompts.optimizing import Case, Pupil
+from prompts.optimisers import Case, Pupil
 from prompts.programs import SIGNATURES, Decision, Program, Prompt, Scores, program_file, signature_hash
 from shoeleather.errors import BudgetSpent
 from shoeleather.store.files import write_record

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from prompts import investigating
-from prompts.assistant import Assistant
+from prompts import steps as investigating
+from prompts.steps import Assistant
 from tasks.answer.evidence import Evidence
 from tasks.answer.library import Library
 from tasks.answer.specific import answer

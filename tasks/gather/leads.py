@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from prompts.assistant import Assistant
+from prompts.steps import Assistant
 from shoeleather.records import QuestionStatus
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, terms, words

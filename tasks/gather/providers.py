@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from connectors.lookup import Connector
-from connectors.lookup.access import Access
+from connectors.lookup.spec import Access
 from connectors.search import PROVIDERS
 from shoeleather.brief import Brief
 from shoeleather.errors import ConfigError

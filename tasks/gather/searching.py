@@ -7,11 +7,12 @@ from math import ceil
 from pydantic import BaseModel
 
 from connectors.http import HttpClient, without_credentials
+from connectors.http.urls import is_excluded, is_within
 from connectors.lookup import Connector, Lead
-from connectors.lookup.access import Access
-from connectors.lookup.breaker import Breaker
-from connectors.lookup.runner import Result, look_up
-from connectors.search import is_excluded, is_within
+from connectors.lookup.limits import Breaker
+from connectors.lookup.results import Result
+from connectors.lookup.runner import look_up
+from connectors.lookup.spec import Access
 from shoeleather.brief import Brief
 from shoeleather.records import ONE_SITE, Attempt, Outcome
 from shoeleather.settings import Settings

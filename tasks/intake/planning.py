@@ -8,8 +8,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from connectors.models.embeddings import Embeddings
-from prompts import investigating
-from prompts.assistant import Assistant
+from prompts import steps as investigating
+from prompts.steps import Assistant
 from shoeleather.brief import Brief
 from shoeleather.records.reports import Hypothesis
 from shoeleather.settings.playbooks import Playbook, Topic

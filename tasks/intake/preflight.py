@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from connectors.errors import Unavailable
 from connectors.http.client import HttpClient, OnRequest
-from connectors.models.choosing import choose_models, cloud_models, confirm_models
+from connectors.models.selection import choose_models, cloud_models, confirm_models
 from connectors.notifier import Notifier
 from shoeleather.brief import Brief, bucket_url
 from shoeleather.errors import ConfigError, UsageError

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from connectors.lookup import Connector, has_name
-from connectors.lookup.access import Access
-from prompts import investigating
-from prompts.assistant import Assistant
+from connectors.lookup.spec import Access
+from prompts import steps as investigating
+from prompts.signatures import Choice
+from prompts.steps import Assistant
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.ownership import Ownership
@@ -115,7 +116,7 @@ def _described(spec: Connector) -> str:
 
 
 def _vetted(
-    choice: investigating.Choice,
+    choice: Choice,
     specs: Mapping[str, Connector],
     questions: Sequence[Inquiry],
     known: list[str],

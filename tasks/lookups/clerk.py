@@ -7,11 +7,12 @@ from textwrap import shorten
 from pydantic import BaseModel
 
 from connectors.http import HttpClient, without_credentials
+from connectors.http.urls import is_excluded
 from connectors.lookup import Record, has_name
-from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover, find_connector
-from connectors.lookup.runner import Result, look_up
-from connectors.search import is_excluded
+from connectors.lookup.results import Result
+from connectors.lookup.runner import look_up
+from connectors.lookup.spec import Access
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import Attempt, LookupFacts, Origin, Outcome

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from connectors.http.urls import is_excluded
 from connectors.lookup import Connector
-from connectors.lookup.access import Access
 from connectors.lookup.discovery import discover, find_connector
-from connectors.search import PROVIDERS, is_excluded
+from connectors.lookup.spec import Access
+from connectors.search import PROVIDERS
 from shoeleather.brief import Brief
 from shoeleather.errors import ConfigError, UsageError
 from shoeleather.settings import Settings, load_settings

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
-from connectors.search import is_excluded
+from connectors.http.urls import is_excluded
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import CORPUS, EarlierJob, Origin
 from shoeleather.report.render import render

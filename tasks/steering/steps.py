@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from prompts.steering import Move, next_move
+from prompts.signatures import Move
+from prompts.steps import next_move
 from shoeleather.records import Attempt, Origin
 from shoeleather.text.plurals import counted
 from shoeleather.text.terms import terms

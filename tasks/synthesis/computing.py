@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from prompts.asking import Asker
-from prompts.calculating import STEP, Proposal, propose
+from prompts.asker import Asker
+from prompts.signatures import Proposal
+from prompts.steps import CALCULATE as STEP
+from prompts.steps import propose
 from shoeleather.records import Calculation, Check, Finding, Operand
 from shoeleather.records.evidence import failures
 from shoeleather.rules.calculations.amounts import Amount, find_amounts

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from prompts.assistant import Assistant
+from prompts.steps import Assistant
 from shoeleather.records import Translation
 from shoeleather.rules.checks.translated import figures_not_in
 from shoeleather.text.terms import is_latin

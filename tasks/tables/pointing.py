@@ -2,9 +2,9 @@
 
 import re
 
-from prompts import investigating
-from prompts.assistant import Assistant
-from prompts.judging import supports
+from prompts import steps as investigating
+from prompts.judge import supports
+from prompts.steps import Assistant
 from shoeleather.records.evidence import failures
 from shoeleather.records.printable import plain
 from shoeleather.rules.checks import check_statement

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from connectors.http import HttpClient
-from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate
 from connectors.models.replies import Replies
+from connectors.models.selection import choose_models
 from connectors.readers import read_document
-from prompts.assistant import Assistant
+from prompts.steps import Assistant
 from shoeleather.records import Finding, Quote, Statement
 from shoeleather.rules.calculations import shown
 from shoeleather.rules.calculations.rechecking import calculation_faults

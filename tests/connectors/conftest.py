@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from connectors.http import HttpClient, pacing
-from connectors.lookup import rates
+from connectors.http import HttpClient, politeness
+from connectors.lookup import limits
 from connectors.lookup.runner import look_up
 from connectors.search import PROVIDERS
 from shoeleather.store.ledger import Ledger
@@ -29,9 +29,9 @@ class Clock:
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(pacing, "monotonic", lambda: clock.now)
-    monkeypatch.setattr(rates, "time", lambda: clock.now)
-    monkeypatch.setattr(pacing, "sleep", clock.sleep)
+    monkeypatch.setattr(politeness, "monotonic", lambda: clock.now)
+    monkeypatch.setattr(limits, "time", lambda: clock.now)
+    monkeypatch.setattr(politeness, "sleep", clock.sleep)
     return clock
 
 

@@ -9,9 +9,7 @@ import httpx
 import psutil
 import pytest
 
-from connectors import browser_finding, browser_requests, browser_visit
-from connectors.browser import Browser
-from connectors.browser_finding import find_browser
+from connectors.browser import Browser, find_browser
 from connectors.errors import Blocked, Unavailable, Unreadable
 from connectors.http import HttpClient, Page
 from connectors.readers import read_document
@@ -157,8 +155,8 @@ def test_the_browser_reaches_nothing_that_is_not_allowed(site):
 
 
 def test_a_failure_is_an_error_and_never_content(site, monkeypatch):
-    monkeypatch.setattr(browser_requests, "MAX_REQUESTS", 5)
-    monkeypatch.setattr(browser_visit, "_WAIT_FOR_TIMERS", 0)
+    monkeypatch.setattr("connectors.browser.visit.MAX_REQUESTS", 5)
+    monkeypatch.setattr("connectors.browser.visit._WAIT_FOR_TIMERS", 0)
     challenge = Reply("<html><script>window._cf_chl_opt = {}</script>")
     site.pages |= {"/big": Reply(bytes(300_000)), "/wall": challenge, "/ok": Reply("")}
 
@@ -242,7 +240,7 @@ def test_the_setting_comes_first_then_the_path_then_playwrights_newest(tmp_path,
         program.touch(0o755)
         return str(program)
 
-    monkeypatch.setattr(browser_finding, "_MAC_APPS", ())
+    monkeypatch.setattr("connectors.browser._MAC_APPS", ())
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
     assert find_browser(None) is None

@@ -12,7 +12,7 @@ import trustme
 from connectors.errors import Blocked, NeedsKey, Unavailable, Unreadable
 from connectors.http import HttpClient, Page
 from connectors.http import client as client_module
-from connectors.http.redirects import Hop
+from connectors.http.client import Hop
 from tests.loopback import Reply, serve
 
 

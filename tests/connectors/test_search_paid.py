@@ -4,7 +4,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from connectors.search import PROVIDERS, is_excluded
+from connectors.http.urls import is_excluded
+from connectors.search import PROVIDERS
 from shoeleather.store.ledger import read_entries
 from tests.connectors.conftest import KEY
 from tests.loopback import HangUp, Reply

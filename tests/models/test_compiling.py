@@ -8,12 +8,12 @@ import pytest
 
 from connectors.models.gate import estimate_tokens
 from interfaces.services.tuning import undo_compile
-from prompts.assistant import Assistant
 from prompts.examples import load_examples, split
-from prompts.judging import supports
+from prompts.judge import supports
 from prompts.modules import Read
-from prompts.optimizing import Mark
+from prompts.optimisers import Mark
 from prompts.programs import Scores
+from prompts.steps import Assistant
 from shoeleather.records import now
 from shoeleather.settings.models import Tier
 from tasks.checking import Checker

@@ -5,8 +5,9 @@ from contextlib import ExitStack
 import pytest
 
 from connectors.errors import Unavailable
-from connectors.models.cross_encoders import Entailment, has_extra
-from connectors.models.pretrained import SentenceEncoder
+from connectors.models.cross_encoders import Entailment
+from connectors.models.embeddings import SentenceEncoder
+from connectors.models.local import has_extra
 from shoeleather.rules.checks.claims import Cited, Claim
 from tasks.checking import Checker
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from prompts.analysing import Pick, SectionDraft, Sections
 from prompts.examples import WriteExample, load_examples, read_examples, split
+from prompts.signatures import Pick, SectionDraft, Sections
 from shoeleather.errors import UsageError
 from tasks.checking import Checker
 from tasks.compiling.cases import case_of

@@ -4,13 +4,13 @@ import pytest
 import yaml
 
 from connectors.http import HttpClient
-from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate, ModelFailed, NotAsked, estimate_tokens
+from connectors.models.protocol import ChatRequest
 from connectors.models.replies import Replies
+from connectors.models.selection import choose_models
 from connectors.models.servers import ModelUnusable
-from connectors.models.wire import ChatRequest
-from prompts.assistant import Assistant
-from prompts.judging import supports
+from prompts.judge import supports
+from prompts.steps import Assistant
 from shoeleather.settings.models import Tier
 from shoeleather.store.ledger import Ledger
 from tests.loopback import HangUp, Reply, serve

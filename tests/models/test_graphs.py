@@ -2,6 +2,9 @@
 
 import json
 import math
+import os
+import threading
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from safetensors.numpy import load_file
 
 from connectors.errors import Unavailable
 from connectors.models.cross_encoders import Reader, Reranker
+from connectors.models.local import map_on_threads, set_model_threads
 from connectors.models.onnx import Network, model_file
 
 QUESTION = "Who won the dredging contract?"
@@ -80,6 +84,27 @@ def test_the_entailment_graph_agrees_with_pytorch(premise, statement, by_pytorch
 def test_a_score_does_not_depend_on_the_other_texts(reranker, tmp_path):
     with closing(Reranker(reranker.name, tmp_path)) as other:
         assert other.relevance(QUESTION, TEXTS[:1]) == reranker.relevance(QUESTION, TEXTS)[:1]
+
+
+def test_a_process_can_keep_to_one_thread_and_gets_the_same_scores(reranker):
+    usual = reranker.load()([(QUESTION, text) for text in TEXTS])
+    set_model_threads(1)
+    try:
+        assert reranker.load()([(QUESTION, text) for text in TEXTS]) == usual
+        assert len(set(map_on_threads(lambda _: time.sleep(0.01) or threading.get_ident(), range(4)))) == 1
+    finally:
+        set_model_threads(os.cpu_count())
+
+
+def test_a_graph_whose_weights_were_deleted_is_made_again(reranker, tmp_path, monkeypatch):
+    monkeypatch.setattr("connectors.models.onnx.cached_assets_path", lambda *_: tmp_path)
+    first = Network(reranker.name)
+    tokens = first.tokenizer.encode(QUESTION, TEXTS[0])
+    expected = first.logits(tokens).tolist()
+    del first  # Windows cannot delete a file that is mapped
+    [weights] = tmp_path.glob("*.weights")
+    weights.unlink()
+    assert Network(reranker.name).logits(tokens).tolist() == expected
 
 
 def test_the_reader_reaches_the_end_of_a_long_text(reader):

@@ -8,13 +8,13 @@ import pytest
 import yaml
 
 from connectors.http import HttpClient
-from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate
+from connectors.models.protocol import ChatRequest
 from connectors.models.replies import Replies
-from connectors.models.wire import ChatRequest
+from connectors.models.selection import choose_models
 from interfaces.services.doctor import diagnose
-from prompts.asking import STEP_TIERS, Asker
-from prompts.probing import Probes
+from prompts.asker import STEP_TIERS, Asker
+from prompts.probes import Probes
 from prompts.programs import SIGNATURES, Program, Prompt, Scores, program_file, signature_hash
 from shoeleather.settings.models import Tier
 from shoeleather.store.files import write_record

@@ -9,14 +9,14 @@ import httpx
 import pytest
 
 from connectors.http import HttpClient
-from connectors.models import choosing
+from connectors.models import selection
 from connectors.models.catalogue import catalogued, price_now
-from connectors.models.choosing import choose_models
 from connectors.models.gate import Gate, ModelFailed
+from connectors.models.protocol import ChatRequest
 from connectors.models.replies import Replies
+from connectors.models.selection import choose_models
 from connectors.models.servers import ModelUnusable, server_for
-from connectors.models.wire import ChatRequest
-from prompts.assistant import Assistant
+from prompts.steps import Assistant
 from shoeleather.settings.models import Tier, load_tiers, model_providers
 from shoeleather.store.ledger import Ledger
 from tests.loopback import Reply, serve
@@ -176,7 +176,7 @@ def test_a_name_that_the_provider_takes_is_not_refused(gate_to, label, listed):
     ],
 )
 def test_an_unlisted_or_retired_model_is_refused_though_it_has_a_price(gate_to, monkeypatch, label, listed, message):
-    monkeypatch.setattr(choosing, "now", lambda: datetime(2026, 12, 30, tzinfo=UTC))
+    monkeypatch.setattr(selection, "now", lambda: datetime(2026, 12, 30, tzinfo=UTC))
     with pytest.raises(ModelUnusable, match=message), gate_to(label, None, listing(listed)):
         pass
 

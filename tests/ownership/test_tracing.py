@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from connectors.http import HttpClient, pacing
+from connectors.http import HttpClient, politeness
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.runner import look_up
 from interfaces.cli import interview
@@ -34,8 +34,8 @@ KEY = "COMPANIES_HOUSE_API_KEY"
 
 @pytest.fixture
 def registers(monkeypatch):
-    monkeypatch.setattr(pacing, "sleep", lambda *_: None)
-    monkeypatch.setattr(pacing.Pacer, "hold", lambda *_: None)
+    monkeypatch.setattr(politeness, "sleep", lambda *_: None)
+    monkeypatch.setattr(politeness.Pacer, "hold", lambda *_: None)
     registers = Registers()
     with serve(registers) as registers.server:
         yield registers

@@ -1,6 +1,6 @@
 import pytest
 
-from connectors.http import HttpClient, pacing
+from connectors.http import HttpClient, politeness
 from connectors.lookup.runner import look_up
 from connectors.search import PROVIDERS
 from shoeleather.settings.environment import settings_among
@@ -11,9 +11,9 @@ from tests.records.replay import variables_for
 @pytest.fixture(autouse=True)
 def no_waits(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(pacing, "monotonic", lambda: now[0])
-    monkeypatch.setattr(pacing, "sleep", lambda _, seconds: now.__setitem__(0, now[0] + seconds))
-    monkeypatch.setattr(pacing.Pacer, "hold", lambda *_: None)
+    monkeypatch.setattr(politeness, "monotonic", lambda: now[0])
+    monkeypatch.setattr(politeness, "sleep", lambda _, seconds: now.__setitem__(0, now[0] + seconds))
+    monkeypatch.setattr(politeness.Pacer, "hold", lambda *_: None)
 
 
 @pytest.fixture(scope="module")

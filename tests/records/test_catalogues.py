@@ -6,7 +6,7 @@ import re
 import pytest
 
 from connectors.archives import wikidata
-from connectors.archives._wikidata_statements import Term, statement_lines
+from connectors.archives.wikidata import Term, statement_lines
 from connectors.lookup.discovery import find_connector
 from shoeleather.errors import UsageError
 from tests.loopback import Reply

@@ -7,8 +7,8 @@ import pytest
 
 from connectors.lookup import Answer, Original, Record
 from connectors.lookup.discovery import find_connector
-from connectors.records._court_cases import Docket
-from connectors.records._searching import name_phrase
+from connectors.lookup.queries import name_phrase
+from connectors.records.courtlistener import Docket
 from shoeleather.errors import UsageError
 from tests.loopback import Reply
 from tests.records.replay import SERVICES, cases_of

@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from connectors.http import HttpClient, pacing
-from connectors.lookup import Rate, per_day, rates
+from connectors.http import HttpClient, politeness
+from connectors.lookup import Rate, per_day
 from connectors.lookup.discovery import find_connector
-from connectors.lookup.scrubbing import scrubbed
+from connectors.lookup.limits import take_turn
+from connectors.lookup.service import scrubbed
 from shoeleather.store.ledger import Ledger
 from tests.loopback import Reply
 from tests.records.replay import cases_of
@@ -23,7 +24,7 @@ from tests.records.replay import cases_of
 SPEND_ALL = """
 import sys, threading, pathlib
 from connectors.errors import QuotaSpent
-from connectors.lookup.rates import per_day, take_turn
+from connectors.lookup.limits import per_day, take_turn
 try:
     while True:
         take_turn(pathlib.Path(sys.argv[1]), [per_day(40)], "It", threading.Event())
@@ -40,11 +41,11 @@ def test_a_daily_quota_holds_across_processes(tmp_path):
 
 
 def test_no_stretch_of_time_holds_more_than_any_rate(tmp_path, monkeypatch):
-    monkeypatch.setattr(rates, "time", pacing.monotonic)
+    monkeypatch.setattr("connectors.lookup.limits.time", politeness.monotonic)
     limits, times = [Rate(2, 1), Rate(5, 30)], []
     for _ in range(17):
-        rates.take_turn(tmp_path / "times.json", limits, "It", threading.Event())
-        times.append(pacing.monotonic())
+        take_turn(tmp_path / "times.json", limits, "It", threading.Event())
+        times.append(politeness.monotonic())
     for requests, seconds in limits:
         assert min(later - earlier for earlier, later in zip(times, times[requests:], strict=False)) == seconds
 

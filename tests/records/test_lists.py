@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from connectors.lookup.breaker import Breaker
 from connectors.lookup.discovery import find_connector
+from connectors.lookup.limits import Breaker
 from shoeleather.brief import Brief
 from tasks.lookups.clerk import Clerk
 from tasks.lookups.lookup import Lookup

@@ -9,6 +9,8 @@ import psutil
 import pytest
 
 from connectors.http import HttpClient
+from connectors.lookup import Family
+from connectors.lookup.discovery import connector_named, discover
 from interfaces.services.lookups import search_one
 from shoeleather.store.files import write_atomically
 from tests.harness import REPOSITORY, wait_for
@@ -43,3 +45,14 @@ def test_a_server_is_reached_by_its_url(configure, tmp_path):
             assert search_one(client, configure(), "desk", "Tarnwick", {}, 5).outcome == "found"
         finally:
             server.kill()
+
+
+def test_only_a_servers_name_needs_the_settings(configure, tmp_path, monkeypatch):
+    servers = {name: {"command": "archive", "tool": "find"} for name in ("desk", "edgar")}
+    write_atomically(tmp_path / "home" / "settings.yaml", json.dumps({"mcp_servers": servers}))
+    settings = configure()
+    monkeypatch.setattr("connectors.lookup.discovery.load_settings", lambda: pytest.fail("The settings were read."))
+    assert connector_named("edgar").family != Family.OWN
+    assert connector_named("desk", settings).family == Family.OWN
+    assert connector_named("drawer", settings) is None
+    assert "Another connector has that name" in discover(settings).problems["edgar"]

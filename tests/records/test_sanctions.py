@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.records import sanctions
-from connectors.records._names import alike, sound_of
+from connectors.records._screening import alike, sound_of
 from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
 from shoeleather.records import Source

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from connectors.lookup.answers import Original
-from connectors.lookup.record import Figure, Record
+from connectors.lookup.results import Figure, Record
 from shoeleather.records import Lead, Quote, Review, Source
 from shoeleather.records.evidence import Identity
 from shoeleather.records.jobs import ListMatch, Screening

@@ -13,7 +13,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 import shoeleather
-from connectors.browser_finding import find_browser
+from connectors.browser import find_browser
 from connectors.readers import members_of, read_document
 from connectors.readers.mail.outlook import Tag
 from interfaces.services.exports import export_job

@@ -9,7 +9,7 @@ import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
-from connectors.browser_finding import find_browser
+from connectors.browser import find_browser
 from connectors.readers.base import NO_AIDS
 from connectors.readers.page_pictures import pictures_of
 from interfaces.services.exports import export_job

@@ -13,8 +13,8 @@ from pydantic import Field
 
 from connectors.errors import ConnectorError, Unavailable
 from connectors.lookup import Answer, Connector, Family, Record, Service
+from connectors.lookup.queries import checked_name
 from connectors.records._screening import BornOptions, Searched, screened
-from connectors.records._searching import checked_name
 from connectors.records.sanctions.entries import Download
 from connectors.records.sanctions.eu import read_eu
 from connectors.records.sanctions.index import candidates_in, edition_of, odd_rows_with, record_of, write_index

@@ -12,8 +12,7 @@ from pydantic import BaseModel
 
 from connectors.errors import ChangedShape, Unavailable
 from connectors.lookup import Original, Record
-from connectors.records._names import alike, parts_near, parts_of, sound_of
-from connectors.records._screening import Candidate
+from connectors.records._screening import Candidate, alike, parts_near, parts_of, sound_of
 from connectors.records.sanctions.entries import Download, Entry
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import words

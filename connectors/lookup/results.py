@@ -1,9 +1,11 @@
-"""What a connector yields, and the text that quotes point into."""
+"""What a search gives: records and leads, the text that quotes point into, and how values are written in it."""
 
+import html
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from textwrap import shorten
 from typing import NamedTuple
@@ -12,6 +14,7 @@ from connectors.errors import ChangedShape
 from connectors.lookup.answers import Original
 from connectors.readers.base import clean, one_line
 from connectors.readers.composer import Composer
+from shoeleather.records import Outcome, Screening
 from shoeleather.text.blocks import CELL_SEPARATOR, Kind, Slot, Table
 from shoeleather.text.card import Card
 from shoeleather.text.composing import compose
@@ -19,6 +22,11 @@ from shoeleather.text.document import Document
 
 EXTRACTOR = "record 1"
 _MAX_SUBJECT = 120
+
+_BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|tr|h[1-6]|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
+_CELL_TAG = re.compile(r"</?(?:td|th|dt|dd|sup|sub)\b[^<>]*>", re.IGNORECASE)  # or two figures would run together
+_TAG = re.compile(r"</?[a-z][\w:-]*(?:\s[^<>]*)?/?>", re.IGNORECASE)
+
 
 Value = str | int | float | date | Sequence[str | None] | None
 
@@ -89,6 +97,60 @@ class Record:
             extension=self.original.extension,
             shortfalls=[self.shortfall] if self.shortfall else [],
         )
+
+
+@dataclass(frozen=True)
+class Result:
+    """What one search came to. Nothing in it holds a key."""
+
+    outcome: Outcome
+    detail: str
+    search_form: str  # where a person can repeat the search
+    records: list[Record] = field(default_factory=list)
+    leads: list[Lead] = field(default_factory=list)
+    responses: list[Original] = field(default_factory=list)  # whole, and also those that said "none"
+    has_failed: bool = False  # in whole or in part; a search that only reached its limit has not
+    screenings: list[Screening] = field(default_factory=list)
+
+    @property
+    def urls_to_read(self) -> list[str]:
+        urls = [*(record.document_url for record in self.records), *(lead.url for lead in self.leads)]
+        return list(dict.fromkeys(filter(None, urls)))
+
+
+WebSearch = Callable[[str, Sequence[str], int], Result]
+"""Is given the query, the sites to keep to, and a limit."""
+
+
+def dollars(amount: float | Decimal | str | None) -> str | None:
+    """Zero is an amount, and None is not."""
+    if amount is None or amount == "":
+        return None
+    exact = Decimal(str(amount))
+    places = 0 if exact == exact.to_integral_value() else 2
+    return f"{'-' if exact < 0 else ''}${abs(exact):,.{places}f}"
+
+
+def day_of(text: str | None) -> date | None:
+    """Reads the whole ISO date with which a text begins. A year alone is no date: give it as a fact."""
+    try:
+        return date.fromisoformat((text or "")[: 8 if (text or "")[:8].isdigit() else 10])
+    except ValueError:
+        return None
+
+
+def in_iso(day: str) -> str:
+    """Turns a US agency's MM/DD/YYYY, which a reader elsewhere would misread, into ISO. Any other text stays."""
+    return re.sub(r"^(\d\d)/(\d\d)/(\d{4})$", r"\3-\1-\2", day)
+
+
+def plain(markup: str | None) -> str:
+    """The text of a field that holds HTML. A whole page is for the job to read, as a `document_url`."""
+    return html.unescape(_TAG.sub("", _CELL_TAG.sub(" ", _BLOCK_TAG.sub("\n\n", markup or "")))).strip()
+
+
+def joined(*parts: str | None, by: str = ", ") -> str:
+    return by.join(filter(None, parts))
 
 
 def _cells(line: Mapping[str, Value]) -> list[str]:

@@ -8,8 +8,8 @@ from functools import partial
 import pymupdf
 from playwright.sync_api import Error, sync_playwright
 
-from connectors.browser_finding import find_browser
-from connectors.browser_process import launch_options
+from connectors.browser import find_browser
+from connectors.browser.chromium import launch_options
 from connectors.readers.pdf.reader import MUPDF
 from shoeleather.errors import ShoeleatherError
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
-from connectors.browser_visit import Visit
+from connectors.browser.visit import Visit
 from connectors.errors import ConnectorError, Unavailable
 from connectors.http import HttpClient, Page
 from shoeleather.errors import Aborted

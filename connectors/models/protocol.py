@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError, field_valid
 
 from connectors.errors import ChangedShape, ConnectorError, Unavailable
 from connectors.http import HttpClient
-from connectors.models.refusals import own_words
-from connectors.models.servers import Server
+from connectors.models.servers import Server, own_words
 from shoeleather.settings.models import Model, Provider
 
 # Some chat templates open the block in the prompt, so only its end is in the reply.

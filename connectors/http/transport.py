@@ -1,22 +1,24 @@
-"""One request and its answer, within limits of size and time.
+"""Sends one request and reads its answer, within limits of size and time.
 
 It drives httpx's transports, not its `Client`, which would keep cookies between sites and log every URL in full.
 """
 
 import os
 import re
+import socket
 import ssl
 import threading
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Any, Self
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
 import truststore
 
 from connectors.errors import Unavailable, Unreadable
-from connectors.http.deadline import Deadline
 from connectors.http.failures import ERROR_BODY_BYTES
 from connectors.http.urls import site
 from shoeleather.errors import Aborted
@@ -31,6 +33,8 @@ _MAY_NEVER_END = re.compile(r"\s*(?:$|text/(?!csv)|audio/|video/|multipart/)|.*(
 _EXTENSIONS_WITH_LENGTH = 44
 _EXTENSIONS_WITHOUT_LENGTH = 5
 
+_MIN_BYTES_A_SECOND = 5000
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -41,10 +45,74 @@ class Limits:
     connect: float = _MAX_CONNECT_SECONDS
 
 
-class Wire:
+class _Deadline:
+    """Shuts the exchange's socket when time is up, which also ends a handshake or headers that never finish.
+
+    httpx only limits each silence, so a dripping server never trips it.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self.expired = False
+        self._lock = threading.Lock()
+        self._sockets: list[socket.socket] = []
+        self._seconds = seconds
+        self._started = monotonic()
+        self._extensions = 0
+        self._received = 0
+        self._ended = threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._watch, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        with self._lock:
+            while self._sockets:
+                self._sockets.pop().close()
+
+    @property
+    def elapsed(self) -> float:
+        return monotonic() - self._started
+
+    def allow_extensions(self, count: int) -> None:
+        """The time is given again, up to `count` times, while data comes at a reasonable rate."""
+        self._extensions = count
+
+    def note_received(self, total_bytes: int) -> None:
+        self._received = total_bytes
+
+    def _watch(self) -> None:
+        extended = before = 0
+        while not self._ended.wait(self._seconds):
+            if extended >= self._extensions or self._received - before < _MIN_BYTES_A_SECOND * self._seconds:
+                self.expire()
+                return
+            extended, before = extended + 1, self._received
+
+    def trace(self, event: str, info: dict[str, Any]) -> None:
+        """For httpcore's `trace` extension."""
+        if event.endswith("connect_tcp.complete"):
+            with self._lock:
+                # A duplicate, because starting TLS detaches the original.
+                self._sockets.append(info["return_value"].get_extra_info("socket").dup())
+            if self.expired:
+                self.expire()
+
+    def expire(self) -> None:
+        with self._lock:
+            self.expired = True
+            for connection in self._sockets:
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+
+
+class Transport:
+    """Sends requests directly or through the proxy, and can hang up on all that are under way."""
+
     def __init__(self, transport: httpx.BaseTransport | None, aborted: threading.Event) -> None:
         self._aborted = aborted
-        self._under_way: set[Deadline] = set()
+        self._under_way: set[_Deadline] = set()
         self._proxies = {} if transport else getproxies()
         self._transports: dict[str | None, httpx.BaseTransport] = {None: transport} if transport else {}
         self._lock = threading.Lock()
@@ -78,7 +146,7 @@ class Wire:
     def _exchange(
         self, transport: httpx.BaseTransport, request: httpx.Request, target: httpx.URL, limits: Limits
     ) -> httpx.Response:
-        deadline = Deadline(limits.patience or limits.timeout * DEADLINE_IN_TIMEOUTS)
+        deadline = _Deadline(limits.patience or limits.timeout * DEADLINE_IN_TIMEOUTS)
         with self._lock:
             if self._aborted.is_set():
                 raise Aborted
@@ -119,7 +187,7 @@ def _trusted() -> ssl.SSLContext:
 
 
 def _exchange(
-    transport: httpx.BaseTransport, request: httpx.Request, target: httpx.URL, limits: Limits, deadline: Deadline
+    transport: httpx.BaseTransport, request: httpx.Request, target: httpx.URL, limits: Limits, deadline: _Deadline
 ) -> httpx.Response:
     def too_slow() -> Unavailable:
         message = f"{site(request.url)} had not finished answering after {deadline.elapsed:.0f} s."
@@ -161,7 +229,7 @@ def _extensions(response: httpx.Response) -> int:
     return 0 if _MAY_NEVER_END.match(response.headers.get("Content-Type", "")) else _EXTENSIONS_WITHOUT_LENGTH
 
 
-def _read(response: httpx.Response, limits: Limits, deadline: Deadline) -> bytes:
+def _read(response: httpx.Response, limits: Limits, deadline: _Deadline) -> bytes:
     if not response.is_success:
         limits = Limits(limits.timeout, ERROR_BODY_BYTES, truncate=True)
     # httpx inflates each chunk whole. One layer of gzip can grow it a thousandfold; other forms have no such bound.

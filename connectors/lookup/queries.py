@@ -1,13 +1,14 @@
-"""Turns a query into terms that no search language takes for operators."""
+"""Turns a query or a name into terms that no service's search language takes for operators."""
 
 import re
 import string
 from itertools import accumulate
 
 from connectors.errors import Unavailable
-from shoeleather.text.lexicon.capitals import LEGAL_FORMS
+from shoeleather.errors import UsageError
+from shoeleather.text.lexicon.capitals import LEGAL_FORMS, SAME_NAME
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import STOP_WORDS, has_legal_form, without_legal_form
+from shoeleather.text.terms import STOP_WORDS, has_legal_form, without_legal_form, words
 
 _OPERATORS = {"AND", "OR", "NOT", "ANDNOT"}
 
@@ -29,6 +30,28 @@ def with_names_quoted(query: str) -> str:
     """Makes each name of several words a phrase, or a service would find "Red" and "Arrow" pages apart."""
     parts = re.split(r'("[^"]+")', re.sub("[“”]", '"', query))
     return "".join(part if at % 2 else _quote_names(part) for at, part in enumerate(parts))
+
+
+def bare_name(name: str) -> str:
+    """For a field that holds names, where "The Boeing Company" may stand as "BOEING CO"."""
+    return re.sub(r"^the (?=\S)", "", without_legal_form(checked_name(name)), flags=re.IGNORECASE)
+
+
+def name_phrase(name: str) -> str:
+    """For running text, where a name of one word needs its legal form: "Target Corp" is not "target"."""
+    bare = bare_name(name)
+    if len(words(bare)) > 1:
+        return f'"{bare}"'
+    form = " ".join(words(name)).rpartition(" ")[2] if has_legal_form(checked_name(name)) else ""
+    spellings = [one.title() for short, long in SAME_NAME.items() if form in (short, long) for one in (short, long)]
+    return " OR ".join(f'"{bare} {spelling}"' for spelling in spellings) or f'"{checked_name(name)}"'
+
+
+def checked_name(name: str) -> str:
+    """Without the marks that would end a quoted phrase."""
+    if not words(name):
+        raise UsageError("A name to search for needs a letter or a digit.")
+    return " ".join(re.sub(r'["“”\\]', " ", name).split())
 
 
 def _quote_names(text: str) -> str:

@@ -12,7 +12,7 @@ import dspy
 from pydantic_core import to_jsonable_python
 
 from connectors.models.gate import Gate, ReplyCutOff
-from prompts.asking import STEP_TIERS
+from prompts.asker import STEP_TIERS
 from prompts.engine import ReplyMalformed, predict, prompt_tokens
 from prompts.modules import Step
 from prompts.programs import SIGNATURES, Prompt

@@ -207,7 +207,6 @@ class Probes:
     def _file(self, model: Model, ability: str) -> Path:
         """One name may be another model on another server, and a larger context leaves more room to think."""
         name = model.label.removesuffix(":latest")
-        key = sha256(f"{VERSION} {self._gate.address_of(model)} {name} {model.context}{model.reasoning_effort or ''}")[
-            :12
-        ]
+        setup = f"{VERSION} {self._gate.address_of(model)} {name} {model.context}{model.reasoning_effort or ''}"
+        key = sha256(setup)[:12]
         return self._folder / f"{slugify(name, max_length=60)}-{key}" / f"{ability}.json"

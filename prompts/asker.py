@@ -10,7 +10,7 @@ import dspy
 
 from connectors.models.gate import Gate, ModelFailed, NotAsked, estimate_tokens
 from prompts.engine import predict, prompt_tokens
-from prompts.probing import Probes
+from prompts.probes import Probes
 from prompts.programs import SIGNATURES, Program, program_file, read_program, stored_programs
 from shoeleather.errors import BudgetSpent
 from shoeleather.records import ProbeResult, ProgramUse, now

@@ -3,7 +3,9 @@
 from typing import Any, TypeVar
 
 from connectors.errors import Blocked, Unavailable
-from connectors.lookup import Service, Shape, per_minute
+from connectors.lookup.answers import Shape
+from connectors.lookup.limits import per_minute
+from connectors.lookup.service import Service
 
 RATE_GROUP = "wikimedia"
 RATES = [per_minute(10)]
