@@ -62,7 +62,7 @@ def test_gallica_is_asked_for_no_more_pages_than_it_bears(ask, server):
 
 
 def test_a_statement_that_was_cut_short_is_left_out(ask, monkeypatch):
-    monkeypatch.setattr(wikidata, "MAX_ROWS", 2)
+    monkeypatch.setattr(wikidata, "_MAX_ROWS", 2)
     [record] = first_search(ask, "wikidata").records
     assert "Marchbank" in record.document.text and "revenue" not in record.document.text and record.shortfall
 
