@@ -30,17 +30,17 @@ class SourceWithText(Source):
 
 
 def read_job(job_dir: str | PathLike[str]) -> Job:
-    """Its goal, status and cost. One whose process has died is `interrupted`."""
+    """Returns a job's goal, status and cost. One whose process has died is `interrupted`."""
     return observed_job(_folder(job_dir))
 
 
 def read_report(job_dir: str | PathLike[str]) -> Report:
-    """The latest report, without what was rejected."""
+    """Returns the latest report, without what was rejected."""
     return _folder(job_dir).report()
 
 
 def iter_findings(job_dir: str | PathLike[str]) -> Iterator[Finding]:
-    """Every finding so far, cited or not, with its `review`. Those that were rejected are left out."""
+    """Yields every finding so far, cited or not, with its `review`. Those that were rejected are left out."""
     from shoeleather.report.signoff.decisions import with_reviews
 
     folder = _folder(job_dir)
@@ -49,7 +49,7 @@ def iter_findings(job_dir: str | PathLike[str]) -> Iterator[Finding]:
 
 
 def read_source(job_dir: str | PathLike[str], sha256: str) -> SourceWithText:
-    """The record and text of the source that a quote's `source` names."""
+    """Returns the record and text of the source that a quote's `source` names."""
     folder = _folder(job_dir)
     if not (re.fullmatch(r"[0-9a-f]{64}", sha256) and folder.source_file(sha256).exists()):
         raise UsageError(f"{folder.path} has no source {sha256[:100]!r}. Give the whole SHA-256, as a quote has it.")
@@ -57,7 +57,7 @@ def read_source(job_dir: str | PathLike[str], sha256: str) -> SourceWithText:
 
 
 def tail_events(job_dir: str | PathLike[str], *, follow: bool = False) -> Iterator[Event]:
-    """Its log from the start. With `follow`, it waits for more until the job ends."""
+    """Yields a job's log from the start. With `follow`, it waits for more until the job ends."""
     return _events(_folder(job_dir), follow)
 
 
@@ -76,7 +76,7 @@ def verify(path: str | PathLike[str], *, timestamp_roots: Path | None = None) ->
 
 
 def compare(earlier: str | PathLike[str], later: str | PathLike[str]) -> Changes:
-    """Which facts changed between two jobs, in the shape of changes.json."""
+    """Returns which facts changed between two jobs, in the shape of changes.json."""
     from shoeleather.report.changes import comparing, snapshots
     from shoeleather.report.changes.versions import Readers
 
@@ -84,7 +84,8 @@ def compare(earlier: str | PathLike[str], later: str | PathLike[str]) -> Changes
     missed: list[Source] = []
 
     def whole_text(source: Source, _: bytes) -> str:
-        missed.extend([source] if source.extension == "html" else [])
+        if source.extension == "html":
+            missed.append(source)
         return ""
 
     before, after = snapshots.baseline_of(_folder(earlier)), snapshots.snapshot_of(_folder(later))

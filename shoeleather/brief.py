@@ -54,7 +54,7 @@ def bucket_url(url: str) -> str:
 
 
 def _first_day(typed: object) -> object:
-    """Of a year, a month, a day or a period up to today. 01/02/2024 could be either of two days, so it is refused."""
+    """Returns the first day of a year, a month or a period up to today. 01/02/2024 is ambiguous, so it is refused."""
     if not isinstance(typed, str):
         return typed
     if period := re.fullmatch(r"(\d{1,4}) ?(d|days?|w|weeks?|m|months?|y|years?)", typed.strip().lower()):
@@ -179,7 +179,7 @@ class Brief(BaseModel):
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:
-        """With a message for the user if a field is wrong."""
+        """Validates the fields, with a message for the user if one is wrong."""
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
@@ -236,7 +236,7 @@ def folded_name(name: str) -> str:
 
 
 def watch_name(name: str) -> str:
-    """It names a file, a deployment and a folder in a bucket, on systems that may not tell capitals apart."""
+    """Checks a name for a file, a deployment and a folder in a bucket, on systems that may ignore capitals."""
     name = folded_name(name)
     if not re.fullmatch(r"\w[\w.-]{0,59}", name):
         raise ValueError(
@@ -246,6 +246,7 @@ def watch_name(name: str) -> str:
 
 
 def copy_file(home: Path, name: str) -> Path:
+    """Returns the file that holds a copy of a watch, which outlives the Prefect server."""
     return home / "watches" / f"{name}.json"
 
 

@@ -1,4 +1,6 @@
-"""The records of a job folder, format 1.
+"""The records of a job folder, format 1. They import nothing else of ours.
+
+Start with `evidence.py` (Source, Quote, Finding), then `reports.py` (Question, Statement, Report) and `jobs.py`.
 
 Readers accept keys and enum values that they don't know, so enum fields are plain strings and the enums name the values
 that this version writes.

@@ -27,6 +27,8 @@ class ArchiveStatus(StrEnum):
 
 
 class Source(Record):
+    """A page, file or record that was read, known by the hash of its bytes. Its text is stored beside it."""
+
     sha256: Sha256
     text_sha256: str
     extractor: str
@@ -65,7 +67,7 @@ class Source(Record):
         return bisect_right(self.page_starts, offset) or None
 
     def as_cited(self, source_class: str = "") -> Self:
-        """For a report. Each quote names its own place, and a long sheet has very many."""
+        """Returns the record for a report, without its places: each quote names its own, and a sheet has many."""
         return self.model_copy(update={"places": [], "defined_terms": {}, "source_class": source_class})
 
     def place_of(self, start: int, end: int) -> str | None:
@@ -91,7 +93,7 @@ def _judged_by_its_text(quote: dict[str, Any]) -> bool:
 
 
 class Quote(Record):
-    """Always `text == source_text[start:end]`, in code points."""
+    """An exact span of a source. Always `text == source_text[start:end]`, in code points."""
 
     source: Sha256
     text_sha256: str
@@ -112,13 +114,13 @@ class Quote(Record):
 
     @property
     def where(self) -> str:
-        """For a citation. It is empty if the source has no pages or places."""
+        """Its place, for a citation. It is empty if the source has no pages or places."""
         parts = [self.place or (self.page and f"p. {self.page}"), self.ocr and "read by OCR"]
         return ", ".join(str(part) for part in parts if part)
 
     @classmethod
     def cut(cls, source: Source, text: str, start: int, end: int, is_record: bool) -> Self:
-        """`text` is the source's, and `is_record` is what the block at that place says."""
+        """Cuts a quote from a source's `text`. `is_record` is what the block at that place says."""
         return cls(
             source=source.sha256,
             text_sha256=source.text_sha256,
@@ -139,11 +141,15 @@ class IdentityStatus(StrEnum):
 
 
 class Identity(Record):
+    """Whether a passage is about the subject or a namesake, and why."""
+
     status: str = IdentityStatus.UNCONFIRMED
     reason: str = ""
 
 
 class Subject(Record):
+    """The person or company that a job is about."""
+
     name: str
     identifiers: dict[str, str] = {}
 
@@ -184,6 +190,8 @@ class Review(Record):
 
 
 class Finding(Record):
+    """A claim with its quotes, and what code and people made of it."""
+
     id: str
     claim: str
     quotes: list[Quote]

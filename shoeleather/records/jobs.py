@@ -10,6 +10,12 @@ from pydantic import Field
 
 from shoeleather.records.base import FORMAT, Record, now
 
+CORPUS = "corpus"  # where a local file was read
+GONE = (404, 410)  # HTTP statuses
+ONE_SITE = "wikipedia"  # the search provider that gives leads, but never answers for the web
+
+_LOOKUP = "lookup:"
+
 
 class JobStatus(StrEnum):
     PENDING = "pending"
@@ -33,6 +39,8 @@ class CompletionReason(StrEnum):
 
 
 class Job(Record):
+    """job.json: what was asked, how far the job has got, and what it has cost."""
+
     format: int = FORMAT
     id: str
     goal: str
@@ -50,6 +58,8 @@ class Job(Record):
 
 
 class Event(Record):
+    """A line of events.jsonl."""
+
     ts: datetime = Field(default_factory=now)
     level: str
     actor: str
@@ -62,7 +72,7 @@ class Event(Record):
 
 
 class ScreeningResult(StrEnum):
-    """In the order in which they matter. Only `none` says that a whole list lacks the name."""
+    """The results, in the order in which they matter. Only `none` says that a whole list lacks the name."""
 
     HIT = "hit"
     LEAD = "lead"
@@ -98,13 +108,6 @@ class Screening(Record):
     matches: list[ListMatch] = []
 
 
-CORPUS = "corpus"  # where a local file was read
-GONE = (404, 410)  # HTTP statuses
-ONE_SITE = "wikipedia"  # the search provider that gives leads, but never answers for the web
-
-_LOOKUP = "lookup:"
-
-
 class Outcome(StrEnum):
     """How a search or a read ended. Only `empty` means that there was nothing to find."""
 
@@ -119,6 +122,8 @@ class Outcome(StrEnum):
 
 
 class LookupFacts(Record):
+    """What a lookup through a connector adds to its row of coverage.json."""
+
     options: dict[str, str] = {}
     question_id: str | None = None
     search_form: str = Field("", description="Where a person can repeat it")
@@ -176,22 +181,22 @@ class Attempt(Record):
 
 
 def unanswered_searches(attempts: Sequence[Attempt]) -> set[str]:
-    """The queries for which no provider searched the web, at any try."""
+    """Returns the queries for which no provider searched the web, at any try."""
     asked = {attempt.what for attempt in attempts if attempt.action == "search"}
     return asked - {attempt.what for attempt in attempts if attempt.searched_the_web}
 
 
 def unanswered_queries(attempts: Sequence[Attempt]) -> set[str]:
-    """The unanswered searches, and the lookups that still fail."""
+    """Returns the unanswered searches, and the lookups that still fail."""
     return unanswered_searches(attempts) | {one.address for one in last_lookups(attempts) if one.worth_retrying}
 
 
 def last_searches(attempts: Sequence[Attempt]) -> dict[str, Attempt]:
-    """The attempt that has the last word on each query. That is the one site's only if no other was asked."""
+    """Returns the attempt that has the last word on each query. It is the one site's only if no other was asked."""
     searches = [attempt for attempt in attempts if attempt.action == "search"]
     return {search.what: search for search in sorted(searches, key=lambda search: search.where != ONE_SITE)}
 
 
 def last_lookups(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """One that failed may have been tried again."""
+    """Returns the latest try of each lookup."""
     return list({attempt.address: attempt for attempt in attempts if attempt.lookup}.values())

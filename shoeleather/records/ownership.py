@@ -111,6 +111,8 @@ class DarkSpot(Record):
 
 
 class Ownership(Record):
+    """The subject's entry in the registers, with the parties above it and their stakes."""
+
     name: str = Field(description="As it was asked for")
     resolution: str = Field(description=", ".join(Resolution))
     reason: str = Field("", description="How the company was chosen, or why none was")

@@ -71,7 +71,7 @@ class UserTable(Record):
         return " ".join(self.rows[row][column].split()) if column < len(self.rows[row]) else ""
 
     def keys(self) -> dict[int, str]:
-        """By row. A header may be repeated further down, and a row of totals is no key."""
+        """Returns each row's key. A header may be repeated further down, and a row of totals is no key."""
         keys = ((row, self.cell(row, self.key)) for row in range(self.header + 1, len(self.rows)))
         header = self.rows[self.header]
         return {row: key for row, key in keys if key and self.rows[row] != header and not _TOTAL.fullmatch(key)}

@@ -1,4 +1,8 @@
-"""Where settings come from: the environment, then .env.local, .env, setup.env, the user's YAML and the shipped YAML."""
+"""Reads the variables of the environment, .env.local, .env and setup.env, and writes setup.env.
+
+They hold more than settings: connectors and model providers name variables of their own. An empty value unsets what a
+.env file below it gives.
+"""
 
 import json
 import os
@@ -19,8 +23,20 @@ SETUP_FILE = "setup.env"
 DOTENV_FOLDER = "RESEARCH_DOTENV_FOLDER"
 
 
+def variables_in_force(trial: Mapping[str, str]) -> dict[str, str]:
+    """Returns every variable that is set, wherever that is."""
+    return _merged(variable_layers() | {"trial": trial})
+
+
+def variable_layers() -> dict[str, Mapping[str, str | None]]:
+    """Returns the variables by origin. A later one wins, and setup.env gives only those that are set nowhere else."""
+    given = _merged(own := _own_layers())
+    saved = _read_dotenv(home_of(given) / SETUP_FILE)
+    return own | {SETUP_FILE: {name: value for name, value in saved.items() if name not in given}}
+
+
 def variables_for_child(settings: Settings) -> dict[str, str]:
-    """What a process in another folder, which sees neither our .env nor our relative paths, needs to share them."""
+    """Returns the environment for a process in another folder, which sees neither our .env nor our relative paths."""
     given = {variable_name(name): value for name, value in settings_among(_merged(_own_layers())).items()}
     paths = {
         DOTENV_FOLDER: str(_dotenv_folder().absolute()),
@@ -32,19 +48,8 @@ def variables_for_child(settings: Settings) -> dict[str, str]:
     return {**os.environ, **given, **paths}
 
 
-def variables_in_force(trial: Mapping[str, str]) -> dict[str, str]:
-    return _merged(variable_layers() | {"trial": trial})
-
-
-def variable_layers() -> dict[str, Mapping[str, str | None]]:
-    """By origin. A later one wins, and of the saved variables only those that are set nowhere else are given."""
-    given = _merged(own := _own_layers())
-    saved = _read_dotenv(home_of(given) / SETUP_FILE)
-    return own | {SETUP_FILE: {name: value for name, value in saved.items() if name not in given}}
-
-
 def save_variables(home: Path, changes: Mapping[str, str]) -> None:
-    """An empty value removes one. The file holds keys, so it is never readable by others, even for a moment."""
+    """Changes setup.env, where an empty value removes one. It holds keys, so others can never read it."""
     saved = {**_read_dotenv(home / SETUP_FILE), **changes}
     lines = [f"{name}={json.dumps(value, ensure_ascii=False)}\n" for name, value in saved.items() if value]
     home.mkdir(parents=True, exist_ok=True)
@@ -54,11 +59,20 @@ def save_variables(home: Path, changes: Mapping[str, str]) -> None:
 
 
 def overriding_origin(name: str, saved: str) -> str | None:
-    """Where a variable has another value, which outranks the saved one."""
+    """Returns where a variable has another value, which outranks the saved one."""
     layers = _own_layers()
     if _merged(layers).get(name, saved) == saved:
         return None
     return [origin for origin, layer in layers.items() if name in layer][-1]
+
+
+def settings_among(variables: dict[str, str]) -> dict[str, str]:
+    """Returns the values of the variables that are settings, by the setting's name."""
+    return {name: value for name in Settings.model_fields if (value := variables.get(variable_name(name)))}
+
+
+def home_of(variables: Mapping[str, str]) -> Path:
+    return configured_path(variables.get("RESEARCH_HOME") or platformdirs.user_data_dir("shoeleather"))
 
 
 def users_yaml(home: Path) -> dict[str, Any]:
@@ -66,22 +80,13 @@ def users_yaml(home: Path) -> dict[str, Any]:
 
 
 def _own_layers() -> dict[str, Mapping[str, str | None]]:
-    return {name: _read_dotenv(_dotenv_folder() / name) for name in (".env", ".env.local")} | {
-        "environment": os.environ
-    }
-
-
-def home_of(variables: Mapping[str, str]) -> Path:
-    return configured_path(variables.get("RESEARCH_HOME") or platformdirs.user_data_dir("shoeleather"))
+    files = {name: _read_dotenv(_dotenv_folder() / name) for name in (".env", ".env.local")}
+    return {**files, "environment": os.environ}
 
 
 def _merged(layers: Mapping[str, Mapping[str, str | None]]) -> dict[str, str]:
     variables = {name: value for layer in layers.values() for name, value in layer.items()}
     return {name: value for name, value in variables.items() if value}
-
-
-def settings_among(variables: dict[str, str]) -> dict[str, str]:
-    return {name: value for name in Settings.model_fields if (value := variables.get(variable_name(name)))}
 
 
 def _dotenv_folder() -> Path:

@@ -1,4 +1,8 @@
-"""Merges the layers of settings with pydantic-settings."""
+"""Merges the layers of settings with pydantic-settings.
+
+The first that gives a value wins: the environment, .env.local, .env, setup.env, the user's settings.yaml and the
+shipped defaults.yaml. Nested settings are merged key by key.
+"""
 
 from collections.abc import Mapping
 
@@ -23,6 +27,8 @@ class _LayeredSettings(Settings, BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # The variables come as `init_settings`. The library's own sources of them know nothing of `environment.py`'s
+        # rules, and its source of YAML would print a wrong line, which may hold a key.
         users = {str(name): value for name, value in users_yaml(init_settings()["home"]).items()}
         files = users, read_yaml(SHIPPED / "defaults.yaml")
         return init_settings, *(InitSettingsSource(settings_cls, content) for content in files)

@@ -1,5 +1,6 @@
-"""Reading a YAML file into a typed model, with one clear message when it is wrong."""
+"""Reads a YAML file into a typed model, with one clear message when it is wrong."""
 
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +18,7 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def configured_path(given: str | Path) -> Path:
-    """A path from a setting, in which ~ stands for a home folder."""
+    """Returns a path from a setting, in which ~ stands for a home folder."""
     try:
         return Path(given).expanduser()
     except (RuntimeError, ValueError):
@@ -26,8 +27,8 @@ def configured_path(given: str | Path) -> Path:
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    """Returns a file's `name: value` pairs. A shipped file is read once, so its content must not be changed."""
-    return _read_shipped(path) if path.is_relative_to(SHIPPED) else _read_any(path)
+    """Returns a file's `name: value` pairs. A shipped file is parsed once."""
+    return deepcopy(_read_shipped(path)) if path.is_relative_to(SHIPPED) else _read_any(path)
 
 
 def _read_any(path: Path) -> dict[str, Any]:
@@ -63,7 +64,7 @@ def load_yaml(path: Path, kind: type[ModelT]) -> ModelT:
 
 
 def explain(error: ValidationError) -> str:
-    """The first problem, without the value, which may be a key."""
+    """Returns the first problem, without the value, which may be a key."""
     problem = error.errors()[0]
     place = ".".join(map(str, problem["loc"]))
     message = "no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]

@@ -15,6 +15,12 @@ ASSUMED_CONTEXT = 4096
 VENDORS_ASSUMED_CONTEXT = 32768
 
 
+_IN_PROCESS = ("onnx", "sentence-transformers")
+WHICHEVER_IS_LOADED = "loaded"
+
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -34,6 +40,8 @@ class Price(Strict):
 
 
 class Provider(Strict):
+    """Where a provider is, and how it departs from OpenAI's protocol."""
+
     url: str = Field("", description="Unless `url_variable` is set. {NAME} stands for that variable.")
     url_variable: str
     path: str = Field("", description="Added to a URL that does not end with it")
@@ -62,12 +70,6 @@ def model_providers() -> dict[str, Provider]:
     return load_yaml(SHIPPED / "providers.yaml", _Providers).providers
 
 
-_IN_PROCESS = ("onnx", "sentence-transformers")
-WHICHEVER_IS_LOADED = "loaded"
-
-AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-
-
 class Tier(StrEnum):
     FAST = "fast"
     GENERAL = "general"
@@ -83,6 +85,8 @@ CHAT_TIERS = [tier for tier in Tier if tier != Tier.EMBEDDINGS]
 
 
 class Model(Strict):
+    """The model of a tier, and the one to turn to if it fails."""
+
     provider: Annotated[str, AnyCase]
     model: str = ""
     context: int | None = Field(None, ge=64)
@@ -136,7 +140,7 @@ class _Presets(Strict):
 
 
 def load_tiers(preset_or_file: str, chat_model: str | None = None) -> dict[Tier, Model]:
-    """The model of each tier that has one. `chat_model`, as PROVIDER/NAME, sets every chat tier."""
+    """Returns the model of each tier that has one. `chat_model`, as PROVIDER/NAME, sets every chat tier."""
     presets = load_yaml(SHIPPED / "models.yaml", _Presets).presets
     path = configured_path(preset_or_file)
     if preset_or_file.lower() in presets:

@@ -29,7 +29,7 @@ def _split_commas(given: object) -> object:
 
 
 def as_typed(option: object) -> str:
-    """A connector's option, as a command line gives it."""
+    """Returns a connector's option as a command line gives it."""
     return ",".join(map(str, option)) if isinstance(option, list | tuple) else str(option)
 
 
@@ -98,11 +98,13 @@ class Topic(BaseModel):
 
     @property
     def is_collection(self) -> bool:
-        """Filled from what the other topics found or left, so having nothing in it is no open question."""
+        """It is filled from what the other topics found or left, so having nothing in it is no open question."""
         return self.leftovers or self.connections
 
 
 class Playbook(BaseModel):
+    """The topics of one kind of investigation, and the goals that call for it."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str
@@ -145,7 +147,7 @@ def load_playbook(name_or_file: str, home: Path | None = None) -> Playbook:
 
 
 class Exclusions(BaseModel):
-    """For every job, whatever its playbook."""
+    """The sources and sites that every job leaves out, whatever its playbook."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -158,17 +160,19 @@ def load_exclusions(home: Path) -> Exclusions:
     return load_yaml(path, Exclusions) if path.is_file() else Exclusions()
 
 
-class Wording(BaseModel):
+class ColumnQuestion(BaseModel):
+    """A common column of a table, and the question that it asks."""
+
     names: Phrases
     question: str
 
 
 class _Columns(BaseModel):
-    columns: list[Wording]
+    columns: list[ColumnQuestion]
 
 
 @cache
-def load_wordings() -> list[Wording]:
+def load_wordings() -> list[ColumnQuestion]:
     return load_yaml(SHIPPED / "columns.yaml", _Columns).columns
 
 

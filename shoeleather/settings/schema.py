@@ -85,6 +85,8 @@ class McpServer(BaseModel):
 
 
 class Settings(BaseModel):
+    """The settings in force. `load_settings` makes them."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     home: Folder = Field(
@@ -207,13 +209,13 @@ class Settings(BaseModel):
     _variables: dict[str, str] = PrivateAttr(default_factory=dict)
 
     def variable(self, name: str) -> str:
-        """One that a connector or a model provider names, such as its key. Empty if it is not set."""
+        """Returns a variable that a connector or a model provider names, such as its key. Empty if it is not set."""
         is_setting = name.lower() in type(self).model_fields and variable_name(name.lower()) == name
         value = getattr(self, name.lower()) if is_setting else self._variables.get(name)
         return (value.get_secret_value() if isinstance(value, SecretStr) else value or "").strip()
 
     def secrets(self) -> list[str]:
-        """Of the settings, and of every variable whose name says that it is one."""
+        """Returns the secret settings, and the value of every variable whose name says that it is a secret."""
         servers = [value for server in self.mcp_servers.values() for value in (server.env | server.headers).values()]
         own = [value.get_secret_value() for value in (*vars(self).values(), *servers) if isinstance(value, SecretStr)]
         return [

@@ -1,4 +1,4 @@
-"""SHA256SUMS, in the form that `sha256sum -c` reads."""
+"""Seals a job with SHA256SUMS, in the form that `sha256sum -c` reads."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ def hash_file(path: Path) -> str:
 
 
 def sealed_files(folder: JobFolder) -> dict[str, Path]:
-    """All but hidden files and those that go on changing after the report is written."""
+    """Lists all but hidden files and those that go on changing after the report is written."""
     unsealed = {folder.checksums_file, folder.job_file, folder.events_file, folder.outbound_file}
     files = (path for path in folder.path.rglob("*") if path.is_file() and not path.name.startswith("."))
     return {path.relative_to(folder.path).as_posix(): path for path in sorted(files) if path not in unsealed}

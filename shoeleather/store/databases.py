@@ -1,6 +1,7 @@
-"""SQLite files that hold nothing which cannot be made again."""
+"""SQLite files that hold nothing which cannot be made again. Several processes may use one at once."""
 
 import threading
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,23 +12,65 @@ import sqlite_vec
 
 from shoeleather.store.files import sha256
 
-BUSY_TIMEOUT_MS = 60_000
+BUSY_TIMEOUT_SECONDS = 60
 
 _ENTRIES = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL, checksum INTEGER)"
+_NO_ROOM = (apsw.FullError, apsw.IOError)
+# sqlite-vec reports damage to its own tables as a plain SQLError.
+_DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError)
 
 
-class Cache:
-    """Bytes, by the hash of a text. Any thread may call it. Damage or a full disk costs only the time saved."""
+class CacheFile:
+    """A database that any thread may use. Damage or a full disk costs only the time that it would have saved."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, schema: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._path = path
+        self.path = path
+        self._schema = schema
         self._lock = threading.Lock()
-        self._database = open_cache(path, _ENTRIES)
+        self._database = self._open()
 
     def close(self) -> None:
         with self._lock:
             self._database.close()
+
+    @contextmanager
+    def _at_best(self) -> Iterator[None]:
+        """Gives up the block if the disk is full, and starts afresh if the file is damaged."""
+        with self._lock:
+            try:
+                yield
+            except _NO_ROOM:
+                pass
+            except _DAMAGE:
+                self._database.close()
+                delete_database(self.path)
+                self._database = self._open()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Takes the write lock first. A transaction that has read cannot wait for it, and fails if another writes."""
+        with self._at_best():
+            self._database.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._database.execute("COMMIT")
+            finally:
+                if self._database.in_transaction:
+                    self._database.execute("ROLLBACK")
+
+    def _open(self) -> apsw.Connection:
+        try:
+            return open_cache(self.path, self._schema)
+        except _NO_ROOM:
+            return _connect(":memory:", self._schema)
+
+
+class Cache(CacheFile):
+    """Keeps bytes by the hash of a text."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, _ENTRIES)
 
     def get(self, texts: Iterable[str]) -> dict[str, bytes]:
         sql, found = "SELECT CAST(value AS BLOB), checksum FROM entries WHERE key = ?", {}
@@ -39,35 +82,23 @@ class Cache:
         return found
 
     def put(self, values: Mapping[str, bytes]) -> None:
-        rows = [(sha256(text), value, crc32(value)) for text, value in values.items()]
-        with self._at_best(), self._database:
-            self._database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+        if rows := [(sha256(text), value, crc32(value)) for text, value in values.items()]:
+            with self._writing():
+                self._database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
     def clear(self) -> None:
         """Leaves none of the values in the file."""
         with self._at_best():
             self._database.execute("DELETE FROM entries; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
-    @contextmanager
-    def _at_best(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-            except apsw.CorruptError:
-                self._database.close()
-                delete_database(self._path)
-                self._database = open_cache(self._path, _ENTRIES)
-            except (apsw.FullError, apsw.IOError):
-                pass
-
 
 def open_cache(path: Path, schema: str) -> apsw.Connection:
-    """A database with sqlite-vec. A damaged one is replaced."""
+    """Opens a database with sqlite-vec loaded. A damaged one is replaced."""
     try:
-        return _connect(path, schema)
+        return _connect(str(path), schema)
     except (apsw.NotADBError, apsw.CorruptError):
         delete_database(path)
-        return _connect(path, schema)
+        return _connect(str(path), schema)
 
 
 def delete_database(path: Path) -> None:
@@ -76,7 +107,7 @@ def delete_database(path: Path) -> None:
 
 
 def empty_if_idle(path: Path) -> bool:
-    """In place, so that a process which opens it meanwhile only waits. False if any process has it open."""
+    """Empties it in place, so that a process which opens it meanwhile only waits. False if any process has it open."""
     try:
         with closing(apsw.Connection(str(path))) as database:
             database.pragma("locking_mode", "exclusive")
@@ -90,12 +121,29 @@ def empty_if_idle(path: Path) -> bool:
     return True
 
 
-def _connect(path: Path, schema: str) -> apsw.Connection:
-    database = apsw.Connection(str(path))
-    database.set_busy_timeout(BUSY_TIMEOUT_MS)
-    database.enable_load_extension(True)
-    database.load_extension(sqlite_vec.loadable_path())
-    database.pragma("journal_mode", "wal")
-    database.pragma("synchronous", "normal")
-    database.execute(schema)
+def _connect(name: str, schema: str) -> apsw.Connection:
+    database = apsw.Connection(name)
+    try:
+        database.set_busy_timeout(BUSY_TIMEOUT_SECONDS * 1000)
+        database.enable_load_extension(True)
+        database.load_extension(sqlite_vec.loadable_path())
+        _use_write_ahead_log(database)
+        database.pragma("synchronous", "normal")
+        database.execute(schema)
+    except BaseException:
+        database.close()
+        raise
     return database
+
+
+def _use_write_ahead_log(database: apsw.Connection) -> None:
+    """When two processes switch a new file at once, SQLite refuses one of them without waiting."""
+    deadline = time.monotonic() + BUSY_TIMEOUT_SECONDS
+    while True:
+        try:
+            database.pragma("journal_mode", "wal")
+            return
+        except apsw.BusyError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

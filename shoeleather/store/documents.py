@@ -16,7 +16,7 @@ def store_document(folder: JobFolder, source: Source, document: Document, origin
 
 
 def open_document(folder: JobFolder, source: Source) -> Document:
-    """A source that was stored with no blocks is read as plain text."""
+    """Returns a stored source's document. One that was stored with no blocks is read as plain text."""
     text, file = folder.text(source.sha256), folder.blocks_file(source.sha256)
     try:
         blocks = blocks_in(read_record(file, Outline), text) if file.exists() else None
@@ -26,7 +26,7 @@ def open_document(folder: JobFolder, source: Source) -> Document:
 
 
 def evidence_in(folder: JobFolder, source: Source) -> Document:
-    """A record under a name that is only similar has nothing that may be quoted."""
+    """Returns what may be quoted of a source. Of a record under a name that is only similar, that is nothing."""
     return Document("", []) if source.is_near_match else open_document(folder, source)
 
 

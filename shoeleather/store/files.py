@@ -1,4 +1,4 @@
-"""Reading and writing the files of a job folder."""
+"""Reads and writes the files of a job folder."""
 
 import hashlib
 import os
@@ -20,7 +20,7 @@ class DamagedFile(ShoeleatherError):
 
 
 def typed_path(given: str | os.PathLike[str]) -> Path:
-    """A path as a user gave it, in which ~ stands for a home folder unless a file has that very name."""
+    """Returns a path that a user gave, in which ~ stands for a home folder unless a file has that very name."""
     try:
         return Path(given).expanduser()
     except (RuntimeError, ValueError):
@@ -35,7 +35,13 @@ def sha256(content: bytes | str) -> str:
 
 def last_changes(folders: Iterable[Path]) -> str:
     """Returns a text that changes whenever a file is written into one of these folders or deleted from it."""
-    return " ".join(str(folder.stat().st_mtime_ns) if folder.exists() else "-" for folder in folders)
+    times = []
+    for folder in folders:
+        try:
+            times.append(str(folder.stat().st_mtime_ns))
+        except FileNotFoundError:
+            times.append("-")
+    return " ".join(times)
 
 
 def write_atomically(path: Path, content: bytes | str, mode: int = 0o666) -> None:
@@ -45,7 +51,7 @@ def write_atomically(path: Path, content: bytes | str, mode: int = 0o666) -> Non
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """A reader sees the old file or the new one, whenever the process dies."""
+    """Replaces a file so that a reader sees the old one or the new one, whenever the process dies."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
     try:
@@ -82,15 +88,15 @@ def append_line(path: Path, record: BaseModel) -> None:
 
 
 def append_bytes(path: Path, line: bytes) -> None:
-    """Add a line to a JSON Lines file. A line that a crash cut short stays apart from the next."""
+    """Adds a line to a JSON Lines file. A line that a crash cut short stays apart from the next."""
     path.parent.mkdir(exist_ok=True)
     with path.open("a+b") as file:
         cut_short = file.tell() > 0 and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
-        file.write(b"\n" * cut_short + line + b"\n")
+        file.write((b"\n" if cut_short else b"") + line + b"\n")
 
 
 def read_lines(path: Path, kind: type[RecordT], offset: int = 0) -> tuple[list[RecordT], int]:
-    """The whole records after a byte offset, and the offset from which to go on."""
+    """Returns the whole records after a byte offset, and the offset from which to go on."""
     if not path.exists():
         return [], offset
     with path.open("rb") as file:

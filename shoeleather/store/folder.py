@@ -222,6 +222,7 @@ class _SourceTally:
 
     def __init__(self, sources: Path) -> None:
         self._sources = sources
+        self._folders = [sources, sources / "originals", sources / "blocks", sources / "responses"]
         self._file = sources.with_name(".sources.size")
 
     def total(self) -> int:
@@ -258,7 +259,7 @@ class _SourceTally:
             file.write(f"{total} {self._stamp()}".ljust(self._WIDTH).encode())
 
     def _stamp(self) -> str:
-        return last_changes(self._sources / name for name in (".", "originals", "blocks", "responses"))
+        return last_changes(self._folders)
 
 
 def _size_of(paths: Iterable[Path]) -> int:

@@ -24,7 +24,7 @@ def cited_name(path: Path) -> str:
 
 
 def inbox_outcomes(folder: JobFolder, attempts: Iterable[Attempt]) -> dict[Path, Attempt | None]:
-    """How the reading of each file ended, or None if it is waiting."""
+    """Returns how the reading of each file ended, or None if it is waiting."""
     # By the last part of the URL, since the job's folder may have moved.
     reads = {a.address.rpartition("/")[2]: a for a in attempts if a.where == CORPUS and a.cycle and not a.inside}
     return {path: reads.get(path.as_uri().rpartition("/")[2]) for path in inbox_files(folder)}
@@ -40,7 +40,7 @@ def add_to_inbox(folder: JobFolder, file: Path, max_bytes: int) -> Path:
 
 
 def store_in_inbox(folder: JobFolder, file: Path) -> Path:
-    """Another file of the same name is kept beside it."""
+    """Copies a file into the inbox. Another file of the same name is kept beside it."""
     content = file.read_bytes()
     # The name becomes a line of SHA256SUMS and a key in a bucket.
     name = Path("".join(c if c.isprintable() and c not in "\\:" else "_" for c in file.name).lstrip(".") or "file")

@@ -10,7 +10,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import apsw
@@ -33,6 +33,8 @@ _AMONG = "SELECT id FROM passages WHERE source IN (SELECT value FROM json_each(?
 
 @dataclass(frozen=True, eq=False)
 class Passage:
+    """A few sentences in a row, which are the unit of search."""
+
     id: int
     source: str
     position: int
@@ -73,7 +75,7 @@ class Passage:
 
     @property
     def body(self) -> str:
-        """Without the title, which says what a source is about but not whether it holds an answer."""
+        """The text without the title, which says what a source is about but not whether it holds an answer."""
         opens_with_title = len(self.sentences) > 1 and self.sentences[0].text == self.title
         return self.document.text[self.sentences[opens_with_title].start : self.sentences[-1].end]
 
@@ -85,6 +87,7 @@ class Index:
         self._lock = threading.Lock()
         self._rarities: dict[str, float] = {}
         self._passages: list[Passage] = []
+        self._written = 0  # how many of the passages the database holds
         self._by_source: dict[str, list[Passage]] = {}
         self.sources: dict[str, Source] = {}
         self.documents: dict[str, Document] = {}
@@ -97,26 +100,17 @@ class Index:
         self._database.close()
 
     def add(self, source: Source, document: Document, hidden: Collection[Span] = ()) -> None:
-        """`hidden` sentences are left out, and no passage reaches across one."""
-        if source.sha256 in self.sources:
-            return
-        with self._lock, self._database:
+        """Takes in a source's passages. `hidden` sentences are left out, and no passage reaches across one."""
+        with self._lock:
+            if source.sha256 in self.sources:
+                return
             self.sources[source.sha256], self.documents[source.sha256] = source, document
             self._rarities.clear()
-            own = self._by_source[source.sha256] = []
-            for position, sentences in enumerate(passages_in(document.sentences, hidden)):
-                passage = Passage(self.size, source.sha256, position, document, sentences)
-                self._passages.append(passage)
-                own.append(passage)
-                self._database.execute(
-                    "INSERT INTO passages VALUES (?, ?, ?);"
-                    "INSERT INTO keywords (rowid, title, labels, body) VALUES (?, ?, ?, ?)",
-                    (
-                        *(passage.id, source.sha256, source.origin == Origin.PUBLIC),
-                        passage.id,
-                        *(" ".join(terms(text)) for text in (passage.title, passage.labels, passage.text)),
-                    ),
-                )
+            self._by_source[source.sha256] = [
+                Passage(self.size + position, source.sha256, position, document, sentences)
+                for position, sentences in enumerate(passages_in(document.sentences, hidden))
+            ]
+            self._passages += self._by_source[source.sha256]
 
     def search(
         self,
@@ -127,7 +121,7 @@ class Index:
         among: Sequence[str] = (),
         public_only: bool = False,
     ) -> list[Passage]:
-        """Passages by their BM25 score, best first. With a phrase, only those that hold it.
+        """Returns passages by their BM25 score, best first. With a phrase, they are only those that hold it.
 
         `among` names the only sources to search.
         """
@@ -157,7 +151,7 @@ class Index:
         return [s for s in near if offset - length <= s.start and s.end <= offset and s.block.story == story]
 
     def sources_with(self, phrase: Sequence[str], *, public_only: bool = False) -> list[str]:
-        """The sources that hold a phrase of terms, those that hold it most often first."""
+        """Returns the sources that hold a phrase of terms, those that hold it most often first."""
         if not phrase:
             return []
         rows = self._rows(
@@ -168,7 +162,7 @@ class Index:
         return [row[0] for row in rows]
 
     def rarity(self, term: str) -> float:
-        """Inverse document frequency. A term that no passage holds is the rarest."""
+        """Returns the inverse document frequency. A term that no passage holds is the rarest."""
         if term not in self._rarities:
             rows = self._rows("SELECT doc FROM vocabulary WHERE term = ?", (term,))
             count = rows[0][0] if rows else 0
@@ -177,4 +171,20 @@ class Index:
 
     def _rows(self, sql: str, bindings: tuple[Any, ...]) -> list[Any]:
         with self._lock:
+            if self._written < self.size:
+                self._write(self._passages[self._written :])
             return self._database.execute(sql, bindings).fetchall()
+
+    def _write(self, passages: Sequence[Passage]) -> None:
+        """It waits for the next search, since FTS5 is much quicker with many sources in one transaction."""
+        keywords = cache(lambda text: " ".join(terms(text)))  # passages share their titles and labels
+        with self._database:
+            self._database.executemany(
+                "INSERT INTO passages VALUES (?, ?, ?)",
+                ((one.id, one.source, self.sources[one.source].origin == Origin.PUBLIC) for one in passages),
+            )
+            self._database.executemany(
+                "INSERT INTO keywords (rowid, title, labels, body) VALUES (?, ?, ?, ?)",
+                ((one.id, keywords(one.title), keywords(one.labels), " ".join(one.terms)) for one in passages),
+            )
+        self._written += len(passages)

@@ -1,4 +1,4 @@
-"""Creating and finding the jobs under one root."""
+"""Creates and finds the jobs under one root."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -20,7 +20,7 @@ class UnknownJob(UsageError):
 
 
 def suffix_of(run_id: UUID) -> str:
-    """The last digits, because a scheduled run's id begins with the time at which Prefect planned it."""
+    """Returns the last digits, because a scheduled run's id begins with the time at which Prefect planned it."""
     return run_id.hex[-6:]
 
 
@@ -50,7 +50,7 @@ def all_jobs(root: Path) -> list[JobFolder]:
 
 
 def readable_jobs(root: Path, on_damage: Callable[[str], None] = lambda _: None) -> list[tuple[JobFolder, Job]]:
-    """Newest first, each with its status as it is now."""
+    """Lists the jobs, newest first, each with its status as it is now."""
     jobs = []
     for folder in all_jobs(root):
         try:
@@ -61,7 +61,7 @@ def readable_jobs(root: Path, on_damage: Callable[[str], None] = lambda _: None)
 
 
 def find_job(root: Path, reference: str) -> JobFolder:
-    """By its folder's path, or by any unique part of its id."""
+    """Finds a job by its folder's path, or by any unique part of its id."""
     path = typed_path(reference)
     if reference and (path / "job.json").is_file():
         return recovered(JobFolder(path.resolve()))
@@ -69,7 +69,7 @@ def find_job(root: Path, reference: str) -> JobFolder:
 
 
 def job_with_id(root: Path, reference: str) -> JobFolder:
-    """By any unique part of its id, and never by a path. For ids that come from another program."""
+    """Finds a job by any unique part of its id, and never by a path. It is for ids that come from another program."""
     matches = [folder for folder in all_jobs(root) if reference and reference.lower() in folder.path.name.lower()]
     if not matches:
         raise UnknownJob(f"No job matches '{reference}' in {root}. `research list` shows the jobs.")
@@ -80,6 +80,6 @@ def job_with_id(root: Path, reference: str) -> JobFolder:
 
 
 def describe_job(folder: JobFolder) -> dict[str, str]:
-    """What starting or running a job gives back, through every interface."""
+    """Returns what starting or running a job gives back, through every interface."""
     job = observed_job(folder)
     return {"job_id": job.id, "job_dir": str(folder.path), "status": job.status}

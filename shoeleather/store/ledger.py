@@ -40,6 +40,8 @@ def read_entries(path: Path) -> dict[str, Entry]:
 
 
 class Ledger:
+    """Holds a job's paid calls to its cap, across the threads of one process."""
+
     def __init__(self, path: Path, cap_usd: float, warn: Callable[[str], None]) -> None:
         self._path = path
         self._warn = warn

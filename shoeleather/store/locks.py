@@ -29,6 +29,12 @@ class JobIsBusy(ShoeleatherError):
         super().__init__(f"Job {folder.path.name} is running. Wait for it, or end it with `research stop`.")
 
 
+class _Journal(BaseModel):
+    covered: list[str]
+    """The files and folders that may change, whether or not they exist yet."""
+    saved: list[str]
+
+
 def owner_file(folder: JobFolder) -> Path:
     """Names the process that owns the job, or last did so on this machine."""
     return folder.path / ".owner.json"
@@ -41,6 +47,7 @@ def stop_file(folder: JobFolder) -> Path:
 
 @contextmanager
 def owning(folder: JobFolder, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
+    """Takes the job's lock, and first undoes any change that the last owner left unfinished."""
     try:
         lock = FileLock(folder.path / ".owner.lock").acquire(timeout=patience)
     except Timeout:
@@ -74,24 +81,18 @@ def is_owned(folder: JobFolder) -> bool:
 
 
 def goes_on(folder: JobFolder) -> bool:
-    """Whether more events may come."""
+    """Returns whether more events may come."""
     return folder.job().status == JobStatus.PENDING or is_owned(folder)
 
 
 def observed_job(folder: JobFolder) -> Job:
-    """A process that is killed cannot say so in job.json."""
+    """Returns the job with its true status. A process that is killed cannot say so in job.json."""
     job = folder.job()
     if job.status == JobStatus.RUNNING and not is_owned(folder):
         job = folder.job()  # it may have ended just now
         if job.status == JobStatus.RUNNING:
             job.status = JobStatus.INTERRUPTED
     return job
-
-
-class _Journal(BaseModel):
-    covered: list[str]
-    """The files and folders that may change, whether or not they exist yet."""
-    saved: list[str]
 
 
 def journal_file(folder: JobFolder) -> Path:
@@ -101,7 +102,7 @@ def journal_file(folder: JobFolder) -> Path:
 
 @contextmanager
 def all_or_nothing(folder: JobFolder, covered: Iterable[Path]) -> Iterator[None]:
-    """The caller owns the job. A change within another is a part of it, and that one must cover its files."""
+    """Undoes the block's changes if it fails. The caller owns the job. An outer change must cover an inner one."""
     journal, covered = journal_file(folder), list(covered)
     if journal.exists():
         yield
@@ -142,7 +143,7 @@ def files_among(folder: JobFolder, paths: Iterable[Path]) -> list[Path]:
 
 
 def duplicate(file: Path, copy: Path) -> None:
-    """A link will do for any file but a log, since the others are replaced and never changed in place."""
+    """Copies a file. A link will do for any but a log, since the others are replaced and never changed in place."""
     copy.parent.mkdir(parents=True, exist_ok=True)
     if file.suffix != ".jsonl":
         try:

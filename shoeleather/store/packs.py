@@ -31,6 +31,15 @@ ALWAYS_ALLOWED_BYTES = 100_000_000
 _DAMAGE = (BadZipFile, EOFError, ValueError, OverflowError, NotImplementedError, OSError, zlib.error)
 
 
+class Timestamp(BaseModel):
+    time: datetime
+    authority: str
+
+
+class BadTimestamp(ShoeleatherError):
+    """Its message completes the words "The time stamp"."""
+
+
 def unpack(pack: Path, scratch: Path) -> Path:
     """Returns the job's folder, which is one down if someone has unzipped the pack and zipped its folder."""
     try:
@@ -51,6 +60,22 @@ def unpack(pack: Path, scratch: Path) -> Path:
     if roots[0] != scratch and (others := sorted(path.name for path in scratch.iterdir() if path != roots[0])):
         raise DamagedFile(f"{others[0]} is not in SHA256SUMS.")
     return roots[0]
+
+
+def check_timestamp(reply: bytes, stamped: bytes, roots: Path | None, nonce: int | None = None) -> Timestamp:
+    """The signer must lead to one of `roots`, by default Mozilla's. A root that comes with a reply proves nothing."""
+    verifier = VerifierBuilder(roots=_certificates(roots or Path(certifi.where())), nonce=nonce).build()
+    try:
+        response = decode_timestamp_response(reply)
+        verifier.verify_message(response, stamped)
+    except ValueError:
+        raise BadTimestamp("cannot be read") from None
+    except VerificationError:
+        raise BadTimestamp("was refused, is for other checksums, or is signed under no root that you trust") from None
+    [signer] = response.signed_data.signer_infos
+    carried = map(x509.load_der_x509_certificate, response.signed_data.certificates)
+    subject = next(c.subject for c in carried if (c.issuer, c.serial_number) == (signer.issuer, signer.serial_number))
+    return Timestamp(time=response.tst_info.gen_time, authority=subject.rfc4514_string())
 
 
 def _check_size(entries: Sequence[ZipInfo], pack: Path, scratch: Path) -> None:
@@ -87,31 +112,6 @@ def _fault(entry: ZipInfo, name: str) -> str:
         return "is locked with a password"
     # Other methods expand a block at a time, however large it turns out.
     return "" if entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) else "is packed by a method other than deflate"
-
-
-class Timestamp(BaseModel):
-    time: datetime
-    authority: str
-
-
-class BadTimestamp(ShoeleatherError):
-    """Its message completes the words "The time stamp"."""
-
-
-def check_timestamp(reply: bytes, stamped: bytes, roots: Path | None, nonce: int | None = None) -> Timestamp:
-    """The signer must lead to one of `roots`, by default Mozilla's. A root that comes with a reply proves nothing."""
-    verifier = VerifierBuilder(roots=_certificates(roots or Path(certifi.where())), nonce=nonce).build()
-    try:
-        response = decode_timestamp_response(reply)
-        verifier.verify_message(response, stamped)
-    except ValueError:
-        raise BadTimestamp("cannot be read") from None
-    except VerificationError:
-        raise BadTimestamp("was refused, is for other checksums, or is signed under no root that you trust") from None
-    [signer] = response.signed_data.signer_infos
-    carried = map(x509.load_der_x509_certificate, response.signed_data.certificates)
-    subject = next(c.subject for c in carried if (c.issuer, c.serial_number) == (signer.issuer, signer.serial_number))
-    return Timestamp(time=response.tst_info.gen_time, authority=subject.rfc4514_string())
 
 
 def _certificates(file: Path) -> list[x509.Certificate]:

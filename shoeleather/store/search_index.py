@@ -1,10 +1,14 @@
-"""The passages and findings of every job, for searching. It is made from the job folders, and holds nothing else."""
+"""The index behind `research search`: the passages and findings of every job, by keywords and by meaning.
+
+It is made from the job folders, and holds nothing else. A running job searches its own `Index` instead.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import apsw
 from pydantic import BaseModel
 
 from shoeleather.errors import ShoeleatherError
@@ -19,6 +23,8 @@ from shoeleather.text.sentences import passages_in
 from shoeleather.text.terms import terms
 
 Kind = Literal["findings", "sources"]
+
+MOST_NEAREST = 4096  # that sqlite-vec gives for one query
 
 # A document is a source's text, which jobs may share, or a finding's quote.
 _SCHEMA = """
@@ -36,6 +42,8 @@ _IN_SCOPE = f"EXISTS (SELECT 1 FROM holdings h WHERE {_HELD})"
 
 @dataclass(frozen=True)
 class Scope:
+    """Narrows a search to one job, or to findings or sources alone."""
+
     job: str | None = None
     kind: Kind | None = None
 
@@ -84,7 +92,7 @@ class Catalogue:
         return int(self._database.execute("SELECT count(*) FROM passages").get)
 
     def by_keywords(self, query: str, scope: Scope, limit: int) -> dict[int, str]:
-        """Each passage's id and text, best first."""
+        """Returns each passage's id and text, best first."""
         match = " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms(query)))[:MAX_QUERY_TERMS])
         # With no scope, no passage need be looked up until the best are known.
         held = f"AND EXISTS (SELECT 1 FROM passages p WHERE p.id = keywords.rowid AND {_IN_SCOPE})"
@@ -96,20 +104,32 @@ class Catalogue:
         return dict(self._rows(sql, scope, match=match, limit=limit)) if match else {}
 
     def use_vectors(self, path: Path) -> None:
+        """Attaches the file of a `VectorStore`."""
         self._database.execute("ATTACH ? AS store", (str(path),))
 
     def unembedded(self, scope: Scope, limit: int) -> list[str]:
-        sql = f"""SELECT text FROM passages p WHERE vector_key NOT IN (SELECT key FROM store.entries) AND {_IN_SCOPE}
+        """Returns the texts of passages that have no vector yet."""
+        sql = f"""SELECT text FROM passages p WHERE vector_key NOT IN (SELECT key FROM store.texts) AND {_IN_SCOPE}
                   LIMIT :limit"""
         return [text for (text,) in self._rows(sql, scope, limit=limit)]
 
     def by_meaning(self, vector: Vector, scope: Scope, limit: int, least: float) -> list[int]:
-        """Among the passages that have been embedded, those whose cosine is at least `least`."""
-        sql = f"""SELECT p.id, vec_distance_cosine(v.value, :vector) AS distance
-                  FROM store.entries v CROSS JOIN passages p ON p.vector_key = v.key
-                  WHERE {_IN_SCOPE} ORDER BY distance, p.id LIMIT :limit"""
-        rows = self._rows(sql, scope, vector=vector.tobytes(), limit=limit)
-        return [passage for passage, distance in rows if 1 - distance >= least]
+        """Returns the ids of the nearest passages that have a vector, if their cosine is at least `least`."""
+        if not self._database.execute("SELECT 1 FROM store.sqlite_schema WHERE name = 'vectors'").get:
+            return []
+        sql = f"""WITH nearest AS MATERIALIZED (
+                      SELECT rowid, distance FROM store.vectors WHERE embedding MATCH :vector AND k = :k AND rowid IN (
+                          SELECT t.id FROM store.texts t CROSS JOIN passages p ON p.vector_key = t.key WHERE {_IN_SCOPE}
+                      )
+                  )
+                  SELECT p.id, distance FROM nearest CROSS JOIN store.texts t ON t.id = nearest.rowid
+                  CROSS JOIN passages p ON p.vector_key = t.key
+                  WHERE {_IN_SCOPE} AND 1 - distance >= :least ORDER BY distance, p.id LIMIT :limit"""
+        try:
+            rows = self._rows(sql, scope, vector=vector.tobytes(), k=min(limit, MOST_NEAREST), limit=limit, least=least)
+        except apsw.SQLError as error:  # as sqlite-vec reports damage
+            raise apsw.CorruptError(str(error)) from error
+        return [passage for passage, _ in rows]
 
     def hit(self, passage: int, scope: Scope, score: float) -> Hit:
         sql = f"""SELECT h.job, h.kind, h.source, h.finding, p.start, length(p.text) FROM passages p

@@ -1,4 +1,4 @@
-"""Checking a job offline: its hashes, its quotes, its citations and its calculations."""
+"""Checks a job offline: its hashes, its quotes, its citations and its calculations."""
 
 import os
 import re

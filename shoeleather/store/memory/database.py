@@ -79,12 +79,12 @@ class Memory:
                     on_damage(f"Job {job} was left out of the memory: {error}")
 
     def names(self) -> dict[str, tuple[str, str]]:
-        """The fullest spelling of each key, and its kind."""
+        """Returns the fullest spelling of each key, and its kind."""
         rows = self.database.execute("SELECT key, name, kind FROM names ORDER BY length(name), name != upper(name)")
         return {key: (name, kind) for key, name, kind in rows}
 
     def key_for(self, typed: str) -> str:
-        """By its name, or by words of it that no other name has."""
+        """Finds an entity by its name, or by words of it that no other name has."""
         names = {key: name for key, (name, kind) in self.names().items() if kind == NAME}
         wanted = name_key(typed)
         found = [wanted] if wanted in names else [key for key in names if wanted and f" {wanted} " in f" {key} "]
@@ -94,7 +94,7 @@ class Memory:
         return found[0]
 
     def relations(self, key: str | None = None) -> list[Relation]:
-        """Of one entity or of all, the surest first. An entity's own findings are its relation `mentioned`."""
+        """Lists the relations of one entity or of all, the surest first. Its own findings are `mentioned`."""
         where, bindings = ("WHERE subject = ?1 OR object = ?1", (key,)) if key else ("", ())
         names, merged = self.names(), dict[tuple[str, str, str], list[Any]]()
         for row in self.database.execute(f"SELECT * FROM evidence {where} ORDER BY confirmed DESC, job DESC", bindings):

@@ -24,7 +24,7 @@ class Community(BaseModel):
 
 
 def path_between(memory: Memory, first: str, second: str) -> list[Relation]:
-    """The shortest. It is empty if there is none."""
+    """Returns the shortest path between two names. It is empty if there is none."""
     start, end, graph = memory.key_for(first), memory.key_for(second), _among_names(memory)
     if not networkx.has_path(graph, start, end):
         return []
@@ -32,7 +32,7 @@ def path_between(memory: Memory, first: str, second: str) -> list[Relation]:
 
 
 def communities(memory: Memory) -> list[Community]:
-    """The largest first, each with its best-connected names first. A name with no relation is in none."""
+    """Lists communities, the largest first, each led by its best-connected names. A name on its own is in none."""
     database, graph, names = memory.database, _among_names(memory), memory.names()
     changed, size = (
         database.execute(f"SELECT {sql}").get for sql in ("total(rows) FROM changes", "count(*) FROM evidence")
@@ -45,7 +45,8 @@ def communities(memory: Memory) -> list[Community]:
             database.executemany("INSERT INTO communities VALUES (?, ?)", rows)
     members, jobs = defaultdict[int, list[str]](list), defaultdict[int, set[str]](set)
     for key, number in database.execute("SELECT key, community FROM communities ORDER BY key"):
-        members[number] += [key] * (key in graph)
+        if key in graph:
+            members[number].append(key)
     for number, job in database.execute("SELECT community, job FROM communities JOIN names USING (key)"):
         jobs[number].add(job)
     return [
@@ -66,7 +67,7 @@ def as_graphml(memory: Memory) -> bytes:
 
 
 def as_neo4j(memory: Memory) -> dict[str, bytes]:
-    """By file name, for `neo4j-admin database import`. It would take a byte order mark for part of a header."""
+    """Returns the files for `neo4j-admin database import`, which would take a byte order mark for a header's part."""
     nodes = [(key, name, kind.capitalize()) for key, (name, kind) in memory.names().items()]
     edges = [(*found.keys, found.relation.upper(), *_facts(found).values()) for found in _between_two(memory)]
     header = ":START_ID", ":END_ID", ":TYPE", "count:int", "last_confirmed:datetime", "confidence:float", "findings"
@@ -88,7 +89,7 @@ def _between_two(memory: Memory) -> list[Relation]:
 
 
 def _among_names(memory: Memory) -> "networkx.Graph[str]":
-    """Two firms are not linked by both being firms."""
+    """Returns the graph of names alone. Two firms are not linked by both being firms."""
     graph: networkx.Graph[str] = networkx.Graph()
     graph.add_nodes_from(key for key, (_, kind) in sorted(memory.names().items()) if kind == NAME)
     for found in sorted(_between_two(memory), key=lambda found: found.relation == MENTIONED_WITH):

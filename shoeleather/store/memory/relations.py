@@ -59,7 +59,7 @@ class Link:
 
 
 def links_in(report: Report) -> Iterator[Link]:
-    """Of what is stated. What may be about a namesake is left out."""
+    """Yields the links in what a report states. What may be about a namesake is left out."""
     links = list(_all_links(report))
     typed = {_pair(link) for link in links if link.relation != MENTIONED_WITH}
     return (link for link in links if link.relation != MENTIONED_WITH or _pair(link) not in typed)
@@ -82,7 +82,9 @@ def _all_links(report: Report) -> Iterator[Link]:
         about = subject if is_described else statement.about or statement.via or subject
         # A report from before `about` was recorded did not check whom "we" or "she" stood for.
         speaker = about if "about" in statement.model_fields_set and not is_described else None
-        for finding_id in [] if is_doubtful or statement.calculation else statement.finding_ids:
+        if is_doubtful or statement.calculation:
+            continue
+        for finding_id in statement.finding_ids:
             stated[finding_id] = findings[finding_id]
             yield from _links_of(findings[finding_id], about, speaker or "", companies)
     for statement in report.statements:
@@ -178,6 +180,8 @@ def _in_prose(
             kinds = ((name, _CLASS.match(text, text.find(name) + len(name))) for name in names if name in text)
             yield from ((name, IS_A, Entity(kind[1], CLASS)) for name, kind in kinds if kind)
 
+
+# The relations that one English sentence states outright
 
 # Each name is overwritten with this character, so offsets stay as they were.
 _NAME = "\ue000"
