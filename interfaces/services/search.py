@@ -18,7 +18,7 @@ from shoeleather.store.databases import delete_database
 from shoeleather.store.files import DamagedFile, sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import all_jobs
-from shoeleather.store.search_index import Catalogue, Hit, Kind, Scope
+from shoeleather.store.search_index import Hit, Kind, Scope, SearchIndex
 from shoeleather.store.vectors import VectorStore
 
 CANDIDATES = 50
@@ -104,18 +104,18 @@ def _fused(rankings: list[list[int]]) -> list[tuple[int, float]]:
 
 
 @contextmanager
-def _catalogue(settings: Settings, say: Say, afresh: bool = False) -> Iterator[Catalogue]:
+def _catalogue(settings: Settings, say: Say, afresh: bool = False) -> Iterator[SearchIndex]:
     path = _path(settings)
     with FileLock(path.with_suffix(".lock")):
         if afresh:
             delete_database(path)
-        with closing(Catalogue(path, settings.jobs_dir)) as catalogue:
+        with closing(SearchIndex(path, settings.jobs_dir)) as catalogue:
             catalogue.refresh(all_jobs(settings.jobs_dir), on_damage=lambda message: say(f"Warning: {message}"))
             yield catalogue
 
 
 @contextmanager
-def _embeddings(settings: Settings, catalogue: Catalogue, wanted: bool, say: Say) -> Iterator[Embeddings | None]:
+def _embeddings(settings: Settings, catalogue: SearchIndex, wanted: bool, say: Say) -> Iterator[Embeddings | None]:
     """Always a model in this process: a search has no budget, and sends nothing anywhere."""
     model = load_tiers(settings.models_config or "embedded").get(Tier.EMBEDDINGS) if wanted else None
     if not model:

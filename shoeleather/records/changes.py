@@ -3,12 +3,11 @@
 from collections import Counter
 from datetime import datetime
 from enum import StrEnum
-from pydantic import Field
-from pydantic import computed_field
-from shoeleather.records.base import FORMAT
-from shoeleather.records.base import Record
-from shoeleather.records.evidence import Quote
-from shoeleather.records.evidence import Sha256
+
+from pydantic import Field, computed_field
+
+from shoeleather.records.base import FORMAT, Record
+from shoeleather.records.evidence import Quote, Sha256
 from shoeleather.records.printable import plain
 
 REWORDED = "reworded"  # the kind of those in `Changes.reworded`, and never of one in `Changes.findings`

@@ -61,7 +61,7 @@ class Hit(BaseModel):
     score: float
 
 
-class Catalogue:
+class SearchIndex:
     def __init__(self, path: Path, root: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._database = open_cache(path, _SCHEMA)

@@ -10,7 +10,7 @@ import pytest
 
 from shoeleather.store.databases import Cache, empty_if_idle
 from shoeleather.store.files import sha256
-from shoeleather.store.search_index import Catalogue, Scope
+from shoeleather.store.search_index import Scope, SearchIndex
 from shoeleather.store.vectors import VectorStore
 from tests.built import built_job
 
@@ -108,7 +108,7 @@ def test_the_nearest_passages_of_a_job_are_those_with_the_highest_cosine(configu
     expected = [text for text in sorted(cosines, key=cosines.get, reverse=True) if cosines[text] >= 0.2][:limit]
     scope = Scope(jobs[0].path.name, "sources")
     with (
-        closing(Catalogue(tmp_path / "index.sqlite", settings.jobs_dir)) as index,
+        closing(SearchIndex(tmp_path / "index.sqlite", settings.jobs_dir)) as index,
         closing(VectorStore(tmp_path, MODEL)) as store,
     ):
         index.refresh(jobs, pytest.fail)
