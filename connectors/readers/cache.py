@@ -18,6 +18,7 @@ from shoeleather.store.files import DamagedFile, read_record, sha256, write_atom
 from shoeleather.text.composing import over_text
 from shoeleather.text.document import Document
 from shoeleather.text.stored import Outline, blocks_in, outline_of
+from shoeleather.text.word_lists import WORD_LISTS
 
 
 class _Entry(pydantic.BaseModel):
@@ -71,8 +72,9 @@ class DocumentCache:
 
 @cache
 def _software() -> str:
-    """Changes with any reader's code or any library's version, so that nobody has to remember to raise a number."""
+    """Changes with any reader's code, any word list or any library's version, so that nobody has to raise a number."""
     folders = (Path(__file__).parent, Path(shoeleather.text.__file__).parent)
-    code = [sha256(file.read_bytes()) for folder in folders for file in sorted(folder.rglob("*.py"))]
+    files = [*(file for folder in folders for file in folder.rglob("*.py")), *WORD_LISTS.glob("*.yaml")]
+    code = [sha256(file.read_bytes()) for file in sorted(files)]
     libraries = sorted(found.name for found in Path(pydantic.__file__).parent.parent.glob("*.dist-info"))
     return sha256(repr((code, libraries)))

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from shoeleather.text.card import Card
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import TITLES
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS, COMPANY_ROLES, PUBLIC_BODIES, RELATIONS, STAFF
+from shoeleather.text.lexicon import (
+    ADVERBIAL_OPENERS,
+    COMPANY_NOUNS,
+    COMPANY_ROLES,
+    PUBLIC_BODIES,
+    RELATIONS,
+    STAFF,
+    TITLES,
+    any_of,
+)
 from shoeleather.text.terms import has_legal_form
 
 _LEAD_WORDS = 7  # within which a sentence's subject begins
-_OPENERS = (
-    "in on at by as during after before since following under for from between however but and also meanwhile "
-    "separately today yesterday later earlier last according although while when because if additionally specifically"
-)
-_ADVERBIAL = re.compile(rf"\W*(?:{any_of(_OPENERS.split())})\b(?:[^,]|,(?= ?\d)){{0,90}}, ", re.IGNORECASE)
+_ADVERBIAL = re.compile(rf"\W*(?:{any_of(ADVERBIAL_OPENERS)})\b(?:[^,]|,(?= ?\d)){{0,90}}, ", re.IGNORECASE)
 _QUOTED = re.compile(r"“[^”]*(?:”|$)|\"[^\"]*(?:\"|$)")
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
 _THE_COMPANY = re.compile(rf"\b[Tt]he (?i:{any_of(COMPANY_NOUNS)})\b(?! of\b| [A-Z])")

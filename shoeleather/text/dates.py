@@ -4,10 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from shoeleather.text.lexicon import any_of, labelled
-from shoeleather.text.lexicon.capitals import ENGLISH_MONTHS, MONTHS, WEEKDAYS
-from shoeleather.text.lexicon.grammar import FUNCTION_WORDS, IRREGULAR_PLURALS
-from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE, ORDINALS, SCALES, UNITS_AFTER
+from shoeleather.text.lexicon import (
+    CURRENCIES_BEFORE,
+    DATE_RELATIONS,
+    ENGLISH_MONTHS,
+    FUNCTION_WORDS,
+    IRREGULAR_PLURALS,
+    MONTHS,
+    ORDINALS,
+    SCALES,
+    UNITS_AFTER,
+    WEEKDAYS,
+    any_of,
+    phrase,
+)
 from shoeleather.text.tokens import UNSPACED, Spelled, blank, fold, plain
 
 # These scripts have no case, and folding it for each of their characters makes compiling slow.
@@ -59,18 +69,7 @@ _MONTH_CUE = re.compile(
 )
 _NEXT_WORD = re.compile(r"\s([^\W\d]{1,30})")
 
-_RELATIONS = labelled(
-    {
-        "before": "before prior_to pre",
-        "after": "after post",
-        "by": "by",
-        "about": "about around circa c. ca.",
-        "since": "since",
-        "until": "until till",
-        "range": "from to between through and",
-    }
-)
-_RELATION = re.compile(rf"\b({any_of(_RELATIONS)})[\s-](?:the\s)?\Z", re.IGNORECASE)
+_RELATION = re.compile(rf"\b({any_of(DATE_RELATIONS)})[\s-](?:the\s)?\Z", re.IGNORECASE)
 _FITS_A_RANGE = {"", "since", "until", "range"}
 
 
@@ -175,7 +174,7 @@ def _read_date(match: re.Match[str], text: str) -> Date | None:
 
 
 def _number(part: str, names: dict[str, int]) -> int:
-    return int(part) if part.isdecimal() else names.get(re.sub(r"[\s-]", " ", part.lower()), 0)
+    return int(part) if part.isdecimal() else names.get(phrase(part), 0)
 
 
 def _is_month(match: re.Match[str], year: int | None) -> bool:
@@ -196,5 +195,5 @@ def _is_month(match: re.Match[str], year: int | None) -> bool:
 def _relation(match: re.Match[str]) -> str:
     before = match.string[max(0, match.start() - 16) : match.start()]
     if word := _RELATION.search(before):
-        return _RELATIONS.get(re.sub(r"[\s-]", " ", word[1].lower()), "")
+        return DATE_RELATIONS.get(phrase(word[1]), "")
     return ""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from enum import Enum
 
-from shoeleather.text.lexicon.capitals import MONTHS
+from shoeleather.text.lexicon import MONTHS
 
 _NUMERIC = r"(?P<first>\d{4}|\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<third>\d{4}|\d\d?)"
 _DAY_FIRST = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?\.?[ -](?:de |of )?(?P<month>[^\W\d_]{3,10})\.?,?[ -](?:de )?"

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.quantities import (
+from shoeleather.text.lexicon import (
     BOUNDS_AFTER,
     BOUNDS_BEFORE,
     CURRENCIES_BEFORE,
@@ -16,8 +15,10 @@ from shoeleather.text.lexicon.quantities import (
     SCALES,
     UNITS_AFTER,
     VAGUE_AMOUNTS,
+    any_of,
+    phrase,
 )
-from shoeleather.text.numerals import DIGITS, FRACTION, ORDINAL, WORDS, phrase, read_number
+from shoeleather.text.numerals import DIGITS, FRACTION, ORDINAL, WORDS, read_number
 from shoeleather.text.tokens import UNSPACED, Spelled, fold, plain
 
 _ALNUM = rf"(?-i:[^\W_{UNSPACED}])"  # folding case for every one of those makes compiling slow

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+from shoeleather.text.lexicon import MONTH_START
+
+_MONTH = rf"{MONTH_START}[a-z]*\.?"
 _KINDS = re.compile(
     rf"""(?P<year>(?:19|20)\d\d)
       | (?P<date>(?:\d{{4}}-\d\d|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|(?:\d\d?[ -])?{_MONTH}[ -](?:\d\d?,?\ )?\d{{2,4}})

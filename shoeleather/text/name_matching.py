@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import (
+from shoeleather.text.lexicon import (
+    ABBREVIATIONS,
     DISTINGUISHING,
     GENERATIONS,
     HONORIFICS,
@@ -22,8 +22,8 @@ from shoeleather.text.lexicon.capitals import (
     OF_A_RELATIVE,
     PARTICLES,
     SAME_NAME,
+    any_of,
 )
-from shoeleather.text.lexicon.grammar import ABBREVIATIONS
 from shoeleather.text.terms import STOP_WORDS, search_spelling, stem_of, without_legal_form
 from shoeleather.text.tokens import UNSPACED, fold
 

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from shoeleather.text.lexicon.capitals import (
+from shoeleather.text.lexicon import (
+    ABBREVIATIONS,
+    CURRENCIES_BEFORE,
     ENGLISH_MONTHS,
+    FUNCTION_WORDS,
     INSTITUTIONS,
     LEGAL_FORMS,
+    ONES,
     OPENERS,
+    ORDINALS,
     PARTICLES,
     PARTNERS,
     SHORT_MONTHS,
+    TEENS,
+    TENS,
     TITLES,
+    UNITS_AFTER,
     WEEKDAYS,
 )
-from shoeleather.text.lexicon.grammar import ABBREVIATIONS, FUNCTION_WORDS
-from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE, ONES, ORDINALS, TEENS, TENS, UNITS_AFTER
 from shoeleather.text.tokens import Token, plain, tidy, tokenise
 
 Name = Sequence[Token]

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.quantities import DENOMINATORS, ONES, ORDINALS, SCALES, TEENS, TENS
+from shoeleather.text.lexicon import DENOMINATORS, ONES, ORDINALS, SCALES, TEENS, TENS, any_of, phrase
 from shoeleather.text.tokens import fold
 
 _CARDINALS = ONES | TEENS | TENS
@@ -37,11 +36,6 @@ _NOTATIONS = (
 )
 # 1.234 is a thousand times more in German than in English, and 120 340 may be two cells of a table.
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}\.\d{3}|\d{1,3}(?: [1-9]\d\d)+")
-
-
-def phrase(spelling: str) -> str:
-    """A matched phrase as the word lists hold it."""
-    return re.sub(r"[\s-]", " ", spelling.lower()).strip()
 
 
 def read_number(spelling: str) -> Fraction | str:

@@ -2,10 +2,12 @@
 
 import re
 
+from shoeleather.text.lexicon import MONTH_START
+
 MAX_STAMP = 120
 
 TIME_WORD = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:y|ch|il|e|ust|t|ber))?"
+    rf"{MONTH_START}(?:[a-z]{{0,4}}(?:y|ch|il|e|ust|t|ber))?"
     r"|(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?|[ap]\.?m|at|on|in|of|t|z|st|nd|rd|th|m?s|seconds|(?-i:UTC|[A-Z]{1,3}T)"
 )
 FIELD_BREAK = re.compile(r" [·•|–—-] ")

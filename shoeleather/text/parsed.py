@@ -7,7 +7,7 @@ from functools import cached_property
 
 from shoeleather.text.dates import Date, find_calendar_dates, find_years
 from shoeleather.text.figures import Figure, find_amounts, find_identifiers, find_other_numerals
-from shoeleather.text.lexicon.grammar import PLAINLY_ENGLISH
+from shoeleather.text.lexicon import PLAINLY_ENGLISH
 from shoeleather.text.names import Name, name_runs
 from shoeleather.text.tokens import Spelled, Token, blank, tidy, tokenise
 

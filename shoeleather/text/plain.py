@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind
-from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
+from shoeleather.text.lexicon import FUNCTION_WORDS
 from shoeleather.text.sentences import LINE, LIST_MARK, LONG_SENTENCE, Span
 
 # Editors and mail programs wrap lines at widths in this range.

@@ -11,10 +11,7 @@ from typing import NamedTuple
 from shoeleather.text.blocks import Block, Kind, Role, Story
 from shoeleather.text.cutting import cut
 from shoeleather.text.days import Order, day_of, find_day, order_of
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import PARTICLES, WEEKDAYS
-from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
-from shoeleather.text.lexicon.messages import PRESS_JOBS
+from shoeleather.text.lexicon import FUNCTION_WORDS, PARTICLES, PRESS_JOBS, WEEKDAYS, any_of
 from shoeleather.text.sentences import LINE, LIST_MARK
 
 _CLOSED = re.compile(r"[.!?:][\"'”’)\]]*$")

@@ -7,38 +7,18 @@ from functools import lru_cache
 
 import Stemmer
 
-from shoeleather.text.lexicon.capitals import LEGAL_FORM
-from shoeleather.text.tokens import UNACCENTED
+from shoeleather.text.lexicon import LEGAL_FORM
+from shoeleather.text.tokens import UNACCENTED, UNSPACED
+from shoeleather.text.word_lists import labelled_words, word_set
 
-STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be been before being between both but by can could did do does
-    doing during each for from had has have having he her here hers him his how i if in into is it its me more most my
-    of on or other our over s she should so some such t than that the their them then there these they this those to
-    under until up us was we were what when where whether which while who whom whose why will with would you your
-    """.split()  # noqa: SIM905
-)
-
-# Questions use a verb's plain form ("did it pay") where documents use its past, and a stemmer does not join these.
-_PLAIN_FORMS = dict(
-    pair.split(":")
-    for pair in """began:begin begun:begin bought:buy brought:bring built:build chose:choose chosen:choose gave:give
-    given:give grew:grow grown:grow held:hold kept:keep led:lead lent:lend lost:lose made:make met:meet paid:pay ran:run
-    sent:send sold:sell spent:spend stole:steal stolen:steal taught:teach told:tell took:take taken:take
-    withdrew:withdraw withdrawn:withdraw won:win wrote:write written:write""".split()  # noqa: SIM905
-)
-
+STOP_WORDS = word_set("search.stop_words")
+_ALL_STOP_WORDS = STOP_WORDS | word_set("search.other_stop_words")
+_PLAIN_FORMS = labelled_words("search.plain_forms")
 _WORD = re.compile(r"[^\W_]+")
 _LATIN_LETTER = re.compile(r"[A-Za-z\u00c0-\u024f]")
 _OTHER_LETTER = re.compile(r"[^\W\d_\u0000-\u024f]")
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
 _UNSPACED_STOP_WORDS = re.compile("什么|甚麼|什麼|多少|哪里|哪裡|何时|[的了是吗嗎呢谁誰哪]")
-# Question words are rare in documents, and would otherwise count as what a question is most about. Without accents.
-_OTHER_STOP_WORDS = frozenset(
-    """кто что где когда как почему сколько какои какая какое какие каков какова кому кем чем ли в во на и с по у о из к
-    من ما ماذا اين متى كيف لماذا كم هل هو هي في على الى عن
-    qui que quel quelle quels quelles combien quand quien cual cuantos cuantas cuando donde quem quantos wer wie viele
-    wann welche wem""".split()  # noqa: SIM905
-)
 _SCRIPTS = {"russian": "[\u0400-\u04ff]", "arabic": "[\u0600-\u06ff]", "greek": "[\u0370-\u03ff]", "english": ""}
 _stemmers = {language: Stemmer.Stemmer(language) for language in _SCRIPTS}
 _stemmer_lock = threading.Lock()  # a stemmer keeps state while it works
@@ -70,7 +50,7 @@ def _in_pairs(run: re.Match[str]) -> str:
 
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
-    return [stem_of(word) for word in words(text) if word not in STOP_WORDS and word not in _OTHER_STOP_WORDS]
+    return [stem_of(word) for word in words(text) if word not in _ALL_STOP_WORDS]
 
 
 def name_terms(name: str) -> list[str]:

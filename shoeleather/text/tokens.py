@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from shoeleather.text.lexicon.grammar import ABBREVIATIONS, FUNCTION_WORDS, IRREGULAR_VERBS
+from shoeleather.text.lexicon import ABBREVIATIONS, FUNCTION_WORDS, IRREGULAR_VERBS
 
 # Scripts written without spaces are compared character by character.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

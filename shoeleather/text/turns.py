@@ -8,9 +8,7 @@ from itertools import pairwise
 
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.cutting import cut, merged
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import PARTICLES, TITLES
-from shoeleather.text.lexicon.messages import FORM_LABELS
+from shoeleather.text.lexicon import FORM_LABELS, PARTICLES, TITLES, any_of
 from shoeleather.text.sentences import MAX_RECORD, Span, split_prose
 
 _WORD = r"[A-ZÀ-ÞĀ-ŽА-Я][\w'’.-]{0,25}"

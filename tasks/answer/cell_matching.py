@@ -11,7 +11,8 @@ from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
 from shoeleather.text.dates import find_calendar_dates
-from shoeleather.text.lexicon.accounts import (
+from shoeleather.text.lexicon import (
+    FILLERS,
     FRAMING_WORDS,
     LABEL_STOP_WORDS,
     LIGHT_WORDS,
@@ -19,7 +20,6 @@ from shoeleather.text.lexicon.accounts import (
     PART_OF_A_YEAR,
     SAME_LINE,
 )
-from shoeleather.text.lexicon.questions import FILLERS
 from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.terms import terms, words
 from shoeleather.text.tokens import blank

@@ -20,7 +20,7 @@ from shoeleather.rules.calculations.arithmetic import (
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block
 from shoeleather.text.document import Document
-from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
+from shoeleather.text.lexicon import CURRENCIES_BEFORE
 from shoeleather.text.terms import mentions, name_terms, terms, words
 from tasks.answer.cell_matching import (
     NEAR,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind
-from shoeleather.text.lexicon.stances import LIMITING
+from shoeleather.text.lexicon import LIMITING
 from shoeleather.text.sentences import Sentence, Span
 from shoeleather.text.terms import words
 from tasks.answer.evidence import Excerpt

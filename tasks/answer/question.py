@@ -7,18 +7,19 @@ from enum import StrEnum
 from functools import cache, cached_property
 
 from shoeleather.settings.playbooks import load_synonyms
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.accounts import SAME_LINE
-from shoeleather.text.lexicon.grammar import AUXILIARIES
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
-from shoeleather.text.lexicon.questions import (
+from shoeleather.text.lexicon import (
     AMOUNT_NOUNS,
+    AUXILIARIES,
+    COMPANY_NOUNS,
     FILLERS,
     LIGHT_VERBS,
     MEASURES,
     MONEY_NOUNS,
     POSTS,
+    RELATIONS,
+    SAME_LINE,
     SPEECH_VERBS,
+    any_of,
 )
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names

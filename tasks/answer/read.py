@@ -10,11 +10,7 @@ from connectors.models.cross_encoders import Reading
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import CELL_SEPARATOR, Kind, Role
 from shoeleather.text.dates import Date
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
-from shoeleather.text.lexicon.parties import OFFICES
-from shoeleather.text.lexicon.quantities import BOUNDS_BEFORE
-from shoeleather.text.lexicon.questions import CHANGE_WORDS, FIRST_PERSONS
+from shoeleather.text.lexicon import BOUNDS_BEFORE, CHANGE_WORDS, FIRST_PERSONS, FUNCTION_WORDS, OFFICES, any_of
 from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText

@@ -21,8 +21,7 @@ from shoeleather.text.about import (
 )
 from shoeleather.text.blocks import Kind, Role, Story
 from shoeleather.text.document import Document
-from shoeleather.text.lexicon.capitals import HONORIFICS, TITLES
-from shoeleather.text.lexicon.parties import PUBLIC_BODIES
+from shoeleather.text.lexicon import HONORIFICS, PUBLIC_BODIES, TITLES
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
 from shoeleather.text.parties import is_party
 from shoeleather.text.sentences import Sentence

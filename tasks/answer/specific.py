@@ -9,9 +9,7 @@ from dataclasses import replace
 from shoeleather.records import QuestionStatus
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block, Kind
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.questions import REVERSALS
-from shoeleather.text.lexicon.stances import ALLEGATION, DENIALS, HEDGES, NEGATORS, POSSIBILITY, PROSPECT
+from shoeleather.text.lexicon import ALLEGATION, DENIALS, HEDGES, NEGATORS, POSSIBILITY, PROSPECT, REVERSALS, any_of
 from shoeleather.text.names import find_names
 from shoeleather.text.page_stamps import is_page_stamp
 from shoeleather.text.parsed import ParsedText

@@ -5,7 +5,7 @@ from itertools import islice
 
 from shoeleather.records import QuestionStatus
 from shoeleather.settings.playbooks import load_playbook
-from shoeleather.text.lexicon.stances import OUTCOMES
+from shoeleather.text.lexicon import OUTCOMES
 from shoeleather.text.terms import terms, words
 from tasks.answer.evidence import Evidence
 from tasks.answer.excerpts import without_overlaps

@@ -19,7 +19,7 @@ from shoeleather.settings.playbooks import Ask, Topic
 from shoeleather.store.index import Passage
 from shoeleather.text.about import in_third_person
 from shoeleather.text.blocks import Kind
-from shoeleather.text.lexicon.parties import PUBLIC_BODIES
+from shoeleather.text.lexicon import PUBLIC_BODIES
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms
 from tasks.answer.evidence import Excerpt

@@ -7,10 +7,7 @@ from itertools import takewhile
 
 from shoeleather.text.about import title_before
 from shoeleather.text.blocks import Role
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.parties import RELATIONS
-from shoeleather.text.lexicon.questions import PAST_HOLDERS, POSTS
-from shoeleather.text.lexicon.stances import CONDITION, DENIALS, HEDGES
+from shoeleather.text.lexicon import CONDITION, DENIALS, HEDGES, PAST_HOLDERS, POSTS, RELATIONS, any_of
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText

@@ -9,7 +9,7 @@ from connectors.models.embeddings import Embeddings
 from shoeleather.brief import Brief
 from shoeleather.rules.identity.clues import is_place
 from shoeleather.settings.playbooks import NO_PLAYBOOK, SHIPPED_PLAYBOOKS, Playbook, Topic, load_playbook
-from shoeleather.text.lexicon.capitals import INSTITUTIONS, LEGAL_FORM
+from shoeleather.text.lexicon import INSTITUTIONS, LEGAL_FORM
 from shoeleather.text.name_matching import has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, has_legal_form, terms, without_legal_form, words

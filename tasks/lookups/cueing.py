@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from connectors.lookup import Connector, has_name
 from shoeleather.settings.playbooks import as_typed
+from shoeleather.text.lexicon import STATE_CODES
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, terms
-from shoeleather.text.us_states import STATE_CODES
 from tasks.lookups.lookup import Lookup
 
 _ASKING = set(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from shoeleather.records.printable import plain
 from shoeleather.settings.playbooks import load_wordings
 from shoeleather.text.blocks import CELL_SEPARATOR
-from shoeleather.text.lexicon.quantities import HEAD_COUNTS
+from shoeleather.text.lexicon import HEAD_COUNTS
 from shoeleather.text.terms import terms, words
 from tasks.answer.library import Library
 from tasks.tables.values import fields_in, values_in

@@ -9,11 +9,11 @@ from shoeleather.rules.checks.clauses import NEGATION
 from shoeleather.settings.playbooks import load_synonyms
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind, Role
+from shoeleather.text.lexicon import STATE_CODES
 from shoeleather.text.name_matching import find_mentions, has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, terms
-from shoeleather.text.us_states import STATE_CODES
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Library

@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from shoeleather.errors import UsageError
-from shoeleather.text.us_states import STATE_CODES
+from shoeleather.text.lexicon import STATE_CODES
 
 MAX_PARTS = 1000
 

@@ -7,7 +7,7 @@ from typing import Literal
 from shoeleather.records.printable import plain
 from shoeleather.rules.checks.clauses import read_clauses
 from shoeleather.text.headers import kind_of
-from shoeleather.text.lexicon.stances import ATTRIBUTION
+from shoeleather.text.lexicon import ATTRIBUTION
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText

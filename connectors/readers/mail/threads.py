@@ -8,10 +8,17 @@ from typing import NamedTuple
 
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.days import WRITTEN_DAY, Order, day_of, find_day, order_of
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import LEGAL_FORMS, PARTICLES
-from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
-from shoeleather.text.lexicon.messages import BEFORE_A_DATE, FORWARD_MARKS, HEADER_FIELDS, SIGN_OFFS, WROTE
+from shoeleather.text.lexicon import (
+    BEFORE_A_DATE,
+    FORWARD_MARKS,
+    FUNCTION_WORDS,
+    HEADER_FIELDS,
+    LEGAL_FORMS,
+    PARTICLES,
+    SIGN_OFFS,
+    WROTE,
+    any_of,
+)
 from shoeleather.text.plain import plain_blocks
 
 UNKNOWN_WRITER = "an earlier message"

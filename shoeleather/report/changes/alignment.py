@@ -12,7 +12,7 @@ from shoeleather.records import Quote
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.composing import over_text
 from shoeleather.text.document import Document
-from shoeleather.text.lexicon.capitals import TITLES
+from shoeleather.text.lexicon import TITLES
 from shoeleather.text.page_stamps import is_page_stamp, with_clocks_stopped, without_ages
 from shoeleather.text.parties import is_party
 from shoeleather.text.sentences import LIST_MARK, Sentence, Span

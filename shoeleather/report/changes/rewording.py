@@ -7,9 +7,7 @@ from collections.abc import Callable
 from shoeleather.report.changes.alignment import Unit
 from shoeleather.rules.checks.wording import reversals
 from shoeleather.rules.relating import Relation, agreement_of
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.grammar import IRREGULAR_VERBS
-from shoeleather.text.lexicon.stances import HEDGES, NEGATORS, QUALIFIERS, SWEEPING
+from shoeleather.text.lexicon import HEDGES, IRREGULAR_VERBS, NEGATORS, QUALIFIERS, SWEEPING, any_of
 from shoeleather.text.marks import WRAPPED
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.terms import terms

@@ -14,9 +14,7 @@ from shoeleather.rules.checks.wording import meaning
 from shoeleather.text.cells import Cell
 from shoeleather.text.figures import Figure
 from shoeleather.text.headers import kind_of
-from shoeleather.text.lexicon import words
-from shoeleather.text.lexicon.grammar import IRREGULAR_PLURALS
-from shoeleather.text.lexicon.quantities import CHANGES, HEAD_COUNTS
+from shoeleather.text.lexicon import CHANGES, HEAD_COUNTS, IRREGULAR_PLURALS, words
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token
 

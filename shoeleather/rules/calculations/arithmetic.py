@@ -9,7 +9,7 @@ from shoeleather.records import Calculation
 from shoeleather.rules.calculations.dates import DATES, working_of
 from shoeleather.rules.calculations.sandbox import CodeFailed
 from shoeleather.text.figures import Figure
-from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE, UNITS_AFTER
+from shoeleather.text.lexicon import CURRENCIES_BEFORE, UNITS_AFTER
 from shoeleather.text.parsed import ParsedText
 
 MAX_OPERANDS = 20

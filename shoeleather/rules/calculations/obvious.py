@@ -10,8 +10,7 @@ from shoeleather.rules.calculations.amounts import Amount
 from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Kind, spell_result
 from shoeleather.rules.calculations.fitness import misfits
 from shoeleather.rules.checks.wording import meaning
-from shoeleather.text.lexicon import words
-from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
+from shoeleather.text.lexicon import CURRENCIES_BEFORE, PAYMENTS
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import blank
 
@@ -27,8 +26,6 @@ _LEAD = re.compile(
     r"|(?:rose|fell|grew|increased|decreased|dropped) (?:to|from))\s"
 )
 _COUNTED = re.compile(r"\s((?:[a-z]+\s){0,2}?(?:[a-z]+s|people|staff|children|men|women))\b")
-# Payments add up over the years. A balance, such as a debt, does not.
-_PAYMENTS = words("fined paid spent received donated awarded granted invested earned")
 _ALREADY_ADDED = re.compile(r"\b(?:total\w*|altogether|combined|in all|includ\w+|so far|to date|cumulative)\b", re.I)
 
 
@@ -109,7 +106,7 @@ def _items(question: str, amounts: Sequence[Amount]) -> list[Amount]:
     years = {amount.year for amount in items}
     if not 2 <= len(items) == len(years - {None}) <= MAX_OPERANDS or ParsedText([question]).dates:
         return []
-    are_alike = all(_lead(amount) == _lead(items[0]) for amount in items) and not _lead(items[0]).isdisjoint(_PAYMENTS)
+    are_alike = all(_lead(amount) == _lead(items[0]) for amount in items) and not _lead(items[0]).isdisjoint(PAYMENTS)
     are_running = any(_ALREADY_ADDED.search(a.passage.text) or a.word_before in ("to", "from", "at") for a in items)
     return sorted(items, key=lambda amount: amount.year or 0) if are_alike and not are_running else []
 

@@ -9,11 +9,8 @@ from shoeleather.rules.calculations.amounts import Amount, last_place
 from shoeleather.rules.calculations.arithmetic import Kind, exact, result_unit, spell_result
 from shoeleather.rules.checks.compare_figures import MOST_ROUNDING, stands_for
 from shoeleather.text.figures import Figure
-from shoeleather.text.lexicon import words
+from shoeleather.text.lexicon import FALLING, RISING
 from shoeleather.text.parsed import ParsedText
-
-_UP = words("rise rises rose risen grow grows grew grown increase increases increased climbed up")
-_DOWN = words("fall falls fell fallen drop dropped decrease decreased decline declined shrank down")
 
 
 class Sentence:
@@ -41,11 +38,11 @@ class Sentence:
         first, second = self._amounts
         change = self._result if first.follows(second) else -self._result if second.follows(first) else 0
         said = {word.key for word in self._said.words}
-        right, wrong = (_UP, _DOWN) if change > 0 else (_DOWN, _UP)
+        right, wrong = (RISING, FALLING) if change > 0 else (FALLING, RISING)
         if change and said & wrong and not said & right:
             yield "the quotes show a change in the other direction"
         before = [token.key for token in self._said.tokens[: self._said.place(stated.start)][-2:]]
-        if len(before) == 2 and before[0] in _UP | _DOWN and before[1] in ("to", "from"):
+        if len(before) == 2 and before[0] in RISING | FALLING and before[1] in ("to", "from"):
             yield f'the change is by {stated.spelling}, not "{before[1]}"'
 
     def _is_result(self, figure: Figure) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 
 from shoeleather.rules.checks.clauses import Marker, Word, read_clauses
 from shoeleather.rules.checks.wording import meaning
-from shoeleather.text.lexicon.stances import ACCUSATIONS, ALLEGATION, DENIALS, PROCEEDINGS
+from shoeleather.text.lexicon import ACCUSATIONS, ALLEGATION, DENIALS, PROCEEDINGS
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token, stem
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from shoeleather.rules.checks.wording import meaning
-from shoeleather.text.lexicon.grammar import CONTRASTS
+from shoeleather.text.lexicon import CONTRASTS
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Spelled, Token
 

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from shoeleather.rules.checks.wording import meaning
-from shoeleather.text.lexicon.grammar import AUXILIARIES, CONTRASTS, PRONOUNS, RELATIVES
-from shoeleather.text.lexicon.stances import (
+from shoeleather.text.lexicon import (
     ALLEGATION,
     ATTRIBUTION,
+    AUXILIARIES,
     CONDITION,
+    CONTRASTS,
     HEDGES,
     NEGATORS,
     NOT_NEGATIONS,
     NOUN_NEGATORS,
+    PRONOUNS,
+    RELATIVES,
 )
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token, fold

@@ -12,8 +12,7 @@ from shoeleather.rules.checks.anchors import Mention, misplaced, sentence_of
 from shoeleather.rules.checks.evidence import Evidence, blocks_of
 from shoeleather.text.dates import Date
 from shoeleather.text.figures import Figure
-from shoeleather.text.lexicon.grammar import IRREGULAR_PLURALS
-from shoeleather.text.lexicon.quantities import CHANGES, HEAD_COUNTS
+from shoeleather.text.lexicon import CHANGES, HEAD_COUNTS, IRREGULAR_PLURALS
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token
 

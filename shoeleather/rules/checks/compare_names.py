@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from shoeleather.rules.checks.evidence import Evidence
-from shoeleather.text.lexicon.capitals import DISTINGUISHING, INSTITUTIONS, LEGAL_FORMS, TITLES
+from shoeleather.text.lexicon import DISTINGUISHING, INSTITUTIONS, LEGAL_FORMS, TITLES
 from shoeleather.text.name_matching import find_mentions, has_name, says_no_more
 from shoeleather.text.names import Name, spell
 from shoeleather.text.parsed import ParsedText

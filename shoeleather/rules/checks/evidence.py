@@ -10,9 +10,7 @@ from itertools import pairwise
 from shoeleather.rules.checks.claims import Cited
 from shoeleather.text.blocks import Block, Role
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.documents import LITIGANTS
-from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
+from shoeleather.text.lexicon import CURRENCIES_BEFORE, LITIGANTS, any_of
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.places import ScaleNote, spelled_day
 

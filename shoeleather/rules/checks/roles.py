@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from shoeleather.rules.checks.wording import meaning
-from shoeleather.text.lexicon.grammar import AUXILIARIES, BE, IRREGULAR_VERBS, MUTUAL_VERBS, PREPOSITIONS
+from shoeleather.text.lexicon import AUXILIARIES, BE, IRREGULAR_VERBS, MUTUAL_VERBS, PREPOSITIONS
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import Name, is_possessive, spell
 from shoeleather.text.parsed import ParsedText

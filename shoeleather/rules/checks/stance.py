@@ -5,15 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from shoeleather.rules.checks.clauses import NEGATION, Clause, Marker, Word, read_clauses
 from shoeleather.rules.checks.roles import is_past
-from shoeleather.text.lexicon.stances import (
-    ALLEGATION,
-    ATTRIBUTION,
-    FUTURE,
-    IMPLIED_NEGATORS,
-    NEUTRAL,
-    POSSIBILITY,
-    PROSPECT,
-)
+from shoeleather.text.lexicon import ALLEGATION, ATTRIBUTION, FUTURE, IMPLIED_NEGATORS, NEUTRAL, POSSIBILITY, PROSPECT
 from shoeleather.text.parsed import ParsedText
 
 # How many places are weighed for one word; the limit keeps the work linear.

@@ -27,7 +27,7 @@ from shoeleather.rules.checks.roles import Misplaced, misplaced_names, stand_ins
 from shoeleather.rules.checks.speech import speech_faults
 from shoeleather.rules.checks.stance import Restatement, denied_events, implied_negations, presumed_events
 from shoeleather.rules.checks.wording import added_emphasis, dropped_qualifiers, meaning, reversals, wording_faults
-from shoeleather.text.lexicon.stances import JUDGEMENTS, NEUTRAL
+from shoeleather.text.lexicon import JUDGEMENTS, NEUTRAL
 from shoeleather.text.names import find_names, spell
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token, stem

@@ -4,19 +4,24 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise, takewhile
 
-from shoeleather.text.lexicon.capitals import HONORIFICS, SAME_NAME, TITLES
-from shoeleather.text.lexicon.grammar import CONTRASTS, DETERMINERS, PREPOSITIONS, RELATIVES
-from shoeleather.text.lexicon.stances import (
+from shoeleather.text.lexicon import (
+    CONTRASTS,
+    DETERMINERS,
     HEDGES,
+    HONORIFICS,
     LOADED,
     NEGATING_PREFIXES,
     NEGATORS,
     NEUTRAL,
     OPPOSITE_LINKS,
     OPPOSITES,
+    PREPOSITIONS,
     QUALIFIERS,
+    RELATIVES,
+    SAME_NAME,
     SWEEPING,
     SYNONYMS,
+    TITLES,
 )
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token, stem

@@ -32,8 +32,7 @@ from shoeleather.rules.conflicts.legal_lexicon import (
     WRONGS,
 )
 from shoeleather.text.dates import Date
-from shoeleather.text.lexicon.grammar import AUXILIARIES, BE, CONTRASTS, DETERMINERS, PREPOSITIONS
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS
+from shoeleather.text.lexicon import AUXILIARIES, BE, COMPANY_NOUNS, CONTRASTS, DETERMINERS, PREPOSITIONS
 from shoeleather.text.names import is_possessive
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token, plain

@@ -9,23 +9,29 @@ from typing import Literal
 from shoeleather.rules.conflicts.clauses import Tokens
 from shoeleather.rules.conflicts.legal_lexicon import ADVERBS, AUTHORITIES, REPRESENTATIVES, ROLES
 from shoeleather.rules.conflicts.lexicon import REPORTING, REPORTING_WITH_THAT
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import GENERATIONS, HONORIFICS, INSTITUTIONS, LEGAL_FORMS, TITLES, WEEKDAYS
-from shoeleather.text.lexicon.grammar import (
+from shoeleather.text.lexicon import (
     AUXILIARIES,
     BE,
+    COMPANY_NOUNS,
     CONTRASTS,
     DETERMINERS,
+    GENERATIONS,
+    HONORIFICS,
+    INSTITUTIONS,
     IRREGULAR_VERBS,
+    LEGAL_FORMS,
     PREPOSITIONS,
     PRONOUNS,
+    RELATIONS,
     RELATIVES,
+    STATE_CODES,
+    TITLES,
+    WEEKDAYS,
+    any_of,
 )
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
 from shoeleather.text.names import find_names, is_possessive
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token
-from shoeleather.text.us_states import STATE_CODES
 
 Kind = Literal["name", "date", "figure", "word"]
 

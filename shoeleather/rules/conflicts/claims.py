@@ -13,9 +13,18 @@ from shoeleather.rules.conflicts.referents import company_meant
 from shoeleather.rules.conflicts.said import Said
 from shoeleather.text.dates import Date
 from shoeleather.text.figures import Figure
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.grammar import PREPOSITIONS, RELATIVES
-from shoeleather.text.lexicon.stances import ALLEGATION, ATTRIBUTION, DENIALS, HEDGES, NEGATORS, NOT_NEGATIONS
+from shoeleather.text.lexicon import (
+    ALLEGATION,
+    ATTRIBUTION,
+    DENIALS,
+    HEDGES,
+    NEGATORS,
+    NOT_NEGATIONS,
+    PLAIN_NEGATORS,
+    PREPOSITIONS,
+    RELATIVES,
+    any_of,
+)
 from shoeleather.text.name_matching import Name
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token, stem
@@ -172,7 +181,7 @@ def _is_telling(token: Token) -> bool:
 
 
 def _is_negator(key: str) -> bool:
-    return key in lexicon.PLAIN_NEGATORS or key.endswith("n't")
+    return key in PLAIN_NEGATORS or key.endswith("n't")
 
 
 def _read_stance(claim: Claim, clause: Tokens, speaker: Tokens, sentence: Tokens) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from shoeleather.rules.conflicts.lexicon import REPORTING, REPORTING_WITH_THAT
-from shoeleather.text.lexicon.grammar import AUXILIARIES, CONTRASTS, PRONOUNS, RELATIVES
+from shoeleather.text.lexicon import AUXILIARIES, CONTRASTS, PRONOUNS, RELATIVES
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Token
 

@@ -11,7 +11,7 @@ from shoeleather.rules.conflicts.periods import YEAR, Period, dates_differ, peri
 from shoeleather.rules.conflicts.topics import Overlap, Topic, is_label, overlap, topic_of
 from shoeleather.rules.conflicts.verdicts import Verdict, by_publication
 from shoeleather.text.figures import Figure
-from shoeleather.text.lexicon.quantities import CHANGES, CURRENCIES_BEFORE
+from shoeleather.text.lexicon import CHANGES, CURRENCIES_BEFORE
 
 _CHANGING = lexicon.LEVELS.keys() | lexicon.FLOWS.keys()
 _MEASURES = _CHANGING | lexicon.SIZED_EVENTS.keys()

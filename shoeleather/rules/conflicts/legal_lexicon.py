@@ -2,41 +2,15 @@
 
 import re
 
-from shoeleather.text.lexicon import any_of, labelled, words
-
-# Words for one kind of wrongdoing count as one word.
-OFFENCES = labelled(
-    {
-        "fraud": "fraud frauds fraudulent fraudulently defraud defrauded defrauding scam swindle swindled",
-        "bribery": "bribery bribe bribes bribed bribing kickback kickbacks corruption corrupt",
-        "theft": "theft steal stole stolen stealing embezzlement embezzled embezzling misappropriated",
-        "laundering": "laundering laundered launder",
-        "forgery": "forgery forged forging falsified falsifying falsify falsification altered altering faked doctored",
-        "pollution": "pollution polluting polluted dumping dumped dump",
-        "assault": "assault assaulted assaulting",
-        "harassment": "harassment harassed harassing bullying bullied",
-        "killing": "murder murdered murdering manslaughter homicide",
-        "evasion": "evasion evading evaded",
-        "cartel": "cartel collusion colluded colluding fixing rigging rigged",
-        "insider": "insider",
-        "smuggling": "smuggling smuggled trafficking",
-        "discrimination": "discrimination discriminated discriminating",
-        "perjury": "perjury",
-        "arson": "arson",
-        "rape": "rape raped raping",
-        "extortion": "extortion blackmail",
-        "obstruction": "obstruction obstructing",
-        "driving": "speeding driving",
-        "spying": "espionage spying",
-    }
+from shoeleather.text.lexicon import any_of
+from shoeleather.text.word_lists import (
+    labelled_words,
+    word_list,
+    word_set,
 )
-WRONGS = OFFENCES.keys() | words("""
-    misconduct wrongdoing abuse abused illegal illegally unlawful unlawfully breach breached breaches breaching violated
-    violating violation violations negligence negligent misled misleading lied concealed hid cheated underpaid
-    overcharged overbilled inflated neglect
-    conspiracy conspiring conspired offence offences offense offenses crime crimes criminal count counts treason robbery
-    racketeering possession lying burglary larceny kidnapping sedition contempt tampering felony misdemeanor deceiving
-""")
+
+OFFENCES = labelled_words("allegations.offences")
+WRONGS = OFFENCES.keys() | word_set("allegations.other_wrongs")
 _WRONG = any_of(WRONGS)
 _CASE = r"""(?:charges?|case|counts?|indictment|prosecution|allegations?|accusations?|lawsuit|suit|complaint|claims?
     |convictions?|verdict|investigation|inquiry|probe|proceedings|fine|penalty)"""
@@ -166,77 +140,15 @@ DOUBTED = _pattern(
       | (?:people|some|many|critics|they|i)\s(?:\w+\s)?(?:say|saying|think|believe|hear|heard)
       | (?:den(?:y|ies|ied)|claim\w*|alleg\w+|untrue|false|not\strue|no\s\w+)\s(?:reports\s)?(?:that|he|she|it|they)"""
 )
-# What each word for a case can be said of.
-STAGES = {
-    word: frozenset(statuses.split())
-    for statuses, names in {
-        "alleged settled": "claim claims lawsuit suit complaint",
-        "alleged charged settled": "allegation allegations accusation accusations charge charges count counts",
-        "alleged charged": "indictment prosecution",
-        "investigated alleged charged": "investigation inquiry probe",
-        "investigated alleged charged settled convicted penalised": "case proceedings",
-        "convicted": "conviction convictions verdict sentence",
-        "convicted penalised": "fine penalty finding findings decision ruling",
-        "charged": "acquittal",
-    }.items()
-    for word in names.split()
-}
-ENDED = words("""
-    dismissed dismisses dropped drops withdrawn withdrew overturned overturns quashed quashes vacated discontinued
-    abandoned annulled thrown threw struck set
-""")
-# Verbs whose subject is the wrongdoer.
-DEEDS = words("""
-    defrauded swindled bribed stole stolen embezzled misappropriated laundered forged falsified altered faked doctored
-    polluted dumped assaulted harassed bullied murdered evaded colluded rigged smuggled discriminated raped abused
-    breached violated misled lied concealed hid cheated underpaid conspired overcharged overbilled inflated
-    failed misrepresented infringed manipulated deceived falsely illegally unlawfully improperly fraudulently
-""")
-ADVERBS = words("also later then now since already both each subsequently yesterday today meanwhile again earlier once")
-ROLES = words("""
-    director executive employee manager boss chief founder chairman worker official owner leader head partner trustee
-    treasurer accountant banker businessman businesswoman councillor candidate commander student teacher doctor surgeon
-    nurse coach player driver lawyer husband wife son daughter brother sister company firm contractor supplier charity
-    operator defendant administrator man woman youth
-""")
-# An inquiry into someone's conduct is into them, as one into their death is not.
-CONDUCT = words("conduct practices activities dealings handling accounting accounts finances affairs")
-REPRESENTATIVES = words("""
-    spokesman spokeswoman spokesperson lawyer lawyers solicitor solicitors attorney attorneys counsel representative
-""")
-PUBLICATIONS = words("times post herald courier gazette news journal tribune guardian telegraph observer reuters")
-# Before a cue, these mean that it has not happened.
-UNREAL = words("""
-    not never no nobody none neither nor without could may might would will should can must if unless whether be being
-    risk risks risked avoid avoided escaped asked asking urged seeks seeking sought wants motion to
-""")
-AUTHORITIES = words("""
-    court courts judge jury jurors magistrate magistrates tribunal prosecutor prosecutors prosecution police regulator
-    regulators inspectors inspectorate authority agency commission office department watchdog service board panel
-    ministry bureau
-""")
-# Words of procedure, which every case has and which therefore tell no two apart.
-PROCEDURE = AUTHORITIES | words("""
-    allege allegation allegedly accuse accusation claim charge count case convict conviction guilty plead acquit clear
-    dismiss drop withdraw overturn quash throw fine penalty sentence jail prison trial appeal deny denial comment
-    decline reject say said tell find evidence lack lawyer spokesman spokeswoman spokesperson statement company firm
-    former director executive chief year month week last later wrongdoing offence criminal indict indictment lawsuit sue
-    defendant respondent respond request question reach innocence maintain dispute decision
-    settle settlement resolve agree pay arrest investigate
-    not face file bring investigation finding accept lodge strongly all any mr ms mrs
-""")
-OUTCOME_WORDS = (
-    "acquitted",
-    "cleared",
-    "dismissed",
-    "dropped",
-    "overturned",
-    "quashed",
-    "withdrawn",
-    "convicted",
-    "guilty",
-    "sentenced",
-    "denied",
-    "denies",
-    "appeal",
-)
+STAGES = {word: frozenset(statuses.split()) for word, statuses in labelled_words("allegations.stages").items()}
+ENDED = word_set("allegations.ended")
+DEEDS = word_set("allegations.deeds")
+ADVERBS = word_set("allegations.adverbs")
+ROLES = word_set("allegations.roles")
+CONDUCT = word_set("allegations.conduct")
+REPRESENTATIVES = word_set("allegations.representatives")
+PUBLICATIONS = word_set("allegations.publications")
+UNREAL = word_set("allegations.unreal")
+AUTHORITIES = word_set("allegations.authorities")
+PROCEDURE = AUTHORITIES | word_set("allegations.other_procedure")
+OUTCOME_WORDS = word_list("allegations.outcome_words")

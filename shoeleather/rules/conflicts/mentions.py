@@ -16,7 +16,7 @@ from shoeleather.rules.conflicts.referents import names_of
 from shoeleather.rules.conflicts.responses import read_responses
 from shoeleather.rules.conflicts.said import Said
 from shoeleather.text.dates import Date
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS
+from shoeleather.text.lexicon import COMPANY_NOUNS
 from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.tokens import tidy

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from shoeleather.text.dates import Date
-from shoeleather.text.lexicon.capitals import WEEKDAYS
+from shoeleather.text.lexicon import WEEKDAYS
 
 _ISO = re.compile(r"\s*(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 _MONTH = 31

@@ -13,7 +13,7 @@ from shoeleather.rules.conflicts.mentions import Mention, accusations_in
 from shoeleather.rules.conflicts.parties import is_among, is_same_name
 from shoeleather.rules.conflicts.said import Said
 from shoeleather.rules.conflicts.topics import Topic, overlap
-from shoeleather.text.lexicon.grammar import BE
+from shoeleather.text.lexicon import BE
 from shoeleather.text.tokens import tokenise
 
 # "A loss before tax" is a loss.

@@ -8,9 +8,7 @@ from shoeleather.rules.conflicts.legal_lexicon import AUTHORITIES, PUBLICATIONS,
 from shoeleather.rules.conflicts.parties import is_named, is_same_name
 from shoeleather.rules.conflicts.said import Said
 from shoeleather.text.about import lead_of
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.capitals import TITLES
-from shoeleather.text.lexicon.parties import COMPANY_NOUNS, RELATIONS
+from shoeleather.text.lexicon import COMPANY_NOUNS, RELATIONS, TITLES, any_of
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.sentences import Span, split_prose, split_text

@@ -9,7 +9,7 @@ from shoeleather.rules.conflicts.claims import passage_of
 from shoeleather.rules.conflicts.clauses import Tokens, sentences_of
 from shoeleather.rules.conflicts.legal_lexicon import AUTHORITIES, RESPONSES
 from shoeleather.rules.conflicts.lexicon import REPORTING
-from shoeleather.text.lexicon.grammar import BE
+from shoeleather.text.lexicon import BE
 from shoeleather.text.parsed import ParsedText
 
 

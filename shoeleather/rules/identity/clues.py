@@ -14,9 +14,9 @@ from shoeleather.rules.identity.births import Fit, compare_births, is_listed_for
 from shoeleather.rules.identity.identifiers import Day, birth_date, compact
 from shoeleather.rules.identity.naming import Mention
 from shoeleather.text.dates import Date
+from shoeleather.text.lexicon import STATE_CODES
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.terms import terms
-from shoeleather.text.us_states import STATE_CODES
 
 # People move, and many share an age. A number is one company's alone.
 WEAK, STRONG, UNIQUE = 1, 2, 3

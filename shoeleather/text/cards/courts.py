@@ -11,8 +11,7 @@ from shoeleather.text.card import Card
 from shoeleather.text.cards.dating import own_date
 from shoeleather.text.cards.issuers import as_name, is_name
 from shoeleather.text.cards.opening import Line, Opening, is_prose, lines_of
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.documents import COURT_PAPERS, LITIGANTS, PARTY_PAPERS
+from shoeleather.text.lexicon import COURT_PAPERS, LITIGANTS, PARTY_PAPERS, any_of
 from shoeleather.text.places import spelled_day
 from shoeleather.text.terms import has_legal_form
 

@@ -9,8 +9,7 @@ from itertools import pairwise
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.cards.opening import Line, Opening
 from shoeleather.text.dates import Date, find_calendar_dates
-from shoeleather.text.lexicon.capitals import WEEKDAYS
-from shoeleather.text.lexicon.documents import DATING
+from shoeleather.text.lexicon import DATING, WEEKDAYS
 
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _ONLY_LEADS_UP = {"on", "the", "as", "of", "this", "first", *WEEKDAYS}

@@ -13,7 +13,7 @@ from shoeleather.text.cards.issuers import announcer_in, author_of, issuer_of, r
 from shoeleather.text.cards.opening import Opening, opening_of
 from shoeleather.text.cards.titles import title_of
 from shoeleather.text.document import Document
-from shoeleather.text.lexicon.documents import KINDS, KINDS_BY_EXTENSION
+from shoeleather.text.lexicon import KINDS, KINDS_BY_EXTENSION
 
 _KINDS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in KINDS.items()}
 _NEVER_A_COURTS = ("press release", "digest", "contract", "transcript", *KINDS_BY_EXTENSION.values())

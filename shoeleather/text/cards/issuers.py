@@ -8,8 +8,7 @@ from shoeleather.text.blocks import Role
 from shoeleather.text.card import Card
 from shoeleather.text.cards.dating import dates_in
 from shoeleather.text.cards.opening import Line, Opening
-from shoeleather.text.lexicon.documents import BODIES, LABELS, NO_AUTHOR
-from shoeleather.text.lexicon.grammar import FUNCTION_WORDS
+from shoeleather.text.lexicon import BODIES, FUNCTION_WORDS, LABELS, NO_AUTHOR
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import has_legal_form, without_legal_form
 

@@ -8,8 +8,7 @@ from shoeleather.text.card import Card
 from shoeleather.text.cards.dating import dates_in
 from shoeleather.text.cards.issuers import TITLE_PARTS, as_name, organisation_in
 from shoeleather.text.cards.opening import LEDE_PARAGRAPHS, Line, Opening
-from shoeleather.text.lexicon.capitals import WEEKDAYS
-from shoeleather.text.lexicon.documents import LABELS
+from shoeleather.text.lexicon import LABELS, WEEKDAYS
 from shoeleather.text.names import find_names
 from shoeleather.text.places import spelled_day
 from shoeleather.text.terms import STOP_WORDS, has_legal_form, words

@@ -15,9 +15,16 @@ from shoeleather.store.folder import JobFolder
 from shoeleather.text.blocks import CELL_SEPARATOR, Block
 from shoeleather.text.cells import Cell, cells_of
 from shoeleather.text.headers import without_note_mark
-from shoeleather.text.lexicon.accounts import KEY_LINES, MAIN_STATEMENT, PART_OF_A_YEAR, PERIOD_WORDS, SIGNED_LINES
-from shoeleather.text.lexicon.capitals import ENGLISH_MONTHS, SHORT_MONTHS
-from shoeleather.text.lexicon.quantities import CURRENCIES_BEFORE
+from shoeleather.text.lexicon import (
+    CURRENCIES_BEFORE,
+    ENGLISH_MONTHS,
+    KEY_LINES,
+    MAIN_STATEMENT,
+    PART_OF_A_YEAR,
+    PERIOD_WORDS,
+    SHORT_MONTHS,
+    SIGNED_LINES,
+)
 from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.name_matching import Grade, compare_names, has_name
 from shoeleather.text.terms import words
