@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from shoeleather.text.lexicon import (
     CURRENCIES_BEFORE,
@@ -17,6 +18,7 @@ from shoeleather.text.lexicon import (
     WEEKDAYS,
     any_of,
     phrase,
+    starts_of,
 )
 from shoeleather.text.tokens import UNSPACED, Spelled, blank, fold, plain
 
@@ -35,30 +37,28 @@ _MONTH = rf"(?P<month>{any_of(MONTHS)})"
 _YEAR = r"(?P<year>\d{4})"
 _THEN_YEAR = rf"\.?(?:\s?,\s?|\s|-)(?:of\s|de\s)?{_YEAR}"
 _NO_UNIT = rf"(?!\s?{any_of([*SCALES, *UNITS_AFTER])}(?!\w))"
-_CALENDAR_DATES = [
-    re.compile(_OPEN + pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?<!\w-){_YEAR}(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?:T(?=\d)|{_CLOSE}(?!-\d))",
-        rf"(?<!\w-)(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}{_CLOSE}(?!-\d)",
-        rf"{_YEAR}年(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?",
-        rf"{_DAY}\.?[\s-](?:of\s|de\s)?{_MONTH}{_THEN_YEAR}{_CLOSE}",
-        rf"{_DAY_WORD}\sof\s{_MONTH}(?:{_THEN_YEAR})?{_CLOSE}",
-        rf"{_MONTH}\.?\s(?:the\s)?{_DAY}(?:{_THEN_YEAR}{_CLOSE}|{_CLOSE}{_NO_UNIT})",
-        rf"{_DAY}\.?\s(?:of\s|de\s)?{_MONTH}{_CLOSE}",
-        rf"{_MONTH}{_THEN_YEAR}{_CLOSE}",
-        rf"(?P<month>{any_of(ENGLISH_MONTHS)}){_CLOSE}",
-        rf"(?P<literal>{any_of(WEEKDAYS)}|yesterday|tomorrow|(?:last|next|this)\s(?:week|month|year))s?{_CLOSE}",
-    )
-]
+_IN_DIGITS = (
+    rf"(?<!\w-){_YEAR}(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?:T(?=\d)|{_CLOSE}(?!-\d))",
+    rf"(?<!\w-)(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}{_CLOSE}(?!-\d)",
+    rf"{_YEAR}年(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?",
+)
+_WITH_A_MONTH = (
+    rf"{_DAY}\.?[\s-](?:of\s|de\s)?{_MONTH}{_THEN_YEAR}{_CLOSE}",
+    rf"{_DAY_WORD}\sof\s{_MONTH}(?:{_THEN_YEAR})?{_CLOSE}",
+    rf"{_MONTH}\.?\s(?:the\s)?{_DAY}(?:{_THEN_YEAR}{_CLOSE}|{_CLOSE}{_NO_UNIT})",
+    rf"{_DAY}\.?\s(?:of\s|de\s)?{_MONTH}{_CLOSE}",
+    rf"{_MONTH}{_THEN_YEAR}{_CLOSE}",
+    rf"(?P<month>{any_of(ENGLISH_MONTHS)}){_CLOSE}",
+)
+_RELATIVE = rf"(?P<literal>{any_of(WEEKDAYS)}|yesterday|tomorrow|(?:last|next|this)\s(?:week|month|year))s?{_CLOSE}"
+_ANY_MONTH = re.compile(rf"(?<![a-z])(?={starts_of(MONTHS)}){_MONTH}(?![a-z])", re.IGNORECASE)
+_ANY_YEAR = re.compile(_YEAR)
 _TO = r"(?:\s?-\s?|\s(?:to|and|until|through)\s)"
 _LAST_DAY = r"(?P<until>\d{1,2})(?:st|nd|rd|th)?"
-_DAY_RANGES = [
-    re.compile(_OPEN + pattern + _CLOSE, re.IGNORECASE)
-    for pattern in (
-        rf"(?<!\w-){_DAY}{_TO}{_LAST_DAY}\s{_MONTH}{_THEN_YEAR}",
-        rf"{_MONTH}\.?\s{_DAY}{_TO}{_LAST_DAY}{_THEN_YEAR}",
-    )
-]
+_DAY_RANGES = (
+    rf"(?<!\w-){_DAY}{_TO}{_LAST_DAY}\s{_MONTH}{_THEN_YEAR}{_CLOSE}",
+    rf"{_MONTH}\.?\s{_DAY}{_TO}{_LAST_DAY}{_THEN_YEAR}{_CLOSE}",
+)
 _YEARS = re.compile(rf"{_OPEN}{_YEAR}(?:(?P<decade>'?s)|[-/](?P<until>\d{{4}}|\d\d))?{_CLOSE}")
 _UNIT_BEFORE = re.compile(rf"(?:(?<![a-z]){any_of(CURRENCIES_BEFORE)}\s?|(?<!\S)-)\Z", re.IGNORECASE)
 _UNIT_AFTER = re.compile(rf"[\s-]?{any_of([*SCALES, *UNITS_AFTER])}(?!\w)")
@@ -105,13 +105,26 @@ class Date(Spelled):
 
 def find_calendar_dates(text: str) -> list[Date]:
     """Every date but bare years, which can be told from identifiers only once those are known."""
-    dates = [day for pattern in _DAY_RANGES for match in pattern.finditer(plain(text)) for day in _ends(match, text)]
-    rest = blank(plain(text), dates)
-    for pattern in _CALENDAR_DATES:
-        found = [date for match in pattern.finditer(rest) if (date := _read_date(match, text))]
-        rest = blank(rest, found) if found else rest
+    rest = plain(text)
+    # Most sentences have no month or no year, and are spared the patterns that need one.
+    has_month, has_year = _ANY_MONTH.search(rest), _ANY_YEAR.search(rest)
+    dates: list[Date] = []
+    if has_month and has_year:
+        dates = [
+            day for pattern in _DAY_RANGES for match in _compiled(pattern).finditer(rest) for day in _ends(match, text)
+        ]
+        rest = blank(rest, dates)
+    for pattern in (*(_IN_DIGITS if has_year else ()), *(_WITH_A_MONTH if has_month else ()), _RELATIVE):
+        found = [date for match in _compiled(pattern).finditer(rest) if (date := _read_date(match, text))]
+        rest = blank(rest, found)
         dates += found
     return dates
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Together they take a tenth of a second to compile, which a process that reads no dates is spared."""
+    return re.compile(_OPEN + pattern, re.IGNORECASE)
 
 
 def find_years(text: str) -> Iterator[Date]:

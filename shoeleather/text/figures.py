@@ -11,12 +11,17 @@ from shoeleather.text.lexicon import (
     BOUNDS_BEFORE,
     CURRENCIES_BEFORE,
     MULTIPLES,
+    ONES,
+    ORDINALS,
     SCALE_LETTERS,
     SCALES,
+    TEENS,
+    TENS,
     UNITS_AFTER,
     VAGUE_AMOUNTS,
     any_of,
     phrase,
+    starts_of,
 )
 from shoeleather.text.numerals import DIGITS, FRACTION, ORDINAL, WORDS, read_number
 from shoeleather.text.tokens import UNSPACED, Spelled, fold, plain
@@ -26,9 +31,12 @@ _LETTER = rf"(?-i:[^\W\d_{UNSPACED}])"
 _SCALE = rf"(?:[\s-]?{any_of(SCALES)}(?:(?-i:(?<=[{UNSPACED}]))|(?!{_LETTER})))"
 _CURRENCY = any_of(CURRENCIES_BEFORE)
 _VAGUE = any_of(VAGUE_AMOUNTS)
+_NUMBER_WORDS = (*ONES, *TEENS, *TENS, *ORDINALS, *MULTIPLES, *VAGUE_AMOUNTS, *SCALES, "half")
+# Few words begin as a figure may, and the others are spared the whole pattern.
+_MAY_BEGIN = rf"(?=[^a-z\s\0]|{starts_of([*_NUMBER_WORDS, *CURRENCIES_BEFORE, 'a ', 'minus', 'negative'])})"
 _FIGURE = re.compile(
     rf"""
-    (?:(?<!{_LETTER})|(?=\d))
+    (?:(?<!{_LETTER})|(?=\d)){_MAY_BEGIN}
     (?:
         (?P<quarter>(?:first|second|third|fourth|[1-4](?:st|nd|rd|th)))[\s-]quarter\b
       | (?P<multiple>{any_of(MULTIPLES)})\b
@@ -50,6 +58,7 @@ _BOUND_BEFORE = re.compile(rf"(?<!\w)({any_of(BOUNDS_BEFORE)})[\s-]?(?:an?\s)?\Z
 _BOUND_AFTER = re.compile(rf"\+(?!\d)|[\s-]({any_of(BOUNDS_AFTER)})\b", re.IGNORECASE)
 _PRONOUN_ONE = re.compile(r"\b(?:no|the|this|that|which|any|each)[\s-]\Z", re.IGNORECASE)
 
+_DIGIT = re.compile(r"\d")
 _CHUNK = re.compile(rf"{_ALNUM}++(?:(?:[-/:_]|(?<=\d)[.,](?=\d)){_ALNUM}++)*+")
 _AMOUNT = (
     rf"(?:{_CURRENCY})?(?!0\d)\d[\d.,]*+[¼-¾⅐-⅞]?(?:st|nd|rd|th|[kmb]|{any_of(SCALES)})?"
@@ -82,9 +91,11 @@ class Figure(Spelled):
 
 def find_identifiers(text: str) -> Iterator[Figure]:
     """Case numbers, model names, clock times: whatever holds digits and is no amount."""
+    if not _DIGIT.search(text):
+        return
     for match in _CHUNK.finditer(plain(text)):
         chunk = match[0]
-        if any(map(str.isdecimal, chunk)) and (len(chunk) > _LONGEST_QUANTITY or not _QUANTITY.fullmatch(chunk)):
+        if _DIGIT.search(chunk) and (len(chunk) > _LONGEST_QUANTITY or not _QUANTITY.fullmatch(chunk)):
             key = re.sub(r"(?<=[a-z])-(?=\d)", "", fold(chunk))
             yield Figure(match.start(), match.end(), text[match.start() : match.end()], key, "identifier")
 
@@ -108,6 +119,8 @@ def find_amounts(text: str) -> list[Figure]:
 
 def find_other_numerals(text: str) -> Iterator[Figure]:
     """Runs of numerals that have no positional value, such as 三百, Ⅻ or ⁵."""
+    if not any(map(str.isnumeric, set(text))):
+        return
     for match in re.finditer("#+", "".join("#" if c.isnumeric() else " " for c in text)):
         spelling = text[match.start() : match.end()]
         yield Figure(*match.span(), spelling, unicodedata.normalize("NFKC", spelling), "identifier")

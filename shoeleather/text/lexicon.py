@@ -22,6 +22,14 @@ def any_of(entries: Iterable[str]) -> str:
     return "(?:" + "|".join(re.escape(entry).replace(r"\ ", r"[\s-]") for entry in longest_first) + ")"
 
 
+def starts_of(entries: Iterable[str]) -> str:
+    """Returns a pattern for the entries' first three letters. As a lookahead, it fails far sooner than `any_of`."""
+    rests: dict[str, set[str]] = {}
+    for entry in sorted(entries):
+        rests.setdefault(entry[0], set()).add(entry[1:3])
+    return "(?:" + "|".join(re.escape(first) + any_of(rest) for first, rest in rests.items()) + ")"
+
+
 def phrase(spelling: str) -> str:
     """Spells a match of `any_of` as the lists do."""
     return re.sub(r"[\s-]", " ", spelling.lower()).strip()

@@ -1,6 +1,7 @@
 """Find proper names by their capitals."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from shoeleather.text.lexicon import (
     ABBREVIATIONS,
@@ -34,11 +35,23 @@ _LONGEST_NAME = 24  # tokens; a longer run of capitals is a headline or a menu
 
 def find_names(text: str) -> list[str]:
     """Names of people, organisations, places and works, as spelled, once each, in order of appearance."""
+    return list(_find_names(text))
+
+
+# The same sentence is read for its subject, for "the company" and for the parties that it names.
+@lru_cache(maxsize=5000)
+def _find_names(text: str) -> tuple[str, ...]:
     text = tidy(text)
     tokens = tokenise(text)
     lower_case = {token.key for token in tokens if token.spelling.islower()}
-    capitalised = {token.key for at, token in enumerate(tokens) if _is_capital(token) and not _opens(tokens, at, text)}
-    openers = {token.start for at, token in enumerate(tokens) if _opens(tokens, at, text)}
+    openers, capitalised = set(), set()
+    for at, token in enumerate(tokens):
+        if not _is_capital(token):
+            continue
+        if _opens(tokens, at, text):
+            openers.add(token.start)
+        else:
+            capitalised.add(token.key)
     names = []
     for name in name_runs(text, tokens):
         first = name[0]
@@ -46,7 +59,7 @@ def find_names(text: str) -> list[str]:
         ordinary = not first.spelling.isupper() and (first.key in lower_case or first.key.endswith(_ORDINARY_ENDINGS))
         if len(spelling := spell(name, text)) > 1 and not (unproven and ordinary):
             names.append(spelling)
-    return list(dict.fromkeys(names))
+    return tuple(dict.fromkeys(names))
 
 
 def spell(name: Name, text: str) -> str:
@@ -72,7 +85,7 @@ def name_runs(text: str, tokens: Sequence[Token]) -> Iterator[Name]:
 
 
 def _is_capital(token: Token) -> bool:
-    return token.is_word and token.spelling != token.spelling.lower()
+    return token.spelling != token.spelling.lower() and token.is_word
 
 
 def _opens(tokens: Sequence[Token], at: int, text: str) -> bool:

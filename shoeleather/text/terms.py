@@ -2,13 +2,12 @@
 
 import re
 import threading
-import unicodedata
 from functools import lru_cache
 
 import Stemmer
 
 from shoeleather.text.lexicon import LEGAL_FORM
-from shoeleather.text.tokens import UNACCENTED, UNSPACED
+from shoeleather.text.tokens import UNSPACED, without_accents
 from shoeleather.text.word_lists import labelled_words, word_set
 
 STOP_WORDS = word_set("search.stop_words")
@@ -31,9 +30,8 @@ _SPELLED_OUT = re.compile(r"(?<![aeiouq])(?:([aou])e|(a)a)(?=[^\Waeiouy])(?!l$)"
 def words(text: str) -> list[str]:
     """Lower case, without accents or punctuation."""
     if not text.isascii():
-        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-        text = _UNSPACED.sub(_in_pairs, text.replace("\u0640", ""))  # Arabic may stretch a word with this stroke
-        text = text.casefold().translate(UNACCENTED)
+        # Arabic may stretch a word with this stroke.
+        text = _UNSPACED.sub(_in_pairs, without_accents(text).replace("\u0640", ""))
     return _WORD.findall(text.casefold())
 
 

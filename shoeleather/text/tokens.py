@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,11 +15,12 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963])++"
 _TOKEN = re.compile(rf"(?:[A-Za-z]\.){{2,}}+|{_LETTERS}(?:'{_LETTERS})*+|\d++(?:[.,]\d++)*+|\n\n|\S")
 _SPACES = re.compile(r"\s{2,}+|[^\S \n\u00a0\u2009\u202f]")
-_PUNCTUATION = str.maketrans("‐‑‒–−－’‘ʼ“”％٪＄．٫٬", "------'''\"\"%%$..,")
+_PUNCTUATION = dict(zip("‐‑‒–−－’‘ʼ“”％٪＄．٫٬", "------'''\"\"%%$..,", strict=True))
 # Letters that Unicode does not take apart into a plain letter and an accent.
-UNACCENTED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-)
+_UNACCENTED = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_STOPS = frozenset((".", "!", "?", "\n\n", "。"))
+_NEXT_WORD = re.compile(r"""["'”’)\]]*\s+["'“‘(\[]*(\w*)""")
 _LONGEST_WORD = 40
 
 
@@ -51,17 +52,19 @@ class Token(Spelled):
 def tidy(text: str) -> str:
     """Drop invisible characters, which could split a figure that a reader sees whole, and collapse whitespace."""
     if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFC", text) if unicodedata.category(c) != "Cf")
+        text = _without(unicodedata.normalize("NFC", text), lambda char: unicodedata.category(char) == "Cf")
     return _SPACES.sub(lambda gap: "\n" * min(gap[0].count("\n"), 2) or " ", text).strip()
 
 
 def plain(text: str) -> str:
     """One form for each kind of dash, apostrophe and sign, at unchanged offsets."""
-    return text.translate(_PUNCTUATION)
+    return text if text.isascii() else _replaced(text, _PUNCTUATION)
 
 
-def blank(text: str, spans: Iterable[Spelled]) -> str:
+def blank(text: str, spans: Sequence[Spelled]) -> str:
     """Hide spans from later patterns, at unchanged offsets."""
+    if not spans:
+        return text
     characters = list(text)
     for span in spans:
         characters[span.start : span.end] = "\0" * (span.end - span.start)
@@ -72,8 +75,13 @@ def fold(word: str) -> str:
     """Without case or accents, and with ASCII digits."""
     if word.isascii():
         return word.lower()
-    letters = unicodedata.normalize("NFKD", word).casefold().translate(UNACCENTED)
+    letters = _replaced(unicodedata.normalize("NFKD", word).casefold(), _UNACCENTED)
     return "".join(str(unicodedata.decimal(c, c)) for c in letters if not unicodedata.combining(c))
+
+
+def without_accents(text: str) -> str:
+    """Returns it in lower case too. Unlike `fold`, it is quick on a long text, and leaves digits as they are."""
+    return _replaced(_without(unicodedata.normalize("NFKD", text), unicodedata.combining).casefold(), _UNACCENTED)
 
 
 @lru_cache(maxsize=50_000)
@@ -89,24 +97,38 @@ def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
     sentence = 0
     for match in _TOKEN.finditer(plain(text)):
-        key = fold(match[0]).removesuffix("'s")
-        if match[0][0].isalpha():
-            key = key.replace(".", "")
-        token = Token(match.start(), match.end(), text[match.start() : match.end()], key, sentence)
-        if _ends_sentence(token, tokens[-1] if tokens else token, text[token.end : token.end + 12]):
+        start, end = match.span()
+        token = Token(start, end, text[start:end], _key_of(match[0]), sentence)
+        if token.key in _STOPS and _ends_sentence(token, tokens[-1] if tokens else token, text[end : end + 12]):
             sentence += 1
         tokens.append(token)
     return tokens
 
 
-def _ends_sentence(token: Token, previous: Token, following: str) -> bool:
-    if token.key in ("\n\n", "。"):
+@lru_cache(maxsize=50_000)
+def _key_of(spelling: str) -> str:
+    key = fold(spelling).removesuffix("'s")
+    return key.replace(".", "") if spelling[0].isalpha() else key
+
+
+def _ends_sentence(stop: Token, previous: Token, following: str) -> bool:
+    if stop.key in ("\n\n", "。"):
         return True
-    if token.key not in (".", "!", "?"):
-        return False
-    next_word = re.match(r"""["'”’)\]]*\s+["'“‘(\[]*(\w*)""", following)
+    next_word = _NEXT_WORD.match(following)
     if not next_word or next_word[1][:1].islower():
         return False
     if previous.key in ABBREVIATIONS or (previous.is_word and len(previous.spelling) == 1):
         return len(next_word[1]) > 1 and next_word[1].lower() in FUNCTION_WORDS
     return True
+
+
+def _without(text: str, is_dropped: Callable[[str], object]) -> str:
+    """Drops characters outside ASCII. A text has few kinds of them, so each kind is judged once."""
+    return _replaced(text, {char: "" for char in set(_NOT_ASCII.findall(text)) if is_dropped(char)})
+
+
+def _replaced(text: str, replacements: dict[str, str]) -> str:
+    """This is many times quicker than `str.translate`, which looks up every character."""
+    for old, new in replacements.items():
+        text = text.replace(old, new)
+    return text

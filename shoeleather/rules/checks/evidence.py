@@ -24,7 +24,10 @@ class Evidence:
         self.cited = cited
         self.subject = subject
         self.texts = [in_words(quote) for quote in cited]
-        self.quotes = ParsedText(self.texts)
+
+    @cached_property
+    def quotes(self) -> ParsedText:
+        return ParsedText(self.texts)
 
     @cached_property
     def labels(self) -> ParsedText:

@@ -62,8 +62,12 @@ class Comparison:
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
-        self.said = ParsedText([claim.text[:LONGEST_STATEMENT]])
         self.evidence = Evidence(claim.cited, claim.subject)
+
+    @cached_property
+    def said(self) -> ParsedText:
+        """A statement that copies its quote passes without being parsed."""
+        return ParsedText([self.claim.text[:LONGEST_STATEMENT]])
 
     def checks(self, decider: Meaning) -> list[Check]:
         """An assessment need not follow from its quotes, so only the vetoes apply to it."""

@@ -30,6 +30,7 @@ from shoeleather.rules.conflicts.legal_lexicon import (
     STAGES,
     UNREAL,
     WRONGS,
+    compiled,
 )
 from shoeleather.text.dates import Date
 from shoeleather.text.lexicon import AUXILIARIES, BE, COMPANY_NOUNS, CONTRASTS, DETERMINERS, PREPOSITIONS
@@ -90,10 +91,12 @@ def read_accusations(text: str) -> list[Accusation]:
     return found
 
 
-def matches(passage: ParsedText, sentence: Tokens, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
+def matches(passage: ParsedText, sentence: Tokens, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
     """With the place in the sentence of each one's "verb". A question asserts nothing."""
     text = plain(passage.text[sentence[0].start : sentence[-1].end]).replace("\n", " ")
-    for match in pattern.finditer(text) if len(sentence) <= _LONGEST_SENTENCE and not text.endswith("?") else ():
+    if len(sentence) > _LONGEST_SENTENCE or text.endswith("?"):
+        return
+    for match in compiled(pattern).finditer(text):
         start = sentence[0].start + match.start("verb")
         yield from ((at, match) for at, token in enumerate(sentence) if token.start == start)
 
@@ -104,7 +107,11 @@ def _cues(passage: ParsedText, sentence: Tokens) -> Iterator[tuple[int, str]]:
             before = match.string[: match.start("verb")]
             # When an appeal against a conviction is dismissed, the conviction stands.
             is_appeal = status == "dismissed" and re.search(r"\b(?:appeal|challenge)\s(?:against|to|of)\b", before)
-            if _has_happened(sentence, at) and not is_appeal and (status == "alleged" or not DOUBTED.search(before)):
+            if (
+                _has_happened(sentence, at)
+                and not is_appeal
+                and (status == "alleged" or not compiled(DOUBTED).search(before))
+            ):
                 yield at, status
 
 

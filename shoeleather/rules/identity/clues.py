@@ -29,11 +29,13 @@ _CODE = r"(?:[A-Z]{1,4}[- ]?)?\d(?:[\dA-Z./-]| (?=\d{3}\b))*(?<![./-])"
 _REGISTRATION = r"(?:company|registration|registered|reg\.?|entity) (?:number|no\b\.?)|crn"
 _NUMBER_NEARBY = re.compile(rf"(?:\A[^.;]{{0,60}}?|\n| \| )(?i:\b(?:{_REGISTRATION}))(?: is)?[\s:#]+({_CODE})")
 _BARE_NUMBER = re.compile(rf"\A \(({_CODE})\)")
-MAY_IDENTIFY = re.compile(
+_MAY_IDENTIFY = re.compile(
     rf"{_BORN.pattern}|{_REGISTRATION}|(?:, |\()(?:aged? )?\d\d[,.)](?!\d)|\bage: "
     r"|-year-old|(?:\d{5}|[-–] ?\d{4})\)",
     re.IGNORECASE,
 )
+# Each match of that holds one of these, which are much quicker to look for.
+_HINTS = re.compile(r"born|b\.|rth|d\.?o\.?b| n[uo]|crn|age: |-year|\d\d[,.)]")
 _ROUGHLY = "about "  # before a year of birth that was worked out from an age
 _PLACE = r"(?:the )?(?:State of )?((?-i:[A-Z])[\w.]*(?:,? (?:and )?(?-i:[A-Z])\w*){0,4})"
 _JURISDICTION = re.compile(
@@ -97,6 +99,11 @@ def is_code(key: str, value: str) -> bool:
 
 def holds_code(text: str, value: str) -> bool:
     return compact(value) in {compact(code) for code in re.findall(rf"(?<![\w£$€]){_CODE}", text)}
+
+
+def may_identify(text: str) -> bool:
+    """Returns whether the text may give someone's birth or age, or a company's number."""
+    return bool(_HINTS.search(text.lower()) and _MAY_IDENTIFY.search(text))
 
 
 def identifiers_in(mention: Mention, written: Written, source_text: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from shoeleather.records import Origin, Source
 from shoeleather.records.evidence import Identity, IdentityStatus, Subject
-from shoeleather.rules.identity.clues import MAY_IDENTIFY, agree, identifiers_in
+from shoeleather.rules.identity.clues import agree, identifiers_in, may_identify
 from shoeleather.rules.identity.naming import Namer
 from shoeleather.rules.identity.sorting import Sorter, Sorting, written_in
 from shoeleather.text.document import Document
@@ -83,7 +83,7 @@ def learn_subject(
 def stated_identifiers(name: str, source: Source, document: Document) -> Identifiers:
     """What one source gives for the name. Where it gives two values, it gives none."""
     namer, last = Namer(Subject(name=name)), name_terms(name)[-1:]
-    sentences = [one for one in document.sentences if MAY_IDENTIFY.search(one.text) and set(last) <= set(one.terms)]
+    sentences = [one for one in document.sentences if may_identify(one.text) and set(last) <= set(one.terms)]
     if not sentences:
         return {}
     written = written_in(source, document)
