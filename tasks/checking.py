@@ -12,10 +12,18 @@ from prompts.judge import STEP, Exhibit, Submission, rule_on
 from prompts.signatures import Ruling
 from shoeleather.records import Check
 from shoeleather.records.evidence import failures
-from shoeleather.rules.checks.claims import Cited, Claim
-from shoeleather.rules.checks.closest import MOST_SENTENCES, closest_sentences
-from shoeleather.rules.checks.compare_figures import bearing_on, with_quoted_figures
-from shoeleather.rules.checks.evidence import blocks_of, card_of, in_words, litigants_of, place_of
+from shoeleather.rules.checks.evidence import (
+    MOST_SENTENCES,
+    Cited,
+    Claim,
+    blocks_of,
+    card_of,
+    closest_sentences,
+    in_words,
+    litigants_of,
+    place_of,
+)
+from shoeleather.rules.checks.numbers import bearing_on, with_quoted_figures
 from shoeleather.rules.checks.statement import LONGEST_STATEMENT, Comparison, Meaning, check_of
 from shoeleather.rules.relating import Relation, relate
 from shoeleather.text.parsed import ParsedText

@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from shoeleather.brief import Brief
 from shoeleather.records import Origin, Source
 from shoeleather.records.evidence import Identity, Subject
-from shoeleather.rules.identity.learning import Identifiers, Learned, learn_subject, stated_identifiers
-from shoeleather.rules.identity.sorting import Sorter, Sorting
+from shoeleather.rules.identity.namesakes import (
+    Identifiers,
+    Learned,
+    Sorter,
+    Sorting,
+    learn_subject,
+    stated_identifiers,
+)
 from shoeleather.store.index import Index
 from shoeleather.text.document import Document
 from shoeleather.text.name_matching import has_name

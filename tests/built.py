@@ -13,7 +13,7 @@ from shoeleather.report.signoff.decisions import inherit_decisions
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
-from shoeleather.text.plain import looks_like_record
+from shoeleather.text.structure.plain_text import looks_like_record
 from tasks.ending import end
 from tasks.intake.record import Intake
 from tasks.opening import new_job

@@ -46,6 +46,9 @@ ended: >
   dismissed, dismisses, dropped, drops, withdrawn, withdrew, overturned, overturns, quashed, quashes, vacated,
   discontinued, abandoned, annulled, thrown, threw, struck, set
 
+# Verbs of a case whose subject is the accused.
+done_by_the_accused: pleaded, pled, pleads, plead, face, faces, faced, facing, stood, went, paid, received
+
 # Verbs whose subject is the wrongdoer.
 deeds: >
   defrauded, swindled, bribed, stole, stolen, embezzled, misappropriated, laundered, forged, falsified, altered,
@@ -57,12 +60,6 @@ deeds: >
 adverbs: >
   also, later, then, now, since, already, both, each, subsequently, yesterday, today, meanwhile, again, earlier, once
 
-roles: >
-  director, executive, employee, manager, boss, chief, founder, chairman, worker, official, owner, leader, head,
-  partner, trustee, treasurer, accountant, banker, businessman, businesswoman, councillor, candidate, commander,
-  student, teacher, doctor, surgeon, nurse, coach, player, driver, lawyer, husband, wife, son, daughter, brother,
-  sister, company, firm, contractor, supplier, charity, operator, defendant, administrator, man, woman, youth
-
 # An inquiry into someone's conduct is into them, as one into their death is not.
 conduct: conduct, practices, activities, dealings, handling, accounting, accounts, finances, affairs
 
@@ -70,18 +67,11 @@ representatives: >
   spokesman, spokeswoman, spokesperson, lawyer, lawyers, solicitor, solicitors, attorney, attorneys, counsel,
   representative
 
-publications: times, post, herald, courier, gazette, news, journal, tribune, guardian, telegraph, observer, reuters
-
 # Before a cue, these mean that it has not happened.
 unreal: >
   not, never, no, nobody, none, neither, nor, without, could, may, might, would, will, should, can, must, if, unless,
   whether, be, being, risk, risks, risked, avoid, avoided, escaped, asked, asking, urged, seeks, seeking, sought,
   wants, motion, to
-
-authorities: >
-  court, courts, judge, jury, jurors, magistrate, magistrates, tribunal, prosecutor, prosecutors, prosecution, police,
-  regulator, regulators, inspectors, inspectorate, authority, agency, commission, office, department, watchdog,
-  service, board, panel, ministry, bureau
 
 # Words of procedure, which every case has and which therefore tell no two apart.
 other_procedure: >

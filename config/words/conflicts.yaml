@@ -151,7 +151,7 @@ other_stand_ins: group, defendant
 self: it, its, we, our, they, their, he, she, his, her
 
 # On one side only, each of these makes a figure or a date that of something else.
-qualifiers: >
+narrowing: >
   net, gross, operating, pretax, adjusted, underlying, organic, average, median, mean, per, each, every, daily,
   weekly, monthly, hourly, quarter, quarterly, half, month, week, day, additional, extra, further, another, other,
   new, remaining, rest, former, previous, previously, initial, initially, original, originally, earlier, later, again,

@@ -24,3 +24,16 @@ public_bodies: >
 offices: >
   director, chair, chairman, chairwoman, chairperson, president, secretary, treasurer, officer, ceo, cfo,
   general counsel, chief executive, chief executive officer, chief financial officer, chief operating officer
+
+roles: >
+  director, executive, employee, manager, boss, chief, founder, chairman, worker, official, owner, leader, head,
+  partner, trustee, treasurer, accountant, banker, businessman, businesswoman, councillor, candidate, commander,
+  student, teacher, doctor, surgeon, nurse, coach, player, driver, lawyer, husband, wife, son, daughter, brother,
+  sister, company, firm, contractor, supplier, charity, operator, defendant, administrator, man, woman, youth
+
+publications: times, post, herald, courier, gazette, news, journal, tribune, guardian, telegraph, observer, reuters
+
+authorities: >
+  court, courts, judge, jury, jurors, magistrate, magistrates, tribunal, prosecutor, prosecutors, prosecution, police,
+  regulator, regulators, inspectors, inspectorate, authority, agency, commission, office, department, watchdog,
+  service, board, panel, ministry, bureau

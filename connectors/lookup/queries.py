@@ -3,15 +3,12 @@
 import re
 import string
 from itertools import accumulate
+
 from connectors.errors import Unavailable
 from shoeleather.errors import UsageError
-from shoeleather.text.lexicon.capitals import SAME_NAME
+from shoeleather.text.lexicon import LEGAL_FORMS, SAME_NAME
 from shoeleather.text.names import find_names
-from shoeleather.text.terms import STOP_WORDS
-from shoeleather.text.terms import has_legal_form
-from shoeleather.text.terms import without_legal_form
-from shoeleather.text.terms import words
-from shoeleather.text.lexicon import LEGAL_FORMS
+from shoeleather.text.terms import STOP_WORDS, has_legal_form, without_legal_form, words
 
 _OPERATORS = {"AND", "OR", "NOT", "ANDNOT"}
 

@@ -17,8 +17,8 @@ from connectors.readers.composer import Composer
 from shoeleather.records import Outcome, Screening
 from shoeleather.text.blocks import CELL_SEPARATOR, Kind, Slot, Table
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
+from shoeleather.text.structure.compose import compose
 
 EXTRACTOR = "record 1"
 _MAX_SUBJECT = 120

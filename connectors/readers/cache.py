@@ -15,9 +15,9 @@ from connectors.readers.base import Aids
 from connectors.readers.dispatch import title_from
 from connectors.readers.text.chats import is_slack_day
 from shoeleather.store.files import DamagedFile, read_record, sha256, write_atomically
-from shoeleather.text.composing import over_text
 from shoeleather.text.document import Document
-from shoeleather.text.stored import Outline, blocks_in, outline_of
+from shoeleather.text.outline import Outline, blocks_in, outline_of
+from shoeleather.text.structure.compose import over_text
 from shoeleather.text.word_lists import WORD_LISTS
 
 

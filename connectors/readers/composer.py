@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 from connectors.readers.base import clean, one_line
 from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind, Role, Slot, Table
 from shoeleather.text.captions import lines_above
-from shoeleather.text.headers import LOOKAHEAD, Row, first_header, has_second_line, is_total, kind_of, starts_new_table
+from shoeleather.text.table_headers import (
+    LOOKAHEAD,
+    Row,
+    first_header,
+    has_second_line,
+    is_total,
+    kind_of,
+    starts_new_table,
+)
 
 _MAX_QUOTE = 600
 _MAX_KEY = 120

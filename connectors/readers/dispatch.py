@@ -14,7 +14,7 @@ from connectors.readers.archives import is_archive, is_zip
 from connectors.readers.base import MAX_DOCUMENT_BYTES, NO_AIDS, Aids, File, clean, one_line
 from connectors.readers.mail.formats import as_mail, is_mailbox, is_outlook_message, is_outlook_store
 from connectors.readers.office.packages import COMPOUND_HEADER, kind_in
-from shoeleather.text.cards.describing import describe
+from shoeleather.text.cards.describe import describe
 from shoeleather.text.document import Document
 
 # Raise it when the steps that all readers share change a text. A watch reads both versions again if they differ in it.

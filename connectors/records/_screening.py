@@ -17,10 +17,9 @@ from slugify import slugify
 
 from connectors.lookup import Options, Original, Record, Service, joined
 from shoeleather.records import ListMatch, Screening, ScreeningResult
-from shoeleather.rules.identity.births import Fit, compare_births, share_a_month
-from shoeleather.rules.identity.identifiers import birth_date
+from shoeleather.rules.identity.identifiers import Fit, birth_date, compare_births, share_a_month
 from shoeleather.text import lexicon
-from shoeleather.text.lexicon.capitals import LEGAL_FORMS, SAME_NAME
+from shoeleather.text.lexicon import LEGAL_FORMS, SAME_NAME
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import search_spelling, words
 

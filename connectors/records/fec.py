@@ -28,7 +28,7 @@ from connectors.lookup import (
 )
 from connectors.lookup.queries import bare_name
 from connectors.lookup.service import in_turn
-from shoeleather.text.us_states import state_in
+from shoeleather.text.names import state_in
 
 _SITE = "https://www.fec.gov/data"
 _MEMO = "a memo entry, whose amount may also be reported in another entry"

@@ -5,25 +5,18 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
+
 from pydantic import Field
+
 from connectors.errors import Unavailable
-from connectors.lookup import Connector
-from connectors.lookup import Family
-from connectors.lookup import Lead
-from connectors.lookup import Options
-from connectors.lookup import Original
-from connectors.lookup import Record
-from connectors.lookup import Service
-from connectors.lookup import has_name
-from connectors.lookup import site_search
+from connectors.lookup import Connector, Family, Lead, Options, Original, Record, Service, has_name, site_search
 from connectors.lookup.results import in_iso
-from shoeleather.text.terms import words
 from shoeleather.text.lexicon import STATE_CODES
+from shoeleather.text.terms import words
 
 _FILES = "https://s3.amazonaws.com/dl.ncsbe.gov/Elections"
 _SITES = {

@@ -27,8 +27,7 @@ from shoeleather.brief import Brief
 from shoeleather.errors import Say, ShoeleatherError, UsageError
 from shoeleather.records import Quote
 from shoeleather.records.evidence import failures
-from shoeleather.rules.checks.claims import Cited, Claim
-from shoeleather.rules.checks.evidence import blocks_of
+from shoeleather.rules.checks.evidence import Cited, Claim, blocks_of
 from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.rules.relating import Relation
 from shoeleather.settings import Settings
@@ -38,10 +37,10 @@ from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Index
 from shoeleather.store.ledger import Ledger
 from shoeleather.text.blocks import CELL_SEPARATOR, Block
-from shoeleather.text.composing import compose
 from shoeleather.text.drafts import read_draft
-from shoeleather.text.plain import plain_blocks
 from shoeleather.text.printed_tables import Piece, printed_table
+from shoeleather.text.structure.compose import compose
+from shoeleather.text.structure.plain_text import plain_blocks
 from tasks.aids import basic_aids
 from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library

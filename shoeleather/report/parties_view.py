@@ -9,10 +9,9 @@ from shoeleather.records.evidence import IdentityStatus
 from shoeleather.records.ownership import Party, Tie
 from shoeleather.report.screening_view import Row, ScreeningView
 from shoeleather.rules.registers import wording
-from shoeleather.text.about import title_before
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
 from shoeleather.text.names import find_names
-from shoeleather.text.parties import is_party, party_names_in
+from shoeleather.text.parties import is_party, party_names_in, title_before
 from shoeleather.text.terms import has_legal_form
 from shoeleather.text.tokens import fold
 

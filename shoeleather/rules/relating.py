@@ -9,15 +9,14 @@ from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
 
-from shoeleather.rules.checks.closest import shared_words
-from shoeleather.rules.checks.stance import Restatement
+from shoeleather.rules.checks.evidence import shared_words
+from shoeleather.rules.checks.hedges import Restatement
 from shoeleather.rules.checks.wording import reversals
-from shoeleather.rules.conflicts.amounts import can_agree, is_amount
-from shoeleather.rules.conflicts.conflicts import find_clashes
-from shoeleather.rules.conflicts.periods import dates_differ
-from shoeleather.rules.conflicts.said import Said
+from shoeleather.rules.conflicts.clashes import find_clashes
+from shoeleather.rules.quotes import QuoteInContext
+from shoeleather.rules.timeline import dates_differ
 from shoeleather.text.dates import Date
-from shoeleather.text.figures import Figure
+from shoeleather.text.figures import Figure, can_agree, is_amount
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import spell
 from shoeleather.text.parsed import ParsedText
@@ -49,23 +48,25 @@ class Relation(StrEnum):
 AGREEING = (Relation.SAME, Relation.ROUNDED)
 
 
-def relate(first: str | Said, second: str | Said, subjects: Sequence[str] = (), *, restates: bool = False) -> Relation:
-    """The order does not matter. "The company" may stand for one of the subjects.
+def relate(
+    first: str | QuoteInContext, second: str | QuoteInContext, subjects: Sequence[str] = (), *, restates: bool = False
+) -> Relation:
+    """Says how two statements relate, in whichever order. "The company" may stand for one of the subjects.
 
     With `restates`, the first is offered as a restatement of the second, so shared words show that they are of one
     matter. Two sources must show more, as a firm can be fined twice.
     """
-    ours, theirs = (Said(one, "") if isinstance(one, str) else one for one in (first, second))
+    ours, theirs = (QuoteInContext(one, "") if isinstance(one, str) else one for one in (first, second))
     if agreement := agreement_of(ours.text, theirs.text):
         return agreement
-    pair = sorted((ours, theirs), key=lambda said: said.text)
-    for clash in find_clashes([replace(said, source=str(at)) for at, said in enumerate(pair)], subjects):
+    pair = sorted((ours, theirs), key=lambda quote: quote.text)
+    for clash in find_clashes([replace(quote, source=str(at)) for at, quote in enumerate(pair)], subjects):
         return Relation.UPDATE if clash.is_update else Relation.CONFLICT
     return Relation.CONFLICT if restates and _misstates(ours.text, theirs.text) else Relation.UNRELATED
 
 
 def agreement_of(first: str, second: str) -> Relation | None:
-    """The quick first step of `relate`: same or rounded, if they are either."""
+    """Takes the quick first step of `relate`, and returns same or rounded if they are either."""
     for with_names in (False, True):  # capitals alone make a name, and a headline has others than its story
         ours, theirs = _parts(first, with_names), _parts(second, with_names)
         if len(ours) == len(theirs) and all(map(_agree, ours, theirs)):
@@ -74,7 +75,7 @@ def agreement_of(first: str, second: str) -> Relation | None:
 
 
 def relate_values(first: str, second: str) -> Relation:
-    """Two values for one cell of a table, where a unit or a legal form may go without saying."""
+    """Compares two values for one cell of a table, where a unit or a legal form may go without saying."""
     ours, theirs = ParsedText([first]), ParsedText([second])
     values = [[*passage.figures, *passage.dates] for passage in (ours, theirs)]
     if len(values[0]) == len(values[1]) == 1 and not (ours.names and theirs.names):
@@ -91,9 +92,10 @@ def relate_values(first: str, second: str) -> Relation:
 def _parts(text: str, with_names: bool) -> list[_Part]:
     passage, position = ParsedText([text]), 0
     spans: list[Spelled] = [*passage.figures, *passage.dates]
-    for name in passage.names if with_names else ():
-        spelling = spell(name, passage.text)
-        spans.append(Spelled(name[0].start, name[0].start + len(spelling), spelling))
+    if with_names:
+        for name in passage.names:
+            spelling = spell(name, passage.text)
+            spans.append(Spelled(name[0].start, name[0].start + len(spelling), spelling))
     parts: list[_Part] = []
     for span in sorted(spans, key=lambda span: span.start):
         parts += [*_TOKEN.findall(passage.text[position : span.start].casefold()), span]
@@ -121,7 +123,7 @@ def _relate_parts(one: _Part, other: _Part) -> Relation:
 
 
 def _misstates(statement: str, quote: str) -> bool:
-    """Whether it is in the quote's words, but negated, reversed, or with another figure or date."""
+    """Says whether it is in the quote's words, but negated, reversed, or with another figure or date."""
     if shared_words(statement, quote) < RESTATED_SHARE:
         return False
     said, quoted = ParsedText([statement]), ParsedText([quote])

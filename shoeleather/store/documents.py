@@ -6,9 +6,9 @@ from shoeleather.records import Source
 from shoeleather.store.files import DamagedFile, read_record, sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.card import Card
-from shoeleather.text.composing import over_text
 from shoeleather.text.document import Document
-from shoeleather.text.stored import Outline, blocks_in, outline_of
+from shoeleather.text.outline import Outline, blocks_in, outline_of
+from shoeleather.text.structure.compose import over_text
 
 
 def store_document(folder: JobFolder, source: Source, document: Document, original: bytes) -> Source:

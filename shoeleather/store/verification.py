@@ -12,10 +12,10 @@ from pydantic import BaseModel, Field, computed_field
 
 from shoeleather.records import Finding, JobStatus, Quote, Report, Source, Statement
 from shoeleather.records.printable import plain
-from shoeleather.rules.calculations.rechecking import calculation_faults
-from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.calculations.recheck import calculation_faults
+from shoeleather.rules.checks.evidence import Cited, Claim
 from shoeleather.rules.checks.statement import Comparison
-from shoeleather.rules.registers.rechecking import ownership_faults, tells_its_stake
+from shoeleather.rules.registers.stakes import ownership_faults, tells_its_stake
 from shoeleather.store.checksums import hash_file, packed_files, read_checksums, sealed_files
 from shoeleather.store.documents import open_document
 from shoeleather.store.files import DamagedFile, read_bytes, read_record

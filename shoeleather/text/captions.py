@@ -1,8 +1,9 @@
-"""Gives each table the heading and the lines just above it, which say what its figures count."""
+"""Finds what the lines above say of figures: a table's caption, and a note that sums are in thousands or millions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from shoeleather.text.blocks import Block, Kind, Role, Table
 
@@ -10,13 +11,30 @@ _MAX_LINES = 4
 _LONGEST_LINE = 200
 _LONGEST_INTRODUCTION = 500
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)][.!?])\s+(?=[A-Z])")
-_SCALE_WORD = re.compile(r"(?:thousand|[mb]illion)s\b|['’$€£]000|[$€£]m\b", re.IGNORECASE)
-_SCALE = re.compile(r"\([^()]{0,60}\bin (?:thousand|[mb]illion)s\b[^()]{0,120}\)", re.IGNORECASE)
+_LARGE = "(?:thousand|[mb]illion)"
+_SCALE_WORD = re.compile(rf"{_LARGE}s\b|['’$€£]000|[$€£]m\b", re.IGNORECASE)
+_SCALE = re.compile(rf"\([^()]{{0,60}}\bin {_LARGE}s\b[^()]{{0,120}}\)", re.IGNORECASE)
 _INTRODUCES = re.compile(r":$|\b(?:table|following|follows|below)\b", re.IGNORECASE)
+
+_SCALE_NOTE = re.compile(rf"\(((?:dollars|pounds|euros|amounts) in ({_LARGE})s\b[^)]{{0,60}})\)", re.I)
+
+_NAMES_A_SCALE = re.compile(rf"\b{_LARGE}s\b|\bin {_LARGE}|[$£€] ?['’]?000\b", re.I)
+
+_LONGEST_NOTE = 80
+
+_MONEY = re.compile(r"[$£€] ?\d")
+
+_SCALED_MONEY = re.compile(rf"[$£€] ?[\d.,]+ ?{_LARGE}")
+
+
+class ScaleNote(NamedTuple):
+    text: str
+    scale: str
+    """Such as "million"."""
 
 
 def with_captions(blocks: Sequence[Block]) -> list[Block]:
-    """The lines go before any caption that the table has of its own.
+    """Gives each table the heading and lines just above it, before any caption that it has of its own.
 
     Accounts may give their scale once, for a run of tables or for all their notes. A table with none takes that.
     """
@@ -64,3 +82,27 @@ def lines_above(blocks: Sequence[Block], at: int) -> list[str]:
         if has_heading or len(sentences) > 1 or not introductions:
             break
     return lines[::-1]
+
+
+def scale_notes(blocks: Sequence[Block]) -> Iterator[ScaleNote | None]:
+    """Accounts say once that their dollars are millions, and their prose then tells of a penalty of "$200".
+
+    Yields, for each block, the note that its bare sums need.
+    """
+    note = None
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if (found := _SCALE_NOTE.fullmatch(block.text.strip())) and not (following and following.is_record):
+            note = ScaleNote(found[1], found[2].lower())
+        is_bare = note and not block.is_record and _MONEY.search(block.text) and not _SCALED_MONEY.search(block.text)
+        yield note if is_bare else None
+
+
+def scale_in_caption(block: Block) -> str:
+    """Returns the part of a row's caption that gives its scale.
+
+    A row is quoted without its table's caption, which may be all that says that its figures are millions.
+    """
+    if not block.table or block.role != Role.BODY or any(map(_NAMES_A_SCALE.search, block.table.columns)):
+        return ""
+    notes = (part.strip() for part in reversed(re.split(r"[()\n]", block.table.caption)))
+    return next((note for note in notes if len(note) <= _LONGEST_NOTE and _NAMES_A_SCALE.search(note)), "")

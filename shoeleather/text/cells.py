@@ -11,8 +11,8 @@ from typing import NamedTuple
 from shoeleather.text.blocks import Block, Role, Table
 from shoeleather.text.dates import Date, find_calendar_dates, find_years
 from shoeleather.text.figures import find_amounts
-from shoeleather.text.headers import kind_of, without_note_mark
 from shoeleather.text.lexicon import CURRENCIES_BEFORE, SCALE_LETTERS, SCALES, UNITS_AFTER, any_of, phrase
+from shoeleather.text.table_headers import kind_of, without_note_mark
 from shoeleather.text.tokens import blank
 
 _LONGEST_FIGURE = 60

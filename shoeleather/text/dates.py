@@ -1,8 +1,12 @@
-"""Find dates, and say which date supports which."""
+"""Finds the dates of a text, reads the day of a header or a dateline, and spells a day."""
 
 import re
-from collections.abc import Iterator
+from calendar import monthrange
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
+from enum import Enum
 from functools import cache
 
 from shoeleather.text.lexicon import (
@@ -68,9 +72,18 @@ _MONTH_CUE = re.compile(
     re.IGNORECASE,
 )
 _NEXT_WORD = re.compile(r"\s([^\W\d]{1,30})")
-
 _RELATION = re.compile(rf"\b({any_of(DATE_RELATIONS)})[\s-](?:the\s)?\Z", re.IGNORECASE)
 _FITS_A_RANGE = {"", "since", "until", "range"}
+
+# The day of a header, a dateline or a chat's stamp, where 3/4/25 may be in March or in April.
+_NUMERIC = r"(?P<first>\d{4}|\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<third>\d{4}|\d\d?)"
+_DAY_FIRST = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?\.?[ -](?:de |of )?(?P<month>[^\W\d_]{3,10})\.?,?[ -](?:de )?"
+_MONTH_FIRST = (
+    r"(?<!\w)(?P<month_before>[^\W\d_]{3,10})\.? (?P<day_after>\d\d?)(?:st|nd|rd|th)?(?:, ?| )(?:\d\d:[\d:]+ )?"
+)
+WRITTEN_DAY = re.compile(rf"(?<!\d)(?:{_NUMERIC}|(?:{_DAY_FIRST}|{_MONTH_FIRST})(?P<year>\d{{4}}))(?!\d)")
+_FIRST_SHORT_YEAR = 69  # as POSIX has it: 69 is 1969, and 68 is 2068
+_RECENT_DAYS = 45
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +98,13 @@ class Date(Spelled):
     @property
     def value(self) -> tuple[int | None, int | None, int | None, str]:
         return self.year, self.month, self.day, self.literal
+
+    @property
+    def iso(self) -> str:
+        """It is YYYY, YYYY-MM or YYYY-MM-DD, or empty if there is no year or no one day that it can be."""
+        if not self.year or self.literal or (self.month and (self.day or 1) > monthrange(self.year, self.month)[1]):
+            return ""
+        return "-".join([f"{self.year:04}", *(f"{part:02}" for part in (self.month, self.day) if part)])
 
     def coarser_values(self) -> set[tuple[int | None, int | None, int | None, str]]:
         """This date and every less precise way to give it."""
@@ -103,8 +123,14 @@ class Date(Spelled):
         return len(relations) == 1 and (self.relation not in ("before", "after") or self.value == quoted.value)
 
 
+class Order(Enum):
+    UNKNOWN = 0
+    DAY_FIRST = 1
+    MONTH_FIRST = 2
+
+
 def find_calendar_dates(text: str) -> list[Date]:
-    """Every date but bare years, which can be told from identifiers only once those are known."""
+    """Finds every date but bare years, which can be told from identifiers only once those are known."""
     rest = plain(text)
     # Most sentences have no month or no year, and are spared the patterns that need one.
     has_month, has_year = _ANY_MONTH.search(rest), _ANY_YEAR.search(rest)
@@ -114,17 +140,14 @@ def find_calendar_dates(text: str) -> list[Date]:
             day for pattern in _DAY_RANGES for match in _compiled(pattern).finditer(rest) for day in _ends(match, text)
         ]
         rest = blank(rest, dates)
-    for pattern in (*(_IN_DIGITS if has_year else ()), *(_WITH_A_MONTH if has_month else ()), _RELATIVE):
+    patterns = list(_IN_DIGITS) if has_year else []
+    if has_month:
+        patterns += _WITH_A_MONTH
+    for pattern in (*patterns, _RELATIVE):
         found = [date for match in _compiled(pattern).finditer(rest) if (date := _read_date(match, text))]
         rest = blank(rest, found)
         dates += found
     return dates
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Together they take a tenth of a second to compile, which a process that reads no dates is spared."""
-    return re.compile(_OPEN + pattern, re.IGNORECASE)
 
 
 def find_years(text: str) -> Iterator[Date]:
@@ -149,6 +172,51 @@ def find_years(text: str) -> Iterator[Date]:
             yield Date(start, end, text[start:end], year, relation=_relation(match), may_be_count=not cued)
 
 
+def spelled_day(day: str) -> str:
+    """Turns 2025-03-05, with or without a time, into 5 March 2025, and 2025-03 into March 2025."""
+    is_month = len(day) == len("2025-03")
+    try:
+        parsed = date.fromisoformat(f"{day}-01" if is_month else day[:10])
+    except ValueError:
+        return day
+    return f"{parsed:%B %Y}" if is_month else f"{parsed.day} {parsed:%B %Y}"
+
+
+def find_day(text: str) -> re.Match[str] | None:
+    """Finds the first date that has a day, a month and a year."""
+    return next((match for match in WRITTEN_DAY.finditer(text) if _readings(match)), None)
+
+
+def order_of(texts: Iterable[str]) -> Order:
+    """Settles the order from the dates that can be read in only one way, if they all agree."""
+    found = (_readings(match) for text in texts if (match := find_day(text)))
+    orders = {order for readings in found if len(readings) == 1 for order in readings} - {Order.UNKNOWN}
+    return orders.pop() if len(orders) == 1 else Order.UNKNOWN
+
+
+def day_of(text: str, order: Order = Order.UNKNOWN, quoted_on: str = "") -> str:
+    """Gives YYYY-MM-DD, or nothing where there is no date or it stays ambiguous.
+
+    What a message quotes is no later than the day `quoted_on`, and seldom much earlier.
+    """
+    match = find_day(" ".join(text.split()))
+    readings = _readings(match) if match else {}
+    days = set(readings.values())
+    if len(days) > 1 and quoted_on:
+        ages = {day: (date.fromisoformat(quoted_on) - day).days for day in days}
+        past = {day for day in days if ages[day] >= -1}  # time zones differ by up to a day
+        days = {max(past)} if past and ages[max(past)] <= _RECENT_DAYS else past or days
+    if len(days) > 1 and order in readings:
+        days = {readings[order]}
+    return days.pop().isoformat() if len(days) == 1 else ""
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Together they take a tenth of a second to compile, which a process that reads no dates is spared."""
+    return re.compile(_OPEN + pattern, re.IGNORECASE)
+
+
 def _counts_something(year: re.Match[str]) -> bool:
     following = _NEXT_WORD.match(year.string, year.end())
     if not following or year["until"] or year["decade"]:
@@ -158,7 +226,7 @@ def _counts_something(year: re.Match[str]) -> bool:
 
 
 def _ends(match: re.Match[str], text: str) -> Iterator[Date]:
-    """Of "12 to 18 April 2015"."""
+    """Yields both ends of "12 to 18 April 2015"."""
     first, last = _read_date(match, text), int(match["until"])
     if first and first.day and first.day < last <= 31:
         middle = match.start("until")
@@ -210,3 +278,31 @@ def _relation(match: re.Match[str]) -> str:
     if word := _RELATION.search(before):
         return DATE_RELATIONS.get(phrase(word[1]), "")
     return ""
+
+
+def _readings(match: re.Match[str]) -> dict[Order, date]:
+    if match["year"]:
+        month = _month(match["month"] or match["month_before"])
+        candidates = {Order.UNKNOWN: (int(match["year"]), month, int(match["day"] or match["day_after"]))}
+    else:
+        first, second, third = int(match["first"]), int(match["second"]), int(match["third"])
+        year = third if third > 99 else third + (1900 if third >= _FIRST_SHORT_YEAR else 2000)
+        candidates = {Order.DAY_FIRST: (year, second, first), Order.MONTH_FIRST: (year, first, second)}
+        if len(match["first"]) == 4:
+            candidates = {Order.UNKNOWN: (first, second, third)}
+        elif len(match["third"]) == 1:
+            return {}
+        elif match["mark"] == ".":  # no country puts the month first with dots
+            del candidates[Order.MONTH_FIRST]
+    readings = {}
+    for order, parts in candidates.items():
+        with suppress(ValueError):
+            readings[order] = date(*parts)
+    return readings
+
+
+def _month(word: str) -> int:
+    """Mail programs shorten months in their own ways: "févr.", "Okt."."""
+    word = word.lower()
+    numbers = {MONTHS[word]} if word in MONTHS else {MONTHS[name] for name in MONTHS if name.startswith(word)}
+    return numbers.pop() if len(numbers) == 1 else 0

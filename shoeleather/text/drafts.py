@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 
 # Words in a line that is not marked as a heading. A longer one is checked.
 LONGEST_HEADLINE = 12
@@ -44,13 +44,13 @@ _MARKUP = [
 ]
 
 
-class Piece(NamedTuple):
+class DraftPiece(NamedTuple):
     text: str
     set_aside_as: str = ""
 
 
-def read_draft(text: str, places: Sequence[tuple[int, str]] = ()) -> Iterator[Piece]:
-    """In order. `places` are the reader's, which tell a Word file's notes and comments from its body."""
+def read_draft(text: str, places: Sequence[tuple[int, str]] = ()) -> Iterator[DraftPiece]:
+    """Yields a draft's pieces in order. `places` are the reader's, which tell a Word file's notes from its body."""
     prose: list[str] = []
     for line, kind in _lines(text, places):
         if not kind:
@@ -59,7 +59,7 @@ def read_draft(text: str, places: Sequence[tuple[int, str]] = ()) -> Iterator[Pi
         yield from _sentences("\n".join(prose))
         prose.clear()
         if any(map(str.isalnum, line)) and not _FENCE.match(line):
-            yield Piece(" ".join(line.lstrip("# ").split()), kind)
+            yield DraftPiece(" ".join(line.lstrip("# ").split()), kind)
     yield from _sentences("\n".join(prose))
 
 
@@ -100,12 +100,12 @@ def _is_title(before: str, line: str, after: str, longest: int) -> bool:
     return is_plain or bool(_UNDERLINE.fullmatch(after))
 
 
-def _sentences(prose: str) -> Iterator[Piece]:
+def _sentences(prose: str) -> Iterator[DraftPiece]:
     prose = _without_markup(prose)
     for found in over_text(prose).sentences:
         sentence = " ".join(found.text.split())
         if any(map(str.isalnum, sentence)):
-            yield Piece(sentence, "question" if _QUESTION.search(sentence) else "")
+            yield DraftPiece(sentence, "question" if _QUESTION.search(sentence) else "")
 
 
 def _without_markup(text: str) -> str:

@@ -1,15 +1,17 @@
-"""Find figures and identifiers, each with a value that all its spellings share."""
+"""Finds figures and identifiers, each with a value that all its spellings share, and says when two can agree."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import inf
 
 from shoeleather.text.lexicon import (
     BOUNDS_AFTER,
     BOUNDS_BEFORE,
     CURRENCIES_BEFORE,
+    DENOMINATORS,
     MULTIPLES,
     ONES,
     ORDINALS,
@@ -23,8 +25,37 @@ from shoeleather.text.lexicon import (
     phrase,
     starts_of,
 )
-from shoeleather.text.numerals import DIGITS, FRACTION, ORDINAL, WORDS, read_number
 from shoeleather.text.tokens import UNSPACED, Spelled, fold, plain
+
+_CARDINALS = ONES | TEENS | TENS
+_SMALL = rf"(?:{any_of(TENS)}(?:[\s-]{any_of(ONES)}\b)?|{any_of(TEENS)}|{any_of(ONES)})"
+_LARGE = r"(?:thousand|million|billion|trillion)"
+_HUNDREDS = rf"(?:(?:(?:{_SMALL}|a)[\s-])?hundred\b(?:\s(?:and\s)?{_SMALL}\b(?!\shundred))?|{_SMALL})"
+_VULGAR = "[¼-¾⅐-⅞]"
+_PARTS = any_of(set(DENOMINATORS) - {"half"})
+
+_WORDS = (
+    rf"(?:{_HUNDREDS}\s{_LARGE}\s(?:and\s(?!{_HUNDREDS}\s{_LARGE}))?){{0,3}}{_HUNDREDS}"
+    rf"(?:\spoint(?:\s{any_of(ONES)}\b){{1,6}})?"
+    rf"|(?:a\s)?(?:{_LARGE}|dozen)"
+)
+_DIGITS = r"\d{1,3}(?:[ \u00a0\u2009\u202f']\d{3}(?!\d))++(?:[.,]\d++)?|\d++(?:[.,]\d++)*+|(?<![\w.\0])\.\d++"
+_ORDINAL = rf"\d[\d,]{{0,12}}(?:st|nd|rd|th)\b|(?:{any_of(TENS)}[\s-])?{any_of(ORDINALS)}\b"
+_FRACTION = (
+    rf"(?:\d{{1,6}}\s?)?{_VULGAR}|(?:\d{{1,6}}\s)?\d\d?[/⁄]\d\d?(?!\d)"
+    rf"|(?:(?:{_SMALL}|\d{{1,6}})\sand\s(?:a|one)[\s-]|one[\s-])?half\b(?:\sa(?=\s(?:{_LARGE}|dozen)))?"
+    rf"|(?:{any_of(ONES)}[\s-]{_PARTS}s|one[\s-]{_PARTS}|a\s{_PARTS}(?=\sof\b|\s?[.,;]|$))\b"
+    rf"(?:\sof\sa(?=\s{_LARGE}))?"
+)
+
+_LONGEST_NUMBER = 40
+# Each notation, with its mark for groups and its mark for decimals.
+_NOTATIONS = (
+    (re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.\d+)?"), ",", "."),
+    (re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?"), ".", ","),
+)
+# 1.234 is a thousand times more in German than in English, and 120 340 may be two cells of a table.
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}\.\d{3}|\d{1,3}(?: [1-9]\d\d)+")
 
 _ALNUM = rf"(?-i:[^\W_{UNSPACED}])"  # folding case for every one of those makes compiling slow
 _LETTER = rf"(?-i:[^\W\d_{UNSPACED}])"
@@ -44,10 +75,10 @@ _FIGURE = re.compile(
       | (?P<sign>(?<![^\s(\[:=])-|minus\s|negative\s)?
         (?:(?P<currency>{_CURRENCY})\s?(?P<late_sign>-)?)?
         (?:
-            (?P<fraction>{FRACTION})
-          | (?P<ordinal>{ORDINAL})
-          | (?P<digits>{DIGITS})(?:(?P<letter>(?(currency)\s?)[kmb])(?!{_ALNUM}))?
-          | (?P<words>{WORDS})(?:\b|(?=fold))
+            (?P<fraction>{_FRACTION})
+          | (?P<ordinal>{_ORDINAL})
+          | (?P<digits>{_DIGITS})(?:(?P<letter>(?(currency)\s?)[kmb])(?!{_ALNUM}))?
+          | (?P<words>{_WORDS})(?:\b|(?=fold))
         )
         (?(ordinal)|(?P<scale>{_SCALE}{{0,3}})(?:[\s-]?(?P<unit>{any_of(UNITS_AFTER)})(?!{_ALNUM}))?)
     )
@@ -71,6 +102,14 @@ _QUANTITY = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_QUANTITY = 60
+# A figure in one of these names something, and counts nothing.
+LABEL_UNITS = frozenset(("ordinal", "identifier", "am", "pm"))
+
+_ABOUT = 0.15
+# 340 is no rounding of 300, though its last digits allow it.
+_MOST_ROUNDING = 0.06
+
+_DECIMALS = re.compile(r"\d[.,](\d{1,2})(?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +129,7 @@ class Figure(Spelled):
 
 
 def find_identifiers(text: str) -> Iterator[Figure]:
-    """Case numbers, model names, clock times: whatever holds digits and is no amount."""
+    """Finds case numbers, model names, clock times: whatever holds digits and is no amount."""
     if not _DIGIT.search(text):
         return
     for match in _CHUNK.finditer(plain(text)):
@@ -126,23 +165,84 @@ def find_other_numerals(text: str) -> Iterator[Figure]:
         yield Figure(*match.span(), spelling, unicodedata.normalize("NFKC", spelling), "identifier")
 
 
+def is_amount(figure: Figure) -> bool:
+    return isinstance(figure.number, Fraction) and figure.unit not in LABEL_UNITS and abs(figure.number) < 10**30
+
+
+def can_agree(first: Figure, second: Figure) -> bool:
+    (low, high), (other_low, other_high) = _span(first), _span(second)
+    return low <= other_high and other_low <= high
+
+
+def _read_number(spelling: str) -> Fraction | str:
+    """The value of a match of this module's patterns, or its spelling if that has no single reading."""
+    if vulgar := re.search(_VULGAR, spelling):
+        whole = spelling[: vulgar.start()].strip() or "0"
+        return int(whole) + Fraction(unicodedata.numeric(vulgar[0])).limit_denominator(10)
+    spelling = "".join(fold(c) if c.isdecimal() else c for c in spelling.lower())
+    if parts := re.fullmatch(r"(?:(\d+)\s)?(\d+)[/⁄](\d+)", spelling):
+        top, bottom = int(parts[2]), int(parts[3])
+        return int(parts[1] or 0) + Fraction(top, bottom) if 0 < top < bottom <= 10 else spelling
+    if digits := re.fullmatch(r"([\d.,'\s]++)(?:st|nd|rd|th)?", spelling):
+        return _read_digits(digits[1])
+    return _read_words(phrase(spelling).split())
+
+
+def _read_digits(spelling: str) -> Fraction | str:
+    if len(spelling) <= _LONGEST_NUMBER and not _AMBIGUOUS.fullmatch(spelling) and not re.match(r"0\d", spelling):
+        joined = re.sub(r"[\s']", "", spelling)
+        for notation, group_mark, decimal_mark in _NOTATIONS:
+            if notation.fullmatch(joined):
+                return Fraction(joined.replace(group_mark, "").replace(decimal_mark, "."))
+    return spelling
+
+
+def _read_words(words: list[str]) -> Fraction | str:
+    if words[-2:] == ["of", "a"]:
+        words = words[:-2]
+    if "half" in words:
+        whole = _read_words(words[: words.index("and")]) if "and" in words else Fraction(0)
+        return whole + Fraction(1, 2) if isinstance(whole, Fraction) else " ".join(words)
+    if len(words) == 2 and words[0] not in TENS and (bottom := DENOMINATORS.get(words[1].removesuffix("s"))):
+        return Fraction(ONES.get(words[0], 1), bottom)
+
+    total = current = Fraction(0)
+    decimal_place = Fraction(1)
+    largest_scale = 1
+    for word in words:
+        if word == "point":
+            decimal_place /= 10
+        elif word in ("hundred", "dozen"):
+            current = (current or 1) * Fraction(SCALES[word])
+        elif scale := SCALES.get(word):
+            # "Two thousand million" multiplies; "two million three thousand" adds.
+            total = ((total + current) or 1) * Fraction(scale) if scale > largest_scale else total + current * scale
+            current, largest_scale = Fraction(0), max(scale, largest_scale)
+        elif word.isdecimal() or word in _CARDINALS or word in ORDINALS:
+            current += decimal_place * (int(word) if word.isdecimal() else (_CARDINALS | ORDINALS)[word])
+            decimal_place = decimal_place / 10 if decimal_place < 1 else decimal_place
+        elif word not in ("a", "and"):
+            return " ".join(words)
+    return total + current
+
+
 def _read(match: re.Match[str]) -> tuple[Fraction | str, str, int]:
     if match["quarter"]:
-        return f"q{read_number(match['quarter'])}", "identifier", 1
+        return f"q{_read_number(match['quarter'])}", "identifier", 1
     if match["multiple"]:
         return Fraction(MULTIPLES.get(phrase(match["multiple"]), 0)), "times", 1
     if match["vague"]:
         return phrase(match["vague"]), "", 1
     if match["ordinal"]:
-        return read_number(match["ordinal"]), "ordinal", 1
+        return _read_number(match["ordinal"]), "ordinal", 1
 
     scale = SCALE_LETTERS.get(phrase(match["letter"] or ""), 1)
     for word in re.findall(_SCALE, match["scale"], re.IGNORECASE):
         scale *= SCALES.get(phrase(word), 1)
     if match["words"]:
-        number = read_number(match["words"] + match["scale"])
+        number = _read_number(match["words"] + match["scale"])
     else:
-        number = read_number(match["fraction"] or match["digits"])
+        number = _read_number(match["fraction"] or match["digits"])
         number = number * scale if isinstance(number, Fraction) else f"{number} x{scale}"
     if match["sign"] or match["late_sign"]:
         number = -number if isinstance(number, Fraction) else f"-{number}"
@@ -188,3 +288,29 @@ def _as_range(low: Figure, high: Figure, source: str) -> tuple[Figure, Figure]:
     if _word_before(low, source) in ("from", "by") and "to" in source[low.end : high.start]:
         return low, high  # a change, whose ends can be given alone
     return replace(low, bound=f"{low.bound} start of a range".strip()), replace(high, bound="end of a range")
+
+
+def _span(figure: Figure) -> tuple[float, float]:
+    """The true values that a writer might give in this way."""
+    number = float(figure.number)
+    slack = _rounding(figure)
+    if "range" in figure.bound:
+        return -inf, inf
+    if figure.bound in ("about", "nearly"):
+        slack = max(slack, _ABOUT * abs(number))
+    low = -inf if figure.bound in ("less than", "up to") else number - slack
+    return low, inf if figure.bound in ("more than", "at least") else number + slack
+
+
+def _rounding(figure: Figure) -> float:
+    number = abs(Fraction(figure.number))
+    decimals = _DECIMALS.search(figure.spelling)
+    step = figure.scale / 10 ** len(decimals[1]) if decimals else figure.scale
+    if number.denominator > 1 and not decimals:  # "a third", or 0.125
+        return float(number) * (0.001 if figure.spelling[0].isdigit() else _MOST_ROUNDING)
+    zeros = 1
+    while number and number % (zeros * 10) == 0:
+        zeros *= 10
+    by_zeros = 0 if decimals else min(zeros / 2, _MOST_ROUNDING * float(number))
+    # Just under half a step, so that 4.1 and 4.2 stay apart.
+    return 0.999999 * max(step / 2, by_zeros)

@@ -6,14 +6,7 @@ The YAML files say what each list is for.
 import re
 from collections.abc import Iterable
 
-from shoeleather.text.word_lists import (
-    labelled_words,
-    numbered_words,
-    word_groups,
-    word_list,
-    word_set,
-    word_sides,
-)
+from shoeleather.text.word_lists import labelled_words, numbered_words, word_groups, word_list, word_set, word_sides
 
 
 def any_of(entries: Iterable[str]) -> str:
@@ -153,25 +146,12 @@ RELATIONS = word_set("parties.relations")
 STAFF = word_set("parties.staff")
 PUBLIC_BODIES = word_set("parties.public_bodies")
 OFFICES = word_set("parties.offices")
+ROLES = word_set("parties.roles")
+PUBLICATIONS = word_set("parties.publications")
+AUTHORITIES = word_set("parties.authorities")
 
 # Documents
 
-# Each is looked for in the lines above a document's first paragraph. An earlier one wins.
-KINDS = {
-    "press release": r"for immediate release|(?:press|news|media) (?:release|statement|advisory)",
-    "annual report": r"annual report|report and (?:accounts|financial statements)",
-    "accounts": r"^(?:(?:(?:un)?audited|abridged|abbreviated|annual|consolidated|dormant|micro-entity) )*"
-    r"(?:financial statements|(?<= )accounts)(?: for\b.*)?$",
-    "transcript": r"transcript|deposition of",
-    "minutes": r"minutes of\b|\bminutes\W*$|^present:$",
-    "agenda": r"^(?:meeting )?agenda$",
-    "judgment": r"^\W*(?:(?:approved )?judgment|memorandum opinion|opinion of the court)\b| v\.? .*\(defendant",
-    "memo": r"^\W*(?:internal )?memo(?:randum)?\W*$",
-    "contract": r"^[^.,]{0,80}\b(?:agreement|contract|deed|lease|indenture)\W*$",
-    "invoice": r"^\W*(?:tax )?invoice\b",
-    "notice": r"^[^.,]{0,40}\bnotices?\b",
-    "letter": r"^dear\b|^to whom it may concern",
-}
 KINDS_BY_EXTENSION = labelled_words("documents.kinds_by_extension")
 LABELS = word_set("documents.labels")
 BODIES = word_set("documents.bodies")

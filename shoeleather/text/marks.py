@@ -19,7 +19,7 @@ def struck_out(text: str) -> str:
 
 
 def under_black_box(text: str) -> str:
-    """The warning is part of the text, so that no quote can be had without it."""
+    """Marks hidden words. The warning is part of the text, so that no quote can be had without it."""
     return _marked("hidden under a black box", text)
 
 

@@ -136,7 +136,10 @@ def read_name(text: str) -> Name:
 
 
 def compare_names(first: str | Name, second: str | Name) -> Grade:
-    """The order of the two does not matter. No word is stemmed, and no misspelling or nickname is followed."""
+    """Grades how surely two names are one party's.
+
+    The order of the two does not matter. No word is stemmed, and no misspelling or nickname is followed.
+    """
     ours, theirs = (read_name(name) if isinstance(name, str) else name for name in (first, second))
     if not ours.words or not theirs.words:
         return Grade.DIFFERENT
@@ -212,13 +215,13 @@ def _has_every_word(words: Sequence[_Word], wanted: Sequence[_Word]) -> bool:
 
 
 def has_name(text: str, name: str) -> bool:
-    """Whether the text has every word of the name but a legal form or title, in any order and any spelling."""
+    """Says whether the text has every word of the name but a legal form or title, in any order and any spelling."""
     wanted = read_name(name).words
     return _has_every_word(_read_words(text), [word for word in wanted if word.key not in STOP_WORDS] or wanted)
 
 
 def says_no_more(name: str, known: str) -> bool:
-    """Whether the name is the known one or a short form of it, and adds no word, initial or legal form."""
+    """Says whether the name is the known one or a short form of it, and adds no word, initial or legal form."""
     ours, theirs = read_name(name), read_name(known)
     letters = [sum(len(min(word.spellings, key=len)) > 1 for word in one.words) for one in (ours, theirs)]
     is_shorter = len(ours.words) <= len(theirs.words) and letters[0] <= letters[1] and ours.forms <= theirs.forms
@@ -227,14 +230,14 @@ def says_no_more(name: str, known: str) -> bool:
 
 
 def name_key(name: str) -> str:
-    """What the spellings of a name share, with or without a legal form, for filing things under it."""
+    """Returns what the spellings of a name share, with or without a legal form, for filing things under it."""
     read = read_name(name)
     keys = map(search_spelling, read.keys) if len(read.words) > 1 else (max(w.spellings, key=len) for w in read.words)
     return " ".join([*keys, read.generation]).strip()
 
 
 def find_mentions(name: str, text: str, initials: bool = False) -> Iterator[NameMention]:
-    """Each place that gives the name in full, in any case, or with `initials` as "J. Marsh".
+    """Finds each place that gives the name in full, in any case, or with `initials` as "J. Marsh".
 
     It may stand within a longer name. For short forms, compare the names that `find_names` gives.
     """
@@ -282,7 +285,7 @@ def _unbroken(run: Sequence[_Placed], wanted: Name) -> list[_Placed]:
 
 
 def _may_spell(run: Sequence[_Placed], wanted: Name, is_first: bool, is_turned: bool) -> bool:
-    """Whether the words are the name's in other spacing, turned round, or with other middle names."""
+    """Says whether the words are the name's in other spacing, turned round, or with other middle names."""
     words = [one.word for one in run]
     if "".join(word.key for word in words) == "".join(wanted.keys):
         return True

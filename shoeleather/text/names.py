@@ -1,5 +1,6 @@
-"""Find proper names by their capitals."""
+"""Finds proper names by their capitals, and the US state that a text names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from shoeleather.text.lexicon import (
     PARTICLES,
     PARTNERS,
     SHORT_MONTHS,
+    STATE_CODES,
     TEENS,
     TENS,
     TITLES,
@@ -24,7 +26,7 @@ from shoeleather.text.lexicon import (
 )
 from shoeleather.text.tokens import Token, plain, tidy, tokenise
 
-Name = Sequence[Token]
+NameTokens = Sequence[Token]
 
 _CALENDAR = ENGLISH_MONTHS | SHORT_MONTHS | WEEKDAYS
 _ORDINARY = OPENERS | FUNCTION_WORDS | {*ONES, *TEENS, *TENS, *ORDINALS}
@@ -36,6 +38,35 @@ _LONGEST_NAME = 24  # tokens; a longer run of capitals is a headline or a menu
 def find_names(text: str) -> list[str]:
     """Names of people, organisations, places and works, as spelled, once each, in order of appearance."""
     return list(_find_names(text))
+
+
+def spell(name: NameTokens, text: str) -> str:
+    return text[name[0].start : name[-1].end - (2 if is_possessive(name[-1]) else 0)]
+
+
+def is_possessive(token: Token) -> bool:
+    return plain(token.spelling).lower().endswith("'s")
+
+
+def name_runs(text: str, tokens: Sequence[Token]) -> Iterator[NameTokens]:
+    """Yields every run of tokens that may be a name. An unknown word that opens a sentence counts as one."""
+    at = 0
+    while at < len(tokens):
+        if not _is_capital(tokens[at]):
+            at += 1
+            continue
+        end = at + 1
+        while end - at < _LONGEST_NAME and (further := _extend(tokens, end, text)):
+            end = further
+        yield from _names_in(tokens[at:end], _opens(tokens, at, text), tokens[end : end + 2])
+        at = end
+
+
+def state_in(text: str) -> tuple[str, str] | None:
+    """Returns the name and code of the one US state that a text names."""
+    named = {found.lower() for found in re.findall(rf"\b(?:{'|'.join(STATE_CODES)})\b", text, re.IGNORECASE)}
+    states = [(name, code) for name, code in STATE_CODES.items() if name.lower() in named]
+    return states[0] if len(states) == 1 else None
 
 
 # The same sentence is read for its subject, for "the company" and for the parties that it names.
@@ -62,34 +93,12 @@ def _find_names(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def spell(name: Name, text: str) -> str:
-    return text[name[0].start : name[-1].end - (2 if is_possessive(name[-1]) else 0)]
-
-
-def is_possessive(token: Token) -> bool:
-    return plain(token.spelling).lower().endswith("'s")
-
-
-def name_runs(text: str, tokens: Sequence[Token]) -> Iterator[Name]:
-    """Every run of tokens that may be a name. An unknown word that opens a sentence counts as one."""
-    at = 0
-    while at < len(tokens):
-        if not _is_capital(tokens[at]):
-            at += 1
-            continue
-        end = at + 1
-        while end - at < _LONGEST_NAME and (further := _extend(tokens, end, text)):
-            end = further
-        yield from _names_in(tokens[at:end], _opens(tokens, at, text), tokens[end : end + 2])
-        at = end
-
-
 def _is_capital(token: Token) -> bool:
     return token.spelling != token.spelling.lower() and token.is_word
 
 
 def _opens(tokens: Sequence[Token], at: int, text: str) -> bool:
-    """Whether a word here has a capital whatever it is."""
+    """Says whether a word here has a capital whatever it is."""
     start = at
     while start > max(0, at - 3) and tokens[start - 1].key in _OPENING_MARKS:
         start -= 1
@@ -137,7 +146,7 @@ def _links(last: Token, between: Sequence[Token], following: Token) -> bool:
     return link in (["&"], ["the"]) or all(key in PARTICLES or (key == "-" and len(link) > 1) for key in link)
 
 
-def _names_in(run: Name, opens: bool, following: Sequence[Token]) -> Iterator[Name]:
+def _names_in(run: NameTokens, opens: bool, following: Sequence[Token]) -> Iterator[NameTokens]:
     """A run less its ordinary first word, its titles and its dates: "Yesterday Acme CEO Jo Lin" holds two names."""
     if opens and _is_ordinary(run[0]) and not (len(run) > 1 and _starts_a_name(run)):
         run = run[1:]
@@ -152,7 +161,7 @@ def _names_in(run: Name, opens: bool, following: Sequence[Token]) -> Iterator[Na
             start = at + 1
 
 
-def _is_institution(words: Name) -> bool:
+def _is_institution(words: NameTokens) -> bool:
     return any(word.key in INSTITUTIONS for word in words)
 
 
@@ -163,7 +172,7 @@ def _is_ordinary(token: Token) -> bool:
     return word in _ORDINARY or word.removesuffix("s") in OPENERS or token.key.endswith("n't")
 
 
-def _starts_a_name(run: Name) -> bool:
+def _starts_a_name(run: NameTokens) -> bool:
     """ "First National Bank" and "A. N. Other", though their first words are ordinary."""
     if run[1].key == ".":
         return True
@@ -175,7 +184,7 @@ def _starts_a_name(run: Name) -> bool:
     )
 
 
-def _trimmed(name: Name) -> Name:
+def _trimmed(name: NameTokens) -> NameTokens:
     capitals = [at for at, token in enumerate(name) if _is_capital(token)]
     return name[capitals[0] : capitals[-1] + 1] if capitals else []
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from shoeleather.text.dates import Date, find_calendar_dates, find_years
 from shoeleather.text.figures import Figure, find_amounts, find_identifiers, find_other_numerals
 from shoeleather.text.lexicon import PLAINLY_ENGLISH
-from shoeleather.text.names import Name, name_runs
+from shoeleather.text.names import NameTokens, name_runs
 from shoeleather.text.tokens import Spelled, Token, blank, tidy, tokenise
 
 _REFERENCE = re.compile(
@@ -52,7 +52,7 @@ class ParsedText:
         return [token for token in self.tokens if token.is_word and self.is_prose(token)]
 
     @cached_property
-    def names(self) -> list[Name]:
+    def names(self) -> list[NameTokens]:
         return [name for name in name_runs(self.text, self.tokens) if any(map(self.is_prose, name))]
 
     @cached_property

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from shoeleather.text.blocks import Block, Kind, Role, Slot, Table
-from shoeleather.text.headers import LOOKAHEAD, Row, first_header, is_total, kind_of, without_note_mark
+from shoeleather.text.table_headers import LOOKAHEAD, Row, first_header, is_total, kind_of, without_note_mark
 
 _MAX_HEADER_ROWS = 8
 _MAX_LABEL = 200
@@ -258,7 +258,7 @@ def _header_length(lines: Sequence[_Line]) -> int:
 
 
 def _goes_on(header: Sequence[_Line], line: _Line) -> bool:
-    """Whether a row with no figures is more of the header, and not a subheading or a row of words."""
+    """Says whether a row with no figures is more of the header, and not a subheading or a row of words."""
     values = _values(line)
     if line[0].columns.start > 0 or all(cell.kind == "unit" for cell in values or line):
         return True

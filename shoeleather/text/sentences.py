@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import sentencex
 
-from shoeleather.text.about import Lead, lead_of, party_of
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.card import Card
 from shoeleather.text.dates import Date
@@ -17,6 +16,7 @@ from shoeleather.text.figures import Figure
 from shoeleather.text.marks import STRUCK_OUT, WRAPPED
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
+from shoeleather.text.parties import Lead, lead_of, party_of
 from shoeleather.text.terms import terms
 
 LONG_SENTENCE = 600
@@ -72,7 +72,7 @@ class Sentence:
 
     @cached_property
     def is_statement(self) -> bool:
-        """Whether it says something of the world, unlike a heading, paperwork, a bare question or struck words."""
+        """Says whether it says something of the world, unlike a heading, paperwork, a bare question or struck words."""
         is_body = self.block.role == Role.BODY and self.block.kind not in (Kind.HEADING, Kind.QUESTION)
         return is_body and any(map(str.isalnum, STRUCK_OUT.sub("", self.text)))
 
@@ -122,7 +122,10 @@ class Sentence:
 
 
 def unwrapped(text: str, is_record: bool) -> str:
-    """Prose is wrapped in the middle of names, while each line of a record stands alone. Offsets do not change."""
+    """Joins the lines of prose.
+
+    Prose is wrapped in the middle of names, while each line of a record stands alone. Offsets do not change.
+    """
     return text if is_record else text.replace("\n", " ")
 
 

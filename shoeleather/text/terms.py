@@ -28,7 +28,7 @@ _SPELLED_OUT = re.compile(r"(?<![aeiouq])(?:([aou])e|(a)a)(?=[^\Waeiouy])(?!l$)"
 
 
 def words(text: str) -> list[str]:
-    """Lower case, without accents or punctuation."""
+    """Returns the words in lower case, without accents or punctuation."""
     if not text.isascii():
         # Arabic may stretch a word with this stroke.
         text = _UNSPACED.sub(_in_pairs, without_accents(text).replace("\u0640", ""))
@@ -36,23 +36,20 @@ def words(text: str) -> list[str]:
 
 
 def is_latin(text: str) -> bool:
-    """Whether most of its letters are."""
+    """Says whether most of its letters are."""
     return text.isascii() or len(_OTHER_LETTER.findall(text)) <= len(_LATIN_LETTER.findall(text))
 
 
-def _in_pairs(run: re.Match[str]) -> str:
-    """Where words are not spaced, overlapping pairs of characters stand in for them."""
-    parts = _UNSPACED_STOP_WORDS.split(run[0])
-    return f" {' '.join(part[at : at + 2] for part in parts for at in range(max(len(part) - 1, 1)))} "
-
-
 def terms(text: str) -> list[str]:
-    """The stems of the words that carry meaning, in order."""
+    """Returns the stems of the words that carry meaning, in order."""
     return [stem_of(word) for word in words(text) if word not in _ALL_STOP_WORDS]
 
 
 def name_terms(name: str) -> list[str]:
-    """What to search for. Sources often leave out a legal form. The hits may name others: see `find_mentions`."""
+    """Returns what to search for. Sources often leave out a legal form.
+
+    The hits may name others: see `find_mentions`.
+    """
     return terms(without_legal_form(name))
 
 
@@ -78,5 +75,14 @@ def stem_of(word: str) -> str:
 
 
 def search_spelling(word: str) -> str:
-    """What Müller, Mueller and Muller share, of a word without case or accents. It also joins a few other words."""
+    """Returns what Müller, Mueller and Muller share, of a word without case or accents.
+
+    It also joins a few other words.
+    """
     return _SPELLED_OUT.sub(r"\1\2", word)
+
+
+def _in_pairs(run: re.Match[str]) -> str:
+    """Where words are not spaced, overlapping pairs of characters stand in for them."""
+    parts = _UNSPACED_STOP_WORDS.split(run[0])
+    return f" {' '.join(part[at : at + 2] for part in parts for at in range(max(len(part) - 1, 1)))} "

@@ -50,19 +50,19 @@ class Token(Spelled):
 
 
 def tidy(text: str) -> str:
-    """Drop invisible characters, which could split a figure that a reader sees whole, and collapse whitespace."""
+    """Drops invisible characters, which could split a figure that a reader sees whole, and collapses whitespace."""
     if not text.isascii():
         text = _without(unicodedata.normalize("NFC", text), lambda char: unicodedata.category(char) == "Cf")
     return _SPACES.sub(lambda gap: "\n" * min(gap[0].count("\n"), 2) or " ", text).strip()
 
 
 def plain(text: str) -> str:
-    """One form for each kind of dash, apostrophe and sign, at unchanged offsets."""
+    """Gives one form for each kind of dash, apostrophe and sign, at unchanged offsets."""
     return text if text.isascii() else _replaced(text, _PUNCTUATION)
 
 
 def blank(text: str, spans: Sequence[Spelled]) -> str:
-    """Hide spans from later patterns, at unchanged offsets."""
+    """Hides spans from later patterns, at unchanged offsets."""
     if not spans:
         return text
     characters = list(text)
@@ -72,7 +72,7 @@ def blank(text: str, spans: Sequence[Spelled]) -> str:
 
 
 def fold(word: str) -> str:
-    """Without case or accents, and with ASCII digits."""
+    """Returns the word without case or accents, and with ASCII digits."""
     if word.isascii():
         return word.lower()
     letters = _replaced(unicodedata.normalize("NFKD", word).casefold(), _UNACCENTED)
@@ -93,7 +93,7 @@ def stem(key: str) -> str:
 
 
 def tokenise(text: str) -> list[Token]:
-    """The words, numbers and marks of a tidy text. A key is folded and has no possessive."""
+    """Returns the words, numbers and marks of a tidy text. A key is folded and has no possessive."""
     tokens: list[Token] = []
     sentence = 0
     for match in _TOKEN.finditer(plain(text)):

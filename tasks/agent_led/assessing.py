@@ -10,7 +10,7 @@ from connectors.errors import Unavailable
 from connectors.models.cross_encoders import Entailment
 from shoeleather.errors import UsageError
 from shoeleather.records.evidence import failures
-from shoeleather.rules.checks import claims as checked
+from shoeleather.rules.checks import evidence as checked
 from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.document import Document

@@ -7,7 +7,7 @@ from prompts.asker import Asker, numbered
 from prompts.modules import Attempt, Signature, WriteCheckRepair, Written
 from prompts.signatures import Draft, PageDraft
 from shoeleather.records import Check
-from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import Cited, Claim
 from shoeleather.text.document import Document
 from shoeleather.text.name_matching import has_name
 from tasks.analyst.packs import describe

@@ -9,7 +9,7 @@ from connectors.models.gate import estimate_tokens
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
-from shoeleather.text.page_stamps import is_page_stamp
+from shoeleather.text.structure.paperwork import is_page_stamp
 from shoeleather.text.terms import terms
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.library import Library

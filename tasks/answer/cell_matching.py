@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Kind
+from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Operation
 from shoeleather.text.blocks import Block
 from shoeleather.text.card import Card
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
@@ -33,13 +33,13 @@ _MOVES = rf"\(?\b{_MOVE}\b\)?(?: ?(?:/|or|(?=\()) ?\(?{_MOVE}\b\)?)?"
 _OPERATIONS = [
     (kind, re.compile(pattern, re.IGNORECASE))
     for kind, pattern in (
-        (Kind.GROWTH, rf"{_PERCENT} (?:of )?{_MOVES}|{_MOVES} (?:in {_PERCENT}(?! of)|\(%\)|rate)|\bgrowth\b"),
-        (Kind.GROWTH, rf"\bwhat {_PERCENT}(?= (?:did|has|have)\b)"),
-        (Kind.DIFFERENCE, rf"{_MOVES}|(?<=how much )(?:more|less|higher|lower)\b"),
-        (Kind.AVERAGE, r"(?<!weighted[ -])\b(?:average|mean)\b"),
-        (Kind.RATIO, r"\bratio\b"),
-        (Kind.SHARE, rf"(?:{_PERCENT}|\b(?:proportion|fraction|portion|(?<=what )share)\b)(?: (?=of))?"),
-        (Kind.TOTAL, r"\b(?:sum|combined|altogether|together|in total|in all)\b"),
+        (Operation.GROWTH, rf"{_PERCENT} (?:of )?{_MOVES}|{_MOVES} (?:in {_PERCENT}(?! of)|\(%\)|rate)|\bgrowth\b"),
+        (Operation.GROWTH, rf"\bwhat {_PERCENT}(?= (?:did|has|have)\b)"),
+        (Operation.DIFFERENCE, rf"{_MOVES}|(?<=how much )(?:more|less|higher|lower)\b"),
+        (Operation.AVERAGE, r"(?<!weighted[ -])\b(?:average|mean)\b"),
+        (Operation.RATIO, r"\bratio\b"),
+        (Operation.SHARE, rf"(?:{_PERCENT}|\b(?:proportion|fraction|portion|(?<=what )share)\b)(?: (?=of))?"),
+        (Operation.TOTAL, r"\b(?:sum|combined|altogether|together|in total|in all)\b"),
     )
 ]
 _YEAR = re.compile(r"\b(?:FY? ?['’]?)?(?:19|20)\d\d\b|\bFY? ?['’]?\d\d\b")
@@ -100,7 +100,7 @@ class CellQuestion:
     """Without its dates."""
     periods: tuple[str, ...]
     """As YYYY, YYYY-MM or YYYY-MM-DD, the earliest first."""
-    kind: Kind | None = None
+    kind: Operation | None = None
     rest: str = ""
     """`text` without the words that ask for the arithmetic."""
 
@@ -120,13 +120,13 @@ class CellQuestion:
         everything = self.operand.terms
         listed = self.rest.split(" between ")[-1]
         ways = [_LISTING.split(listed)]
-        if self.kind not in (Kind.TOTAL, Kind.AVERAGE):
+        if self.kind not in (Operation.TOTAL, Operation.AVERAGE):
             ways = [[listed[: joint.start()], listed[joint.end() :]] for joint in _JOINT.finditer(listed)]
         named = (tuple(filter(None, map(_asked_terms, way))) for way in ways)
         for parts in list(dict.fromkeys(parts for parts in named if 2 <= len(parts) <= MAX_OPERANDS))[:MAX_PARTINGS]:
             shared = everything.difference(*parts)
             sought = [SoughtLabels(part | shared, everything - part) for part in parts]
-            yield sought[::-1] if self.kind == Kind.SHARE and _WHOLE_FIRST.search(self.text) else sought
+            yield sought[::-1] if self.kind == Operation.SHARE and _WHOLE_FIRST.search(self.text) else sought
 
 
 @dataclass(frozen=True)
@@ -225,14 +225,14 @@ def read_cell_question(asked: str) -> CellQuestion:
     for kind, pattern in _OPERATIONS:
         if found := pattern.search(text):
             rest = f"{text[: found.start()]} {text[found.end() :]}"
-            if kind == Kind.GROWTH and found[0].lower().startswith("what"):
+            if kind == Operation.GROWTH and found[0].lower().startswith("what"):
                 rest = re.sub(_MOVES, " ", rest)
             question = replace(question, kind=kind, rest=rest)
             break
     if not question.kind and TOTAL in terms(text) and (len(periods) > 1 or _LISTING.search(text)):
-        question = replace(question, kind=Kind.TOTAL, rest=re.sub(r"(?i)\btotal\b", " ", text, count=1))
+        question = replace(question, kind=Operation.TOTAL, rest=re.sub(r"(?i)\btotal\b", " ", text, count=1))
     is_range = len(periods) == 2 and all(map(str.isdecimal, periods)) and _RANGE.search(asked)
-    if is_range and question.kind in (Kind.TOTAL, Kind.AVERAGE):
+    if is_range and question.kind in (Operation.TOTAL, Operation.AVERAGE):
         return replace(question, periods=tuple(map(str, range(int(periods[0]), int(periods[1]) + 1))))
     return question
 

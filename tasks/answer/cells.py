@@ -9,7 +9,7 @@ from fractions import Fraction
 from shoeleather.records import QuestionStatus
 from shoeleather.rules.calculations.arithmetic import (
     MAX_OPERANDS,
-    Kind,
+    Operation,
     as_decimal,
     exact,
     result_unit,
@@ -64,7 +64,7 @@ class _Found:
     """One reading of the question, and the cells that it comes to."""
 
     cells: Sequence[PlacedCell]
-    kind: Kind | None = None
+    kind: Operation | None = None
     missing: str = ""
 
     @property
@@ -154,9 +154,9 @@ def _readings(cells: Sequence[PlacedCell], asked: CellQuestion) -> Iterator[_Fou
         yield from _each_period([placed for placed in printed if asking <= _labels(placed)], asked)
         for parts in asked.partings():
             yield from _across_rows(figures, parts, asked)
-    if asked.kind == Kind.GROWTH:
+    if asked.kind == Operation.GROWTH:
         yield from _printed_growth(cells, operands, asked)
-    if asked.kind == Kind.SHARE:
+    if asked.kind == Operation.SHARE:
         yield from _share_of_total(figures, operands, asked)
     elif operands:
         yield _across_periods(operands, asked)
@@ -173,7 +173,7 @@ def _each_period(cells: Sequence[PlacedCell], asked: CellQuestion) -> Iterator[_
     each = [_one(cells, period, asked) for period in asked.in_order_asked or [""]]
     # "Total revenue" in a list by year is one year's, while "the total paid" in a list by day is all of them.
     is_dated = len(each[0].cells[0].period) > len("2022-12")
-    is_sum = asked.kind == Kind.TOTAL or (TOTAL in asked.operand.terms and (each[0].missing or is_dated))
+    is_sum = asked.kind == Operation.TOTAL or (TOTAL in asked.operand.terms and (each[0].missing or is_dated))
     if len(each) == 1 and is_sum and TOTAL not in label_terms(each[0].cells[0].cell.column):
         yield from _down_a_list(cells, asked)
     yield next((found for found in each if found.missing), _Found([found.cells[0] for found in each]))
@@ -206,19 +206,19 @@ def _down_a_list(cells: Sequence[PlacedCell], asked: CellQuestion) -> Iterator[_
     alike = [p for p in in_period(cells, next(iter(asked.periods), ""), asked.text) if p.fit >= first.fit - NEAR]
     is_one_column = len({(p.source, p.block.table, p.cell.column) for p in alike}) == 1
     if first.block.table and first.block.table.labels_cells and is_one_column and len(alike) > 1:
-        yield _computed(Kind.TOTAL, alike)
+        yield _computed(Operation.TOTAL, alike)
 
 
 def _across_periods(cells: Sequence[PlacedCell], asked: CellQuestion) -> _Found:
     assert asked.kind
     last = _one(cells, asked.periods[-1] if asked.periods else "", asked)
-    is_change = asked.kind in (Kind.DIFFERENCE, Kind.GROWTH, Kind.RATIO)
+    is_change = asked.kind in (Operation.DIFFERENCE, Operation.GROWTH, Operation.RATIO)
     if not is_change and len(asked.periods) < 2 and (listed := next(_down_a_list(cells, asked), None)):
         return _computed(asked.kind, listed.cells)
     if last.missing:
         return last
     final = last.cells[0]
-    if asked.kind == Kind.TOTAL and len(asked.periods) < 2:
+    if asked.kind == Operation.TOTAL and len(asked.periods) < 2:
         return last
     alike = [placed for placed in cells if _is_same_unit(placed, final) and placed.length == final.length]
     in_row = [placed for placed in alike if placed.block is final.block and placed.fit >= final.fit - NEAR / 9]
@@ -268,7 +268,7 @@ def _across_rows(cells: Sequence[PlacedCell], parts: Sequence[SoughtLabels], ask
             return
         chosen += found.cells
     is_larger = abs(float(chosen[0].cell.amount or 0)) > abs(float(chosen[-1].cell.amount or 0))
-    if asked.kind == Kind.SHARE and is_larger and TOTAL in label_terms(chosen[0].cell.row):
+    if asked.kind == Operation.SHARE and is_larger and TOTAL in label_terms(chosen[0].cell.row):
         chosen.reverse()
     yield _computed(asked.kind, chosen)
 
@@ -287,10 +287,10 @@ def _share_of_total(cells: Sequence[PlacedCell], parts: Sequence[PlacedCell], as
     )
     whole = next((p for p in column if p.cell.start > part.cell.start and TOTAL in label_terms(p.cell.row)), None)
     if whole:
-        yield _computed(Kind.SHARE, [part, replace(whole, fit=part.fit)])
+        yield _computed(Operation.SHARE, [part, replace(whole, fit=part.fit)])
 
 
-def _computed(kind: Kind, cells: Sequence[PlacedCell]) -> _Found:
+def _computed(kind: Operation, cells: Sequence[PlacedCell]) -> _Found:
     if len(cells) > MAX_OPERANDS:
         return _Found(cells, missing=f"{len(cells)} rows fit, and no more than {MAX_OPERANDS} are added up.")
     if any(p.cell.number is None for p in cells) or not all(_is_same_unit(cells[0], p) for p in cells):
@@ -309,7 +309,7 @@ def _is_same_unit(one: PlacedCell, other: PlacedCell) -> bool:
     return one.cell.scale == other.cell.scale and (len(units) == 1 or is_unsigned)
 
 
-def _result(kind: Kind, cells: Sequence[PlacedCell]) -> Fraction | None:
+def _result(kind: Operation, cells: Sequence[PlacedCell]) -> Fraction | None:
     return exact(kind, [Fraction(placed.cell.number or 0) for placed in cells])
 
 
@@ -342,9 +342,9 @@ def _worded(found: _Found, asked: CellQuestion) -> str:
         is_latest = first.period and not asked.periods and first.cell.number is not None
         return _cut(f"{figures}{', the latest given' if is_latest else ''} ({labels})", MAX_WORDS)
     unit = result_unit(found.kind, first.cell.unit)
-    if first.cell.unit == "%" and found.kind == Kind.AVERAGE:
+    if first.cell.unit == "%" and found.kind == Operation.AVERAGE:
         unit = "%"
-    scale = 1 if found.kind in (Kind.GROWTH, Kind.SHARE, Kind.RATIO) else first.cell.scale
+    scale = 1 if found.kind in (Operation.GROWTH, Operation.SHARE, Operation.RATIO) else first.cell.scale
     result = rounded(found.kind, as_decimal(_result(found.kind, cells) or Fraction(0)))
     days = sorted({placed.last_day for placed in cells} - {""})
     when = f"from {_spelled(days[0])} to {_spelled(days[-1])}" if len(days) > 1 else _when(first)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from shoeleather.records import QuestionStatus
 from shoeleather.records.evidence import Identity, IdentityStatus
-from shoeleather.rules.calculations.arithmetic import Kind
+from shoeleather.rules.calculations.arithmetic import Operation
 from shoeleather.text.parties import party_names_in
 from shoeleather.text.sentences import unwrapped
 from shoeleather.text.terms import has_legal_form
@@ -72,7 +72,7 @@ class Excerpt(BaseModel):
 class Working(BaseModel):
     """The arithmetic behind an answer."""
 
-    kind: Kind
+    kind: Operation
     cells: list[tuple[Key, str]]
     """Each operand's row and its cell as printed, in the order of their parts."""
 

@@ -9,8 +9,13 @@ from functools import cached_property
 from itertools import islice
 
 from shoeleather.store.index import Passage
-from shoeleather.text.about import (
+from shoeleather.text.blocks import Kind, Role, Story
+from shoeleather.text.document import Document
+from shoeleather.text.lexicon import HONORIFICS, PUBLIC_BODIES, TITLES
+from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
+from shoeleather.text.parties import (
     is_called_a_company,
+    is_party,
     relation_after,
     relation_before,
     says_its_role,
@@ -19,11 +24,6 @@ from shoeleather.text.about import (
     staff_before,
     title_before,
 )
-from shoeleather.text.blocks import Kind, Role, Story
-from shoeleather.text.document import Document
-from shoeleather.text.lexicon import HONORIFICS, PUBLIC_BODIES, TITLES
-from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
-from shoeleather.text.parties import is_party
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import has_legal_form, name_terms, terms
 from tasks.answer.library import Library

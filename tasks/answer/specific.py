@@ -9,12 +9,12 @@ from dataclasses import replace
 from shoeleather.records import QuestionStatus
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Block, Kind
+from shoeleather.text.dates import spelled_day
 from shoeleather.text.lexicon import ALLEGATION, DENIALS, HEDGES, NEGATORS, POSSIBILITY, PROSPECT, REVERSALS, any_of
 from shoeleather.text.names import find_names
-from shoeleather.text.page_stamps import is_page_stamp
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.places import spelled_day
 from shoeleather.text.sentences import Sentence
+from shoeleather.text.structure.paperwork import is_page_stamp
 from shoeleather.text.terms import name_terms, terms
 from tasks.answer import cells
 from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer

@@ -5,7 +5,7 @@ from itertools import islice
 
 from shoeleather.records import QuestionStatus
 from shoeleather.records.evidence import Identity, IdentityStatus, Subject
-from shoeleather.rules.identity.learning import identify
+from shoeleather.rules.identity.namesakes import identify
 from shoeleather.settings.playbooks import Playbook, Topic
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import has_legal_form

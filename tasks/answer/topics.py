@@ -13,13 +13,12 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import takewhile
 
-from shoeleather.rules.conflicts.accusations import read_accusations
-from shoeleather.rules.conflicts.responses import read_responses
+from shoeleather.rules.allegations.accusations import read_accusations, read_responses
 from shoeleather.settings.playbooks import Ask, Topic
 from shoeleather.store.index import Passage
-from shoeleather.text.about import in_third_person
 from shoeleather.text.blocks import Kind
 from shoeleather.text.lexicon import PUBLIC_BODIES
+from shoeleather.text.parties import in_third_person
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms
 from tasks.answer.evidence import Excerpt

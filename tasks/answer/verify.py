@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
-from shoeleather.text.about import title_before
 from shoeleather.text.blocks import Role
 from shoeleather.text.lexicon import CONDITION, DENIALS, HEDGES, PAST_HOLDERS, POSTS, RELATIONS, any_of
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.parties import is_party
+from shoeleather.text.parties import is_party, title_before
 from shoeleather.text.terms import has_legal_form, mentions, name_terms, terms
 from tasks.answer.library import Library
 from tasks.answer.question import ParsedQuestion, Wanted, posts_in, synonyms

@@ -35,11 +35,11 @@ from prompts.signatures import (
 )
 from shoeleather.records import Check, Origin, Source
 from shoeleather.records.evidence import failures
-from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import Cited, Claim
 from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.store.files import sha256
 from shoeleather.store.index import Index
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 from tasks.answer.evidence import Evidence, Excerpt
 from tasks.answer.library import Library
 from tasks.answer.specific import answer

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from shoeleather.records import QuestionStatus, Report, Section
 from shoeleather.records.reports import Scores
 from shoeleather.report.render import render
-from shoeleather.rules.conflicts.conflicts import find_clashes
+from shoeleather.rules.conflicts.clashes import find_clashes
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Index
 from shoeleather.text.terms import STOP_WORDS

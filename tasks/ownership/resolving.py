@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from shoeleather.records.ownership import Darkness, Party, Resolution, TieKind
 from shoeleather.rules.identity.clues import agree, are_apart
-from shoeleather.rules.registers.lines import COMPANIES_HOUSE, Line, uk_number
-from shoeleather.rules.registers.reading import company_in, tie_in
+from shoeleather.rules.registers.lines import COMPANIES_HOUSE, Line, company_in, tie_in, uk_number
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from tasks.ownership.replies import GLEIF, REGISTERS, UK, Registers, Reply
 

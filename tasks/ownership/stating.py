@@ -22,9 +22,9 @@ from shoeleather.records import (
 )
 from shoeleather.records.evidence import Identity, IdentityStatus
 from shoeleather.records.ownership import Darkness, Ownership, Resolution, Stake, TieKind
-from shoeleather.rules.conflicts.confidence import confidence
+from shoeleather.rules.confidence import confidence
 from shoeleather.rules.registers.lines import Line, lines_in
-from shoeleather.rules.registers.rechecking import tells_its_stake
+from shoeleather.rules.registers.stakes import tells_its_stake
 from shoeleather.rules.registers.wording import stake_sentence
 from shoeleather.store.index import Index
 from shoeleather.text.name_matching import has_name

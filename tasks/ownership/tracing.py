@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from shoeleather.records.ownership import Darkness, DarkSpot, Ownership, Party, Tie, TieKind
 from shoeleather.rules.identity.clues import agree
-from shoeleather.rules.registers.lines import THROUGH_A_TRUST, Label, Line
-from shoeleather.rules.registers.reading import tie_in
+from shoeleather.rules.registers.lines import THROUGH_A_TRUST, Label, Line, tie_in
 from shoeleather.rules.registers.stakes import holdings, reached, stakes_in
 from shoeleather.text.name_matching import Grade, compare_names
 from tasks.lookups.lookup import Lookup

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from shoeleather.records import Source
 from shoeleather.records.reports import Allegation, Disagreement, Moment, Proceeding
-from shoeleather.rules.conflicts.allegations import Case, may_be_of_namesake
-from shoeleather.rules.conflicts.conflicts import find_clashes
-from shoeleather.rules.conflicts.timeline import event_dates
+from shoeleather.rules.allegations.cases import Case, may_be_of_namesake
+from shoeleather.rules.conflicts.clashes import find_clashes
+from shoeleather.rules.timeline import event_dates
 from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
 from tasks.casebook import Casebook

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from shoeleather.rules.conflicts.accusations import read_accusations
-from shoeleather.rules.conflicts.allegations import accused, find_allegations, outcome_query
-from shoeleather.rules.conflicts.conflicts import find_clashes
-from shoeleather.rules.conflicts.legal_lexicon import OUTCOME_WORDS
+from shoeleather.rules.allegations.accusations import read_accusations
+from shoeleather.rules.allegations.cases import accused, find_allegations, outcome_query
+from shoeleather.rules.allegations.phrases import OUTCOME_WORDS
+from shoeleather.rules.conflicts.clashes import find_clashes
 from shoeleather.store.index import Index, Passage
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import STOP_WORDS, name_terms, terms, words

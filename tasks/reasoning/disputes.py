@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from shoeleather.records import Finding
 from shoeleather.records.reports import Account, Disagreement
-from shoeleather.rules.conflicts.confidence import Support
-from shoeleather.rules.conflicts.conflicts import Clash
+from shoeleather.rules.confidence import Support
+from shoeleather.rules.conflicts.clashes import Clash
 from tasks.answer.evidence import Key
 from tasks.reasoning.matters import Matter
 from tasks.reasoning.standing import Standing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shoeleather.records import QuestionStatus, Report
 from shoeleather.records.reports import Allegation, FollowUp
-from shoeleather.rules.conflicts.allegations import may_be_of_namesake
+from shoeleather.rules.allegations.cases import may_be_of_namesake
 from shoeleather.text.name_matching import name_key
 from tasks.intake.planning import Plan
 

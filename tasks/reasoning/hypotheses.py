@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from shoeleather.records.reports import Allegation, Disagreement, Hypothesis, HypothesisStatus
-from shoeleather.rules.conflicts.polarity import stance_on
-from shoeleather.rules.conflicts.said import Said
+from shoeleather.rules.hypotheses import stance_on
+from shoeleather.rules.quotes import QuoteInContext
 from tasks.synthesis.writing import Point
 
 MAX_QUOTES = 3
 
 
-def weigh(hypothesis: Hypothesis, points: Sequence[tuple[Point, Said]], subjects: Sequence[str]) -> Hypothesis:
+def weigh(
+    hypothesis: Hypothesis, points: Sequence[tuple[Point, QuoteInContext]], subjects: Sequence[str]
+) -> Hypothesis:
     """A quote must plainly state it or its opposite."""
     stances = [(point, stance_on(hypothesis.text, said, subjects)) for point, said in points]
     supporting = [point for point, stance in stances if stance == "for"][:MAX_QUOTES]

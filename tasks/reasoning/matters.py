@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from shoeleather.records import Quote
-from shoeleather.rules.conflicts.accusations import read_accusations
-from shoeleather.rules.conflicts.allegations import Case, find_allegations
-from shoeleather.rules.conflicts.mentions import Mention
-from shoeleather.rules.conflicts.parties import is_named
-from shoeleather.rules.conflicts.said import LEAD_UP, Said
+from shoeleather.rules.allegations.accusations import read_accusations
+from shoeleather.rules.allegations.cases import Case, CaseMention, find_allegations
+from shoeleather.rules.quotes import LEAD_UP, QuoteInContext, is_named
 from shoeleather.store.index import Index
 from shoeleather.text.names import find_names
 from shoeleather.text.parties import is_party
@@ -63,7 +61,7 @@ def subjects_of(question: Inquiry, excerpt: Excerpt) -> list[str]:
     return [question.subject] if question.subject else find_names(question.text) * (question.kind == "question")
 
 
-def cases_in(matter: Matter, said: Sequence[Said], library: Library | None = None) -> list[Case]:
+def cases_in(matter: Matter, said: Sequence[QuoteInContext], library: Library | None = None) -> list[Case]:
     """The subject's first. A nameless bystander's conviction is no part of the story."""
 
     def is_relevant(case: Case) -> bool:
@@ -77,7 +75,7 @@ def cases_in(matter: Matter, said: Sequence[Said], library: Library | None = Non
     return sorted(cases, key=lambda case: (not matter.is_named_in(case.accused), not case.accused))
 
 
-def is_anothers(step: Mention, library: Library) -> bool:
+def is_anothers(step: CaseMention, library: Library) -> bool:
     """Whether the reader is sure that the step is another party's than the one whom the grammar found.
 
     It is too often wrong to name anyone itself, but it catches the judge or prosecutor whom a stray comma accuses.
@@ -91,13 +89,15 @@ def is_anothers(step: Mention, library: Library) -> bool:
     return not any(reading.score > 0 and own & set(terms(reading.text)) for reading in readings)
 
 
-def as_said(quotes: Iterable[Excerpt | Quote], subjects: Iterable[str], plan: Plan, index: Index) -> list[Said]:
+def as_said(
+    quotes: Iterable[Excerpt | Quote], subjects: Iterable[str], plan: Plan, index: Index
+) -> list[QuoteInContext]:
     known = plan.subjects if plan.playbook and plan.playbook.about == "organisation" else []
     organisations = tuple(subject for subject in subjects if subject in known or has_legal_form(subject))
     return [_said(quote, organisations, index) for quote in quotes]
 
 
-def _said(quote: Excerpt | Quote, organisations: tuple[str, ...], index: Index) -> Said:
+def _said(quote: Excerpt | Quote, organisations: tuple[str, ...], index: Index) -> QuoteInContext:
     source, block = index.sources[quote.source], index.documents[quote.source].block_at(quote.start)
     lead_up = index.lead_up(quote.source, quote.start, LEAD_UP)
     story = block and block.story
@@ -105,7 +105,7 @@ def _said(quote: Excerpt | Quote, organisations: tuple[str, ...], index: Index) 
         *(sentence.opens_block for sentence in lead_up[1:]),
         not (block and lead_up and lead_up[-1].block is block),
     ]
-    return Said(
+    return QuoteInContext(
         quote.text,
         quote.source,
         title=(story and story.title) or source.title,

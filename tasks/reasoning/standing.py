@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from shoeleather.records import Finding, Origin, Source
-from shoeleather.rules.conflicts.confidence import Support, age_in_years
-from shoeleather.rules.conflicts.independence import Independence
+from shoeleather.rules.confidence import Independence, Support, age_in_years
 from shoeleather.settings.source_classes import SourceClass, SourceClasses
 
 

@@ -10,17 +10,14 @@ from prompts.steps import CALCULATE as STEP
 from prompts.steps import propose
 from shoeleather.records import Calculation, Check, Finding, Operand
 from shoeleather.records.evidence import failures
-from shoeleather.rules.calculations.amounts import Amount, find_amounts
-from shoeleather.rules.calculations.arithmetic import Kind, code_for
-from shoeleather.rules.calculations.dates import DATES, find_dates, work_out_dates
-from shoeleather.rules.calculations.fitness import misfits
+from shoeleather.rules.calculations.amounts import Amount, misfits, quoted_amounts
+from shoeleather.rules.calculations.arithmetic import Operation, code_for
+from shoeleather.rules.calculations.date_arithmetic import DATES, find_dates, work_out_dates
+from shoeleather.rules.calculations.formulas import run_on, work_out
 from shoeleather.rules.calculations.obvious import obvious, worded
-from shoeleather.rules.calculations.rechecking import calculation_faults, claim_of, figure_faults
-from shoeleather.rules.calculations.rows import cell_operand
-from shoeleather.rules.calculations.running import run_on, work_out
+from shoeleather.rules.calculations.recheck import calculation_faults, cell_operand, claim_of, figure_faults
 from shoeleather.rules.calculations.sandbox import CodeFailed
-from shoeleather.rules.checks.claims import Cited, Claim
-from shoeleather.rules.checks.evidence import in_words
+from shoeleather.rules.checks.evidence import Cited, Claim, in_words
 from shoeleather.text.document import Document
 from tasks.answer.evidence import ShortAnswer
 from tasks.checking import Checker
@@ -171,8 +168,8 @@ class _Sheet:
         if proposal.kind == DATES:
             calculation = work_out_dates(proposal.code, self.operands)
         else:
-            calculation, amounts = work_out(Kind(proposal.kind), proposal.code, self._amounts)
-            faults = list(misfits(Kind(proposal.kind), amounts))
+            calculation, amounts = work_out(Operation(proposal.kind), proposal.code, self._amounts)
+            faults = list(misfits(Operation(proposal.kind), amounts))
         if not faults:
             computed = _computed(text, calculation, self._points)
             claim = claim_of(text, calculation, _quotes(computed.points, self._documents), self._subject)
@@ -193,7 +190,7 @@ def _line(point: Point, quote: Cited, operands: Sequence[Operand]) -> str:
 
 
 def _named_amounts(quotes: Mapping[str, list[Cited]]) -> dict[str, Amount]:
-    amounts = (amount for finding, [quote] in quotes.items() for amount in find_amounts(finding, quote))
+    amounts = (amount for finding, [quote] in quotes.items() for amount in quoted_amounts(finding, quote))
     return {f"n{number}": amount for number, amount in enumerate(amounts, 1)}
 
 

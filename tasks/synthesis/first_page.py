@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from shoeleather.records import Finding, Lead, Part
 from shoeleather.report.first_page_view import can_be_ordered
-from shoeleather.rules.conflicts.timeline import event_dates
+from shoeleather.rules.timeline import event_dates
 from tasks.answer.evidence import Evidence, Excerpt, Key
 from tasks.answer.topics import RED_FLAG
 from tasks.intake.planning import Inquiry, Plan

@@ -2,7 +2,7 @@
 
 from shoeleather.records import Calculation, Lead, Section, Statement, StatementKind
 from shoeleather.records.evidence import IdentityStatus
-from shoeleather.rules.conflicts.confidence import DISPUTED, confidence
+from shoeleather.rules.confidence import DISPUTED, confidence
 from shoeleather.text.terms import has_legal_form
 from tasks.casebook import Casebook
 from tasks.reasoning.analysis import Analysis

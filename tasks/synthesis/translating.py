@@ -5,7 +5,7 @@ from typing import Any
 
 from prompts.steps import Assistant
 from shoeleather.records import Translation
-from shoeleather.rules.checks.translated import figures_not_in
+from shoeleather.rules.checks.numbers import figures_not_in
 from shoeleather.text.terms import is_latin
 from tasks.vetting import Rejection, holds_link_or_marker, one_line
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from shoeleather.records import QuestionStatus
-from shoeleather.rules.checks.clauses import NEGATION
+from shoeleather.rules.checks.hedges import NEGATION
 from shoeleather.settings.playbooks import load_synonyms
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind, Role

@@ -1,21 +1,19 @@
 """A chat model's turn at the cells that code left empty. It can only point at words of a quote."""
 
 import re
+
 from prompts import steps as investigating
 from prompts.judge import supports
 from prompts.steps import Assistant
 from shoeleather.records.evidence import failures
 from shoeleather.records.printable import plain
 from shoeleather.rules.checks import check_statement
-from shoeleather.text.lexicon import any_of
+from shoeleather.text.lexicon import PAST_HOLDERS, any_of
 from tasks.answer.evidence import Evidence
 from tasks.intake.planning import Inquiry
-from tasks.tables.filling import cells_of
-from tasks.tables.filling import status_of
-from tasks.tables.values import doubts_in
-from tasks.tables.values import is_same_party
+from tasks.tables.filling import cells_of, status_of
+from tasks.tables.values import doubts_in, is_same_party
 from tasks.vetting import is_instruction
-from shoeleather.text.lexicon import PAST_HOLDERS
 
 FACTS = ("numbers", "dates")
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from shoeleather.records.printable import plain
-from shoeleather.rules.checks.clauses import read_clauses
-from shoeleather.text.headers import kind_of
+from shoeleather.rules.checks.hedges import read_clauses
 from shoeleather.text.lexicon import ATTRIBUTION
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import is_party, place_names
 from shoeleather.text.sentences import unwrapped
+from shoeleather.text.table_headers import kind_of
 
 Kind = Literal["name", "date", "money", "count", "percent", "code", "address"]
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from connectors.readers import read_document
 from shoeleather.records import Finding, Quote, Source
-from shoeleather.rules.calculations.rechecking import calculation_faults
-from shoeleather.rules.checks.claims import Cited
+from shoeleather.rules.calculations.recheck import calculation_faults
+from shoeleather.rules.checks.evidence import Cited
 from shoeleather.store.files import sha256
 from shoeleather.store.index import Index
 from tasks.answer.cells import answer_from_cells

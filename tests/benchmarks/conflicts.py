@@ -14,11 +14,11 @@ from pathlib import Path
 import yaml
 from statement_checks import MONTH, change_date, change_negation, edit_one
 
-from shoeleather.rules.conflicts.allegations import find_allegations
-from shoeleather.rules.conflicts.conflicts import find_clashes
-from shoeleather.rules.conflicts.said import LEAD_UP, Said
-from shoeleather.text.composing import over_text
-from shoeleather.text.plain import looks_like_record
+from shoeleather.rules.allegations.cases import find_allegations
+from shoeleather.rules.conflicts.clashes import find_clashes
+from shoeleather.rules.quotes import LEAD_UP, QuoteInContext
+from shoeleather.text.structure.compose import over_text
+from shoeleather.text.structure.plain_text import looks_like_record
 from shoeleather.text.terms import STOP_WORDS, words
 
 BEST = 12
@@ -35,7 +35,9 @@ def rows(path):
 def sentences(document):
     text = document["text"]
     return [
-        Said(span.of(text), document["id"], document["title"], before=text[max(0, span.start - LEAD_UP) : span.start])
+        QuoteInContext(
+            span.of(text), document["id"], document["title"], before=text[max(0, span.start - LEAD_UP) : span.start]
+        )
         for span in (sentence.span for sentence in over_text(text).sentences)
     ]
 
@@ -46,7 +48,7 @@ def prose(document):
 
 def apart(said):
     """As if each came from another source."""
-    return [Said(quote.text, str(at), quote.title) for at, quote in enumerate(said)]
+    return [QuoteInContext(quote.text, str(at), quote.title) for at, quote in enumerate(said)]
 
 
 def disputes(said):
@@ -93,7 +95,9 @@ def seeded(data, sample, show):
     rng.shuffle(said)
     for change in (change_figure, change_date, change_negation):
         pairs = [(quote, edited) for quote in said if (edited := change(rng, quote.text))][:PER_KIND]
-        results = [(find_clashes([q, Said(edited, "other", q.title)]), (q.text, edited)) for q, edited in pairs]
+        results = [
+            (find_clashes([q, QuoteInContext(edited, "other", q.title)]), (q.text, edited)) for q, edited in pairs
+        ]
         report(f"{change.__name__}, found", results, False if show else None)
 
 
@@ -101,15 +105,19 @@ def reworded_by_people(data, sample, show):
     """A claim from Wikipedia against the lines that support it, before and after a change to what they share."""
     rng, unchanged, changed = random.Random(sample), [], []
     for question in rows(data / "qa_wice/questions.jsonl")[sample::2]:
-        quotes = [Said(e["quote"], "page", question["context"]) for e in question["evidence"] if e.get("quote")]
+        quotes = [
+            QuoteInContext(e["quote"], "page", question["context"]) for e in question["evidence"] if e.get("quote")
+        ]
         claim = question["question"]
         if question["answers"] == ["supported"]:
-            unchanged.append((found := disputes([Said(claim, "claim", question["context"]), *quotes]), found))
+            unchanged.append((found := disputes([QuoteInContext(claim, "claim", question["context"]), *quotes]), found))
         for change in (change_figure, change_date):
             edited = change(rng, claim) or claim
             lost = set(re.findall(r"\d[\d,]*\d|\w+", claim)) - set(re.findall(r"\d[\d,]*\d|\w+", edited))
             if held := [q.text for q in quotes if any(re.search(rf"\b{word}\b", q.text) for word in lost)]:
-                changed.append((find_clashes([Said(edited, "claim", question["context"]), *quotes]), (edited, held)))
+                changed.append(
+                    (find_clashes([QuoteInContext(edited, "claim", question["context"]), *quotes]), (edited, held))
+                )
     report("supported claims disputed", unchanged, show or None)
     report("changed claims found", changed, False if show else None)
 
@@ -119,7 +127,7 @@ def written(sample, show):
         results = []
         for pair in pairs:
             clashes = find_clashes(
-                [Said(text, str(at), is_record=looks_like_record(text)) for at, text in enumerate(pair)]
+                [QuoteInContext(text, str(at), is_record=looks_like_record(text)) for at, text in enumerate(pair)]
             )
             verdict = "none" if not clashes else "update" if clashes[0].is_update else clashes[0].kind
             results.append((verdict == expected, (verdict, pair)))
@@ -128,7 +136,7 @@ def written(sample, show):
 
 def speed(data):
     real = [quote for page in rows(data / "qa_wice/corpus.jsonl")[::-1] for quote in prose(page)][:400]
-    alike = [Said(f"Acme employed {100 + 7 * n} people in {1990 + n % 30}.", "") for n in range(400)]
+    alike = [QuoteInContext(f"Acme employed {100 + 7 * n} people in {1990 + n % 30}.", "") for n in range(400)]
     for name, said in (("real", real), ("all on one quantity", alike)):
         start = time.process_time()
         find_clashes(apart(said))

@@ -15,7 +15,7 @@ from pathlib import Path
 from sentencex import segment
 
 from connectors.models.cross_encoders import Entailment
-from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import Cited, Claim
 from shoeleather.settings import load_settings
 from tasks.checking import Checker
 

@@ -13,13 +13,13 @@ from connectors.readers import read_document
 from prompts.steps import Assistant
 from shoeleather.records import Finding, Quote, Statement
 from shoeleather.rules.calculations import shown
-from shoeleather.rules.calculations.rechecking import calculation_faults
-from shoeleather.rules.checks.claims import Cited
+from shoeleather.rules.calculations.recheck import calculation_faults
+from shoeleather.rules.checks.evidence import Cited
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.ledger import Ledger
 from shoeleather.store.verification import verify
 from shoeleather.text.card import Card
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 from tasks.checking import Checker
 from tasks.synthesis.computing import calculate_for_job, calculate_obvious
 from tasks.synthesis.writing import Point

@@ -5,24 +5,24 @@ from hypothesis import strategies as st
 
 from shoeleather.records import Calculation, Operand
 from shoeleather.rules.calculations import shown
-from shoeleather.rules.calculations.amounts import find_amounts
-from shoeleather.rules.calculations.arithmetic import Kind, code_for
+from shoeleather.rules.calculations.amounts import quoted_amounts
+from shoeleather.rules.calculations.arithmetic import Operation, code_for
+from shoeleather.rules.calculations.formulas import work_out
 from shoeleather.rules.calculations.obvious import worded
-from shoeleather.rules.calculations.rechecking import calculation_faults
-from shoeleather.rules.calculations.running import work_out
-from shoeleather.rules.checks.claims import Cited
+from shoeleather.rules.calculations.recheck import calculation_faults
+from shoeleather.rules.checks.evidence import Cited
 
 pennies = st.integers(1, 10**9).map(lambda number: Decimal(number) / 100)
 styles = st.sampled_from(["£{:,.2f}", "${:,.2f} million", "CHF {:,.2f}", "{:,.2f} tonnes", "€{:.2f}bn"])
 
 
 @settings(max_examples=20, deadline=None, derandomize=True)
-@given(pennies, pennies, styles, st.sampled_from([Kind.TOTAL, Kind.SHARE, Kind.GROWTH]))
+@given(pennies, pennies, styles, st.sampled_from([Operation.TOTAL, Operation.SHARE, Operation.GROWTH]))
 def test_a_result_verifies_until_its_first_digit_is_changed(one, other, style, kind):
     assume(one != other)
-    one, other = sorted([one, other]) if kind == Kind.SHARE else (one, other)
+    one, other = sorted([one, other]) if kind == Operation.SHARE else (one, other)
     quotes = {"a": [f"It paid {style.format(one)} in 2024."], "b": [f"It paid {style.format(other)} in 2023."]}
-    offered = {finding: find_amounts(finding, Cited(quote))[0] for finding, (quote,) in quotes.items()}
+    offered = {finding: quoted_amounts(finding, Cited(quote))[0] for finding, (quote,) in quotes.items()}
     calculation, amounts = work_out(kind, code_for(kind, ["a", "b"]), offered)
     cited = {finding: [Cited(quote)] for finding, (quote,) in quotes.items()}
     text = worded(calculation, amounts)

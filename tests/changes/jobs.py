@@ -25,8 +25,8 @@ from shoeleather.report.changes.versions import Readers
 from shoeleather.store.documents import facts_of, store_document
 from shoeleather.store.files import sha256, write_record
 from shoeleather.store.jobs import create_job
-from shoeleather.text.composing import over_text
-from shoeleather.text.plain import looks_like_record
+from shoeleather.text.structure.compose import over_text
+from shoeleather.text.structure.plain_text import looks_like_record
 
 NO_READERS = Readers(None, lambda source, original: "")
 

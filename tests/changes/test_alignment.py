@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shoeleather.report.changes.alignment import Alignment
-from shoeleather.text.composing import over_text
-from shoeleather.text.page_stamps import is_page_stamp
+from shoeleather.text.structure.compose import over_text
+from shoeleather.text.structure.paperwork import is_page_stamp
 
 SENTENCES = [
     f"The {thing} was {fate} by the board in spring."

@@ -6,7 +6,7 @@ from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.rendering import render_changes, side_by_side
 from shoeleather.report.changes.snapshots import snapshot_of
 from shoeleather.store.files import sha256
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 from tests.changes.jobs import NO_READERS, changes, kinds
 
 STAFF = "Acme Ltd employs 52 people at its yard."

@@ -13,7 +13,7 @@ from shoeleather.report.changes.snapshots import snapshot_of
 from shoeleather.store.documents import facts_of, store_document
 from shoeleather.store.files import sha256
 from shoeleather.store.jobs import create_job
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 from tasks.rereading import readers_with
 from tests.changes.jobs import kinds, report_of, watched
 

@@ -5,10 +5,10 @@ from functools import cache
 import pytest
 
 from connectors.readers import read_document
-from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import Cited, Claim
 from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.text.card import Card
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 from tasks.checking import Checker
 from tests.harness import REPOSITORY
 

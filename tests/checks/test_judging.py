@@ -5,9 +5,9 @@ from contextlib import contextmanager
 import pytest
 
 from shoeleather.records.evidence import failures
-from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import Cited, Claim
 from shoeleather.text.card import Card
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 from tasks.checking import NO_VERDICT, Checker
 from tests.scripted import assistant_with, fields_of, numbered, posts
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from shoeleather.rules.checks.claims import Cited, Claim
-from shoeleather.rules.checks.closest import closest_sentences
+from shoeleather.rules.checks.evidence import Cited, Claim, closest_sentences
 from shoeleather.rules.checks.statement import Comparison, Meaning
 from shoeleather.rules.relating import Relation
 from tasks.checking import relation_to

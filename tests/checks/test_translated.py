@@ -1,6 +1,6 @@
 import pytest
 
-from shoeleather.rules.checks.translated import figures_not_in
+from shoeleather.rules.checks.numbers import figures_not_in
 
 
 @pytest.mark.parametrize(

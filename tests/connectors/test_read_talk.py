@@ -15,7 +15,7 @@ from shoeleather.records import CORPUS
 from shoeleather.store.files import sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.blocks import Block, Kind, Role
-from shoeleather.text.composing import compose
+from shoeleather.text.structure.compose import compose
 from tasks.reading import Item, Reader
 from tests.samples import zipped
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from connectors.readers import read_document
 from shoeleather.text.blocks import Kind
-from shoeleather.text.plain import plain_blocks
+from shoeleather.text.structure.plain_text import plain_blocks
 
 PROSE = "The supplier shall deliver the goods."
 

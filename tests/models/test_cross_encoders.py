@@ -8,7 +8,7 @@ from connectors.errors import Unavailable
 from connectors.models.cross_encoders import Entailment
 from connectors.models.embeddings import SentenceEncoder
 from connectors.models.local import has_extra
-from shoeleather.rules.checks.claims import Cited, Claim
+from shoeleather.rules.checks.evidence import Cited, Claim
 from tasks.checking import Checker
 
 HURT = "Nobody was hurt in the fire at the depot, which cost £240,000 to repair."

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.models.cross_encoders import Reading
-from shoeleather.rules.conflicts.allegations import accused, find_allegations
-from shoeleather.rules.conflicts.said import Said
+from shoeleather.rules.allegations.cases import accused, find_allegations
+from shoeleather.rules.quotes import QuoteInContext
 from tasks.reasoning.matters import Matter, cases_in
 
 HALDEN = "Halden Foods Ltd"
@@ -18,7 +18,9 @@ FINE = "The Food Agency fined Halden Foods Ltd £9,000 for mislabelling."
 
 def source(name, *sentences, title=""):
     return [
-        Said(text, name, title, before="".join(f"{earlier} " for earlier in sentences[:at]), organisations=(HALDEN,))
+        QuoteInContext(
+            text, name, title, before="".join(f"{earlier} " for earlier in sentences[:at]), organisations=(HALDEN,)
+        )
         for at, text in enumerate(sentences)
     ]
 
@@ -229,7 +231,7 @@ TOLD = {
 @settings(max_examples=60)
 @given(st.lists(st.tuples(*map(st.sampled_from, (list(TOLD), PEOPLE, ["fraud", "arson"], "ab"))), max_size=5))
 def test_a_case_never_mixes_people_or_offences(told):
-    said = [Said(form.format(name, offence), place) for form, name, offence, place in told]
+    said = [QuoteInContext(form.format(name, offence), place) for form, name, offence, place in told]
     found = find_allegations(said)
     for case in found:
         members = [told[at] for at in [*(step.index for step in case.steps), *case.denials]]

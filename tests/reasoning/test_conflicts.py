@@ -7,18 +7,20 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from shoeleather.rules.conflicts.conflicts import find_clashes
-from shoeleather.rules.conflicts.polarity import stance_on
-from shoeleather.rules.conflicts.said import Said
-from shoeleather.rules.conflicts.timeline import event_dates
-from shoeleather.text.plain import looks_like_record
+from shoeleather.rules.conflicts.clashes import find_clashes
+from shoeleather.rules.hypotheses import stance_on
+from shoeleather.rules.quotes import QuoteInContext
+from shoeleather.rules.timeline import event_dates
+from shoeleather.text.structure.plain_text import looks_like_record
 
 PAIRS = yaml.safe_load(Path(__file__).with_name("pairs.yaml").read_text(encoding="utf-8"))
 HALDEN = "Halden Foods Ltd"
 
 
 def verdict(*texts):
-    clashes = find_clashes([Said(text, str(at), is_record=looks_like_record(text)) for at, text in enumerate(texts)])
+    clashes = find_clashes(
+        [QuoteInContext(text, str(at), is_record=looks_like_record(text)) for at, text in enumerate(texts)]
+    )
     return "none" if not clashes else "update" if clashes[0].is_update else clashes[0].kind
 
 
@@ -35,7 +37,7 @@ def test_order_does_not_matter_and_nothing_disputes_itself():
     for first, second in (pair for pairs in PAIRS.values() for pair in pairs):
         assert verdict(first, second) == verdict(second, first), (first, second)
         assert verdict(first, first) == "none"
-        assert not find_clashes([Said(first, "one source"), Said(second, "one source")])
+        assert not find_clashes([QuoteInContext(first, "one source"), QuoteInContext(second, "one source")])
 
 
 @settings(max_examples=60)
@@ -52,7 +54,8 @@ def test_a_rounding_agrees_and_a_double_does_not(amount):
 )
 def test_two_years_accounts_are_no_dispute(titles, found):
     said = [
-        Said(f"Halden employed {n} people during the year.", str(n), t) for n, t in zip((86, 74), titles, strict=True)
+        QuoteInContext(f"Halden employed {n} people during the year.", str(n), t)
+        for n, t in zip((86, 74), titles, strict=True)
     ]
     assert [(clash.first, clash.second, clash.is_update) for clash in find_clashes(said)] == found
 
@@ -66,14 +69,14 @@ ANY_WORDS = st.lists(st.sampled_from(PIECES.split("|")), max_size=10).map(" ".jo
 @example("about 300", "£2m")
 def test_any_words_can_be_read_and_no_value_is_invented(first, second):
     texts = [first, second]
-    for clash in find_clashes([Said(first, "a"), Said(second, "b")], [HALDEN]):
+    for clash in find_clashes([QuoteInContext(first, "a"), QuoteInContext(second, "b")], [HALDEN]):
         assert clash.values[0] in texts[clash.first] and clash.values[1] in texts[clash.second]
 
 
 @pytest.mark.parametrize(("before", "count"), [("Halden is growing. ", 1), ("Its rival is Orrin Ltd. ", 0)])
 def test_the_company_is_not_taken_for_the_subject_after_another_is_named(before, count):
-    other = Said("The company employs 45 people.", "b", "Halden in the news", "", before, (HALDEN,))
-    assert len(find_clashes([Said("Halden employs 310 people.", "a"), other], [HALDEN])) == count
+    other = QuoteInContext("The company employs 45 people.", "b", "Halden in the news", "", before, (HALDEN,))
+    assert len(find_clashes([QuoteInContext("Halden employs 310 people.", "a"), other], [HALDEN])) == count
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,7 @@ def test_the_company_is_not_taken_for_the_subject_after_another_is_named(before,
     ],
 )
 def test_a_hypothesis_needs_plain_words(supposed, quote, stance):
-    said = Said(quote, "a", before=f"This is about {HALDEN}.\n\n", organisations=(HALDEN,))
+    said = QuoteInContext(quote, "a", before=f"This is about {HALDEN}.\n\n", organisations=(HALDEN,))
     assert stance_on(f"{HALDEN} {supposed}.", said, [HALDEN]) == stance
 
 

@@ -10,11 +10,10 @@ from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records import Source
 from shoeleather.records.evidence import Subject
-from shoeleather.rules.identity.learning import identify
-from shoeleather.rules.identity.sorting import Sorter
+from shoeleather.rules.identity.namesakes import Sorter, identify
 from shoeleather.settings.schema import Depth
 from shoeleather.store.index import Index
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 from tasks.casebook import Casebook
 from tasks.identities import Identities
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shoeleather.errors import ConfigError
 from shoeleather.records import Finding, Quote, Source
-from shoeleather.rules.conflicts.confidence import Support, confidence
+from shoeleather.rules.confidence import Support, confidence
 from shoeleather.settings.source_classes import load_source_classes
 from tasks.reasoning.standing import Standing
 

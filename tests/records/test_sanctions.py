@@ -16,8 +16,8 @@ from connectors.records.sanctions import SPEC
 from shoeleather.errors import UsageError
 from shoeleather.records import Source
 from shoeleather.records.evidence import Subject
-from shoeleather.rules.identity.births import Fit, compare_births
-from shoeleather.rules.identity.sorting import Sorter
+from shoeleather.rules.identity.identifiers import Fit, compare_births
+from shoeleather.rules.identity.namesakes import Sorter
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import words
 from tests.loopback import Reply

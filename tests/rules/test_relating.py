@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shoeleather.rules.conflicts.said import Said
+from shoeleather.rules.quotes import QuoteInContext
 from shoeleather.rules.relating import relate, relate_values
 
 PAIRS = {
@@ -24,7 +24,10 @@ PAIRS = {
     "update": [
         ("Acme had revenue of £4m in 2023.", "Acme had revenue of £5m in 2024."),
         ("Acme holds a waste licence.", "Acme no longer holds a waste licence."),
-        (Said("Acme employs 52 people.", "", published="2020"), Said("Acme employs 80 people.", "", published="2024")),
+        (
+            QuoteInContext("Acme employs 52 people.", "", published="2020"),
+            QuoteInContext("Acme employs 80 people.", "", published="2024"),
+        ),
     ],
     "conflict": [
         ("Acme had revenue of £4.2 million in 2023.", "Acme had revenue of £4.3 million in 2023."),

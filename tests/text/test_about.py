@@ -1,7 +1,7 @@
 import pytest
 
 from shoeleather.text.card import Card
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 
 CARD = Card(issuer="Halden Ltd", terms={"Company": "Halden Ltd", "OSL": "Orrin Steel Ltd"})
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shoeleather.text.blocks import Block, Kind, Role
-from shoeleather.text.breaks import Spelling, across_breaks
+from shoeleather.text.structure.compose import Spelling, across_breaks
 
 
 def paragraph(text, page, **facts):

@@ -1,7 +1,7 @@
 import pytest
 
 from shoeleather.text.blocks import Role
-from shoeleather.text.composing import over_text
+from shoeleather.text.structure.compose import over_text
 
 FACT = "Halden paid a fine of £40,000 in May."
 

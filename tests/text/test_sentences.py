@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shoeleather.text.composing import over_text
 from shoeleather.text.sentences import MAX_SENTENCE, passages_in
+from shoeleather.text.structure.compose import over_text
 
 PIECES = [
     "Dr. ",

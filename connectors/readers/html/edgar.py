@@ -12,9 +12,9 @@ from connectors.readers.html.reader import EXTRACTOR, html_blocks
 from connectors.readers.html.tree import parse
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
-from shoeleather.text.plain import plain_blocks
+from shoeleather.text.structure.compose import compose
+from shoeleather.text.structure.plain_text import plain_blocks
 
 _HTML = re.compile(r"<(?:html|body|div|p|font|td)[\s>]", re.IGNORECASE)
 _PLAIN_TAGS = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|PAGE)>(?:(?<=PAGE>)[ \t]*\d+)?", re.IGNORECASE)

@@ -12,10 +12,10 @@ from connectors.errors import Unreadable
 from connectors.readers.base import roman
 from connectors.readers.html.tree import Look, style_of
 from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind, Role
-from shoeleather.text.headers import kind_of
 from shoeleather.text.marks import raise_digits, struck_out
-from shoeleather.text.plain import plain_blocks
 from shoeleather.text.printed_tables import Piece, printed_table
+from shoeleather.text.structure.plain_text import plain_blocks
+from shoeleather.text.table_headers import kind_of
 
 NEVER_TEXT = {"head", "title", "script", "style", "template", "svg", "iframe", "select", "button", "ix:header"}
 LONGEST_HEADING = 200

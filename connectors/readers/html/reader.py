@@ -22,8 +22,8 @@ from connectors.readers.html.tree import parse
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.captions import with_captions
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document, Link
+from shoeleather.text.structure.compose import compose
 
 EXTRACTOR = "html 2"
 _TOO_DEEP = "its markup is nested too deeply"

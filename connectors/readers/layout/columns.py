@@ -9,8 +9,8 @@ from operator import attrgetter
 from statistics import fmean, median
 
 from connectors.readers.layout.lines import SPEAKER, Line, Row, flows_on, in_rows, is_figure, is_level, is_prose
-from shoeleather.text.breaks import is_closed
 from shoeleather.text.marks import REDACTED, raise_digits, unmarked
+from shoeleather.text.structure.compose import is_closed
 
 BULLET = r"(?:[•·▪◦●○■□➢►✓\uf000-\uf8ff]|\*(?!\w))"  # "at *3" cites a page, and "*See" is a note
 ITEM_MARK = rf"(?:{BULLET}|[–—-]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,5}})\)|(?:\d{{1,3}}|[a-z]|[ivx]{{1,5}})\.)"

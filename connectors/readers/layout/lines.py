@@ -9,8 +9,8 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from shoeleather.text.blocks import Block
-from shoeleather.text.breaks import UNSPACED
 from shoeleather.text.marks import REDACTED
+from shoeleather.text.structure.compose import CJK_CHARACTER
 
 SPEAKER = re.compile(
     r"[QA](?:[.:](?: |$)|$)|(?:BY )?(?:THE|M[RS]S?\.|DR\.|(?:CHIEF )?JUSTICE|JUDGE|GENERAL)(?: [A-Z][\w'’.-]*){1,3}:"
@@ -81,7 +81,7 @@ def is_figure(cell: str) -> bool:
 
 
 def is_prose(lines: Sequence[Line]) -> bool:
-    words = fmean(line.text.count(" ") + 1 + len(re.findall(UNSPACED, line.text)) / 2 for line in lines)
+    words = fmean(line.text.count(" ") + 1 + len(re.findall(CJK_CHARACTER, line.text)) / 2 for line in lines)
     return words >= 5 or (words >= 3 and flows_on(lines))
 
 

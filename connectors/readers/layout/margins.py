@@ -13,7 +13,7 @@ from rapidfuzz import fuzz, process
 from connectors.readers.layout.columns import FOOTNOTE
 from connectors.readers.layout.lines import SPEAKER, Line, Row, Sheet, in_rows, is_figure
 from shoeleather.text.blocks import Block, Kind, Role
-from shoeleather.text.breaks import is_closed
+from shoeleather.text.structure.compose import is_closed
 
 _MOST_ROWS = 5
 _REACH = 4  # pages on either side, as headers may alternate and a page may lack one

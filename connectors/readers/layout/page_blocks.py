@@ -12,10 +12,10 @@ from connectors.readers.layout.lines import Line, Row, Sheet, in_rows, is_figure
 from connectors.readers.layout.margins import split_margins
 from connectors.readers.layout.tables import table_spans, take_rest, unwrapped
 from shoeleather.text.blocks import CELL_SEPARATOR, Block, Kind, Role, Table
-from shoeleather.text.breaks import Spelling, is_closed, runs_on
 from shoeleather.text.marks import with_marks_joined
 from shoeleather.text.printed_tables import Piece, printed_table
 from shoeleather.text.sentences import Span, split_prose
+from shoeleather.text.structure.compose import Spelling, is_closed, runs_on
 
 _LARGER = 1.12  # times the size of the body's type
 _LONGEST_HEADING = 160

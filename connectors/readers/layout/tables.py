@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from connectors.readers.layout.lines import Line, Row, is_figure
-from shoeleather.text.breaks import Spelling, is_closed
+from shoeleather.text.structure.compose import Spelling, is_closed
 
 # Distances are in multiples of the font size.
 _WIDEST_GAP = 4.5  # between the rows of one table

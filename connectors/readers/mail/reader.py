@@ -26,8 +26,8 @@ from connectors.readers.mail.formats import (
 from connectors.readers.mail.threads import Voice, display_name, thread_blocks
 from shoeleather.text.blocks import Block, Kind, Role, Slot
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
+from shoeleather.text.structure.compose import compose
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
 _SEALED = {"application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}

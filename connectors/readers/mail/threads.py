@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from shoeleather.text.blocks import Block, Kind, Role
-from shoeleather.text.days import WRITTEN_DAY, Order, day_of, find_day, order_of
+from shoeleather.text.dates import WRITTEN_DAY, Order, day_of, find_day, order_of
 from shoeleather.text.lexicon import (
     BEFORE_A_DATE,
     FORWARD_MARKS,
@@ -19,7 +19,7 @@ from shoeleather.text.lexicon import (
     WROTE,
     any_of,
 )
-from shoeleather.text.plain import plain_blocks
+from shoeleather.text.structure.plain_text import plain_blocks
 
 UNKNOWN_WRITER = "an earlier message"
 

@@ -14,12 +14,11 @@ from connectors.readers.layout.page_blocks import lay_out
 from connectors.readers.ocr import preprocessing
 from connectors.readers.ocr.scans import Reading, Scan, read_scans, sheet_of
 from connectors.readers.ocr.tesseract import OcrFailed
-from shoeleather.text.breaks import UNSPACED
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
 from shoeleather.text.marks import UNDER_BLACK_BOX
-from shoeleather.text.plain import plain_blocks
+from shoeleather.text.structure.compose import CJK_CHARACTER, compose
+from shoeleather.text.structure.plain_text import plain_blocks
 
 HIDDEN_LAYER = "the file's own OCR layer"
 
@@ -40,7 +39,7 @@ _ODD = re.compile(
       | [À-ÿ¡-¿]{4}""",
     re.VERBOSE,
 )
-_EXEMPT = re.compile(f"://|@|__|{UNSPACED}")
+_EXEMPT = re.compile(f"://|@|__|{CJK_CHARACTER}")
 _UNKNOWN = re.compile(r"\ufffd|[\ue000-\uf8ff]{2,}")
 _FIGURE = re.compile(r"\d[\d,.]*\d")
 

@@ -22,7 +22,7 @@ from connectors.readers.ocr import preprocessing, tesseract
 from connectors.readers.ocr.attempts import GOOD, LEGIBLE, Attempt, Search
 from connectors.readers.ocr.tesseract import Installation, OcrFailed, TextLine, Word
 from shoeleather.store.files import write_atomically
-from shoeleather.text.breaks import UNSPACED
+from shoeleather.text.structure.compose import CJK_CHARACTER
 
 REVISION = 2  # raise it with any change to what a picture reads as: it keys the cache
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -44,7 +44,7 @@ _AFTER_I = re.compile(
 )
 _MICRO_IN_GREEK = re.compile("\u00b5(?=[ά-ώ\u00b5])|(?<=[Ά-ώ])\u00b5")  # the Greek pack writes the micro sign for mu
 _NO_DIRECTION_MARKS = str.maketrans("", "", "\u200e\u200f")
-_SPACE_IN_UNSPACED = re.compile(f"(?<={UNSPACED}) (?={UNSPACED})")
+_SPACE_IN_UNSPACED = re.compile(f"(?<={CJK_CHARACTER}) (?={CJK_CHARACTER})")
 
 
 @dataclass(frozen=True)

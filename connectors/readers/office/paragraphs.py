@@ -14,9 +14,9 @@ from connectors.readers.composer import Composer, add_table, rows_of
 from connectors.readers.office.drawings import unread_sentence
 from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
 from shoeleather.text.marks import STRUCK_OUT, raise_digits, struck_out
+from shoeleather.text.structure.compose import compose
 
 _LONGEST_STYLED_HEADING = 200
 _LONGEST_BOLD_HEADING = 110

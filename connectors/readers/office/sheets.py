@@ -25,9 +25,9 @@ from connectors.readers.office.drawings import attribute, counted, is_large, par
 from connectors.readers.office.packages import open_package, rust_errors
 from connectors.readers.office.paragraphs import declared_card
 from shoeleather.text.blocks import Kind
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
-from shoeleather.text.headers import Row, kind_of
+from shoeleather.text.structure.compose import compose
+from shoeleather.text.table_headers import Row, kind_of
 
 # Calamine holds every cell between the first and the last in memory, empty or not.
 MAX_EMPTY_CELLS = 20_000_000

@@ -19,10 +19,10 @@ from connectors.readers.archives import is_zip, open_zip, read_entry
 from connectors.readers.base import File, clean, one_line
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
-from shoeleather.text.days import day_of, order_of
+from shoeleather.text.dates import day_of, order_of
 from shoeleather.text.document import Document
-from shoeleather.text.plain import plain_blocks
+from shoeleather.text.structure.compose import compose
+from shoeleather.text.structure.plain_text import plain_blocks
 
 SLACK_USERS = "users.json"
 

@@ -9,9 +9,9 @@ from itertools import islice
 from connectors.readers.base import File
 from connectors.readers.composer import Composer, add_table, rows_of
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
-from shoeleather.text.headers import first_header
+from shoeleather.text.structure.compose import compose
+from shoeleather.text.table_headers import first_header
 
 # A tie goes to the earlier: commas also occur in names and decimals.
 _DELIMITERS = "\t;,|"

@@ -6,8 +6,8 @@ import re
 from connectors.readers.base import File, one_line
 from connectors.readers.composer import Composer, add_table, rows_of
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
+from shoeleather.text.structure.compose import compose
 
 _OPENING = re.compile(r"\s*[{\[]")
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")

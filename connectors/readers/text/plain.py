@@ -15,12 +15,12 @@ from connectors.readers.base import File
 from connectors.readers.text.numbered_lines import numbered_blocks
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
 from shoeleather.text.marks import struck_out
-from shoeleather.text.plain import plain_blocks
 from shoeleather.text.printed_tables import Piece, printed_table
 from shoeleather.text.sentences import LIST_MARK
+from shoeleather.text.structure.compose import compose
+from shoeleather.text.structure.plain_text import plain_blocks
 
 _KEPT_EXTENSIONS = {"md", "markdown", "csv", "tsv", "json", "jsonl", "xml", "rst", "log", "yaml", "yml"}
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)

@@ -11,9 +11,9 @@ from connectors.readers.base import File
 from connectors.readers.text.chats import with_questions
 from shoeleather.text.blocks import Block, Kind
 from shoeleather.text.card import Card
-from shoeleather.text.composing import compose
 from shoeleather.text.document import Document
 from shoeleather.text.sentences import Span, split_prose
+from shoeleather.text.structure.compose import compose
 
 _STAMP = r"(?:(\d{1,3}):)?(\d\d?):(\d\d)[,.]\d{1,3}"
 _TIMING = re.compile(rf"^[ \t]*{_STAMP}[ \t]*-->[ \t]*{_STAMP}.*\n?", re.MULTILINE)

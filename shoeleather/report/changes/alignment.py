@@ -10,12 +10,12 @@ from functools import cached_property
 
 from shoeleather.records import Quote
 from shoeleather.text.blocks import Block, Kind, Role
-from shoeleather.text.composing import over_text
 from shoeleather.text.document import Document
 from shoeleather.text.lexicon import TITLES
-from shoeleather.text.page_stamps import is_page_stamp, with_clocks_stopped, without_ages
 from shoeleather.text.parties import is_party
 from shoeleather.text.sentences import LIST_MARK, Sentence, Span
+from shoeleather.text.structure.compose import over_text
+from shoeleather.text.structure.paperwork import is_page_stamp, with_clocks_stopped, without_ages
 from shoeleather.text.terms import terms
 
 # A line shorter than this, such as a price, takes its meaning from the heading above it.

@@ -24,7 +24,7 @@ from shoeleather.report.changes.furniture import Furniture
 from shoeleather.report.changes.matching import SentencePool, matched_places
 from shoeleather.report.changes.snapshots import Snapshot
 from shoeleather.report.changes.versions import Readers, Version
-from shoeleather.rules.conflicts.said import Said
+from shoeleather.rules.quotes import QuoteInContext
 from shoeleather.rules.relating import Relation, relate, relate_values
 from shoeleather.text.terms import terms
 
@@ -216,9 +216,9 @@ class _Comparer:
             if other.source != tracked.quote.source and relate(*pair, subjects) == Relation.CONFLICT:
                 yield place, other
 
-    def _said(self, sentence: str, quote: Quote, subjects: tuple[str, ...]) -> Said:
+    def _said(self, sentence: str, quote: Quote, subjects: tuple[str, ...]) -> QuoteInContext:
         source = self._source_of(quote.source)
-        return Said(sentence, quote.source, source.title, source.published, organisations=subjects)
+        return QuoteInContext(sentence, quote.source, source.title, source.published, organisations=subjects)
 
     def _note_source(self, place: Place, kind: SourceKind, **details: object) -> None:
         facts = {"url": place.url, "kind": kind, "name": place.name, "given": place.given}

@@ -7,7 +7,7 @@ from shoeleather.records.changes import History
 from shoeleather.report.changes.alignment import Unit
 from shoeleather.report.changes.edits import Edit
 from shoeleather.store.files import sha256
-from shoeleather.text.page_stamps import FIELD_BREAK, TIME_WORD
+from shoeleather.text.structure.paperwork import FIELD_BREAK, TIME_WORD
 
 REMEMBERED = 10  # comparisons
 MOST_PASSING_LINES = 500

@@ -16,7 +16,7 @@ from shoeleather.records import (
 from shoeleather.records.reports import Confidence, HypothesisStatus
 from shoeleather.records.tables import PartStatus
 from shoeleather.report.signoff.decisions import with_reviews
-from shoeleather.rules.conflicts.confidence import DISPUTED
+from shoeleather.rules.confidence import DISPUTED
 from shoeleather.rules.registers.stakes import without_rejected
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder

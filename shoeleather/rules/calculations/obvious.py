@@ -6,9 +6,8 @@ from decimal import Decimal
 from itertools import permutations
 
 from shoeleather.records import Calculation
-from shoeleather.rules.calculations.amounts import Amount
-from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Kind, spell_result
-from shoeleather.rules.calculations.fitness import misfits
+from shoeleather.rules.calculations.amounts import Amount, misfits
+from shoeleather.rules.calculations.arithmetic import MAX_OPERANDS, Operation, spell_result
 from shoeleather.rules.checks.wording import meaning
 from shoeleather.text.lexicon import CURRENCIES_BEFORE, PAYMENTS
 from shoeleather.text.parsed import ParsedText
@@ -29,28 +28,31 @@ _COUNTED = re.compile(r"\s((?:[a-z]+\s){0,2}?(?:[a-z]+s|people|staff|children|me
 _ALREADY_ADDED = re.compile(r"\b(?:total\w*|altogether|combined|in all|includ\w+|so far|to date|cumulative)\b", re.I)
 
 
-def obvious(question: str, quotes: Sequence[str], amounts: Sequence[Amount]) -> Iterator[tuple[Kind, list[Amount]]]:
+def obvious(
+    question: str, quotes: Sequence[str], amounts: Sequence[Amount]
+) -> Iterator[tuple[Operation, list[Amount]]]:
     plain = [amount for amount in amounts if not amount.stances and not amount.figure.bound]
-    found: list[tuple[Kind, list[Amount]]] = []
+    found: list[tuple[Operation, list[Amount]]] = []
     for one, other in permutations(plain, 2):
         if _is_series(one, other, bool(ASKS_GROWTH.search(question))):
-            found.append((Kind.GROWTH, [one, other]))
+            found.append((Operation.GROWTH, [one, other]))
         if ASKS_SHARE.search(question) and _is_part(one, other):
-            found.append((Kind.SHARE, [one, other]))
+            found.append((Operation.SHARE, [one, other]))
     if ASKS_TOTAL.search(question) and (items := _items(question, amounts)) and set(items) <= set(plain):
         # A limit or a range is no amount, and a total without it would look complete.
         is_whole = not any(figure.bound and figure.unit in CURRENCIES_BEFORE for figure in ParsedText(quotes).figures)
-        found += [(Kind.TOTAL, items)] * is_whole
+        if is_whole:
+            found.append((Operation.TOTAL, items))
     return ((kind, used) for kind, used in found if not any(misfits(kind, used)))
 
 
 def worded(calculation: Calculation, amounts: Sequence[Amount]) -> str:
-    kind, figures = Kind(calculation.kind), [amount.figure for amount in amounts]
+    kind, figures = Operation(calculation.kind), [amount.figure for amount in amounts]
     result = spell_result(kind, abs(Decimal(calculation.result)), figures)
     *others, last = (f"{a.figure.spelling} ({a.year})" if a.year else a.figure.spelling for a in amounts)
-    if kind == Kind.TOTAL:
+    if kind == Operation.TOTAL:
         return f"The sum of {', '.join(others)} and {last} is {result}."
-    if kind == Kind.SHARE:
+    if kind == Operation.SHARE:
         return f"As a share of {last}, {others[0]} is {result}."
     direction = "fall" if calculation.result.startswith("-") else "rise"
     return f"The change from {last} to {others[0]} is a {direction} of {result}{_measure(amounts)}."

@@ -24,7 +24,7 @@ class CodeFailed(ShoeleatherError):
 
 
 def run(code: str, inputs: Mapping[str, Decimal]) -> Decimal:
-    """The value of the code's last expression."""
+    """Returns the value of the code's last expression."""
     if len(code) > MAX_CODE:
         raise CodeFailed(f"the code is longer than {MAX_CODE} characters")
     try:

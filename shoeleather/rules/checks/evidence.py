@@ -1,22 +1,54 @@
-"""What a statement's quotes offer: their words, what their cards and tables say of them, and their cells."""
+"""What the checks are given: a statement, and its quotes with their cards, speakers and cells."""
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from shoeleather.rules.checks.claims import Cited
+from shoeleather.rules.checks.wording import meaning
 from shoeleather.text.blocks import Block, Role
+from shoeleather.text.captions import ScaleNote
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
+from shoeleather.text.dates import spelled_day
+from shoeleather.text.document import Document
 from shoeleather.text.lexicon import CURRENCIES_BEFORE, LITIGANTS, any_of
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.places import ScaleNote, spelled_day
+from shoeleather.text.sentences import split_text
+from shoeleather.text.terms import terms
 
 # Such a note leaves out what is paid for each share.
 _BARE_SUM = re.compile(r"[$£€]\d{1,3}(?:,\d{3})*(?![\d.,]?\d| (?:per|a) share)")
 _CAPTION = 3000  # characters
+
+MOST_SENTENCES = 4
+_MOST_CHARACTERS = 1200
+# What a word is still worth once a chosen sentence has it.
+_REPEAT = 0.25
+
+
+@dataclass(frozen=True)
+class Cited:
+    text: str
+    source: str = ""
+    """Quotes of different sources are never pooled."""
+    document: Document | None = None
+    """It gives the quote's card, speaker, table and paragraph. A bare quote has none."""
+    start: int = 0
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    cited: Sequence[Cited]
+    is_assessment: bool = False
+    """A judgement that rests on its quotes, and that they need not state."""
+    subject: str = ""
+    """Whom the report is about."""
+    question: str = ""
+    """The user's question, with which the text of a short answer begins."""
 
 
 class Evidence:
@@ -125,6 +157,35 @@ def with_scale(quote: Cited) -> str:
 def scale_note(quote: Cited) -> ScaleNote | None:
     blocks = blocks_of(quote)
     return quote.document.scale_notes.get(blocks[0].start) if quote.document and blocks else None
+
+
+def closest_sentences(
+    text: str, quotes: Sequence[str], limit: int = MOST_SENTENCES, room: int = _MOST_CHARACTERS
+) -> list[str]:
+    """Picks the sentences that a statement draws on, in their own order.
+
+    Each is chosen for the statement's words that those chosen before it lack.
+    """
+    sentences = [" ".join(one.split()) for quote in quotes for one in split_text(quote)]
+    wanted = set(terms(text))
+    held = {at: sorted(wanted.intersection(terms(sentence))) for at, sentence in enumerate(sentences)}
+    worth = {term: 1 / count**0.5 for term, count in Counter(term for own in held.values() for term in own).items()}
+    chosen: list[int] = []
+    while held and len(chosen) < limit:
+        best = max(held, key=lambda at: sum(worth[term] for term in held[at]))
+        room -= len(sentences[best])
+        if chosen and room < 0:
+            break
+        chosen.append(best)
+        for term in held.pop(best):
+            worth[term] *= _REPEAT
+    return [sentences[at] for at in sorted(chosen)]
+
+
+def shared_words(text: str, quote: str) -> float:
+    """Returns the share of the text's words, apart from figures and dates, that the quote has."""
+    said, quoted = ({meaning(word) for word in ParsedText([one]).words if word.is_content} for one in (text, quote))
+    return len(said & quoted) / max(len(said), 1)
 
 
 def _cuts_a_cell(quote: Cited, block: Block) -> bool:

@@ -1,13 +1,13 @@
-"""Catch one assertion that is pieced together from the words of two sources."""
+"""Catches one assertion that is pieced together from the words of two sources."""
 
 import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from shoeleather.rules.checks.accusations import accusing_words, is_borne
-from shoeleather.rules.checks.compare_figures import unsupported_dates, unsupported_figures
-from shoeleather.rules.checks.compare_names import unsupported_names
 from shoeleather.rules.checks.evidence import Evidence
+from shoeleather.rules.checks.libel import accusing_words, is_borne
+from shoeleather.rules.checks.names import unsupported_names
+from shoeleather.rules.checks.numbers import unsupported_dates, unsupported_figures
 from shoeleather.text.names import spell
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.tokens import Spelled
@@ -21,7 +21,10 @@ _OPENING_TIME_OR_PLACE = re.compile(r"(?:In|On|At) (?:[^,]|, (?=\d{4}))*, ")
 
 
 def pooling_faults(text: ParsedText, sources: list[Evidence]) -> Iterator[str]:
-    """The names, figures, dates and accusations of each part of the statement must all be in one source."""
+    """Finds what is pieced together from several sources.
+
+    The names, figures, dates and accusations of each part of the statement must all be in one source.
+    """
     if len(sources) < 2:
         return
     spans = {name[0]: Spelled(name[0].start, name[-1].end, spell(name, text.text)) for name in text.names}

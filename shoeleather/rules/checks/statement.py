@@ -8,25 +8,35 @@ from functools import cached_property
 from itertools import chain
 
 from shoeleather.records import Check
-from shoeleather.rules.checks.accusations import accusation_faults, accusing_words, lost_allegations
-from shoeleather.rules.checks.claims import Cited, Claim
-from shoeleather.rules.checks.closest import closest_sentences
-from shoeleather.rules.checks.compare_cells import cell_faults
-from shoeleather.rules.checks.compare_figures import (
+from shoeleather.rules.checks.evidence import Cited, Claim, Evidence, closest_sentences
+from shoeleather.rules.checks.hedges import Restatement, denied_events, implied_negations, presumed_events
+from shoeleather.rules.checks.libel import accusation_faults, accusing_words, lost_allegations
+from shoeleather.rules.checks.names import (
+    Misplaced,
+    doubtful_names,
+    is_opener,
+    misplaced_names,
+    stand_ins,
+    unsupported_names,
+)
+from shoeleather.rules.checks.numbers import (
     MOST_FIGURES,
+    cell_faults,
     date_doubts,
     number_doubts,
     other_years_figures,
     unsupported_dates,
     unsupported_figures,
 )
-from shoeleather.rules.checks.compare_names import doubtful_names, is_opener, unsupported_names
-from shoeleather.rules.checks.evidence import Evidence
 from shoeleather.rules.checks.pooling import pooling_faults
-from shoeleather.rules.checks.roles import Misplaced, misplaced_names, stand_ins
-from shoeleather.rules.checks.speech import speech_faults
-from shoeleather.rules.checks.stance import Restatement, denied_events, implied_negations, presumed_events
-from shoeleather.rules.checks.wording import added_emphasis, dropped_qualifiers, meaning, reversals, wording_faults
+from shoeleather.rules.checks.wording import (
+    added_emphasis,
+    dropped_qualifiers,
+    meaning,
+    reversals,
+    speech_faults,
+    wording_faults,
+)
 from shoeleather.text.lexicon import JUDGEMENTS, NEUTRAL
 from shoeleather.text.names import find_names, spell
 from shoeleather.text.parsed import ParsedText
@@ -90,7 +100,7 @@ class Comparison:
 
     @property
     def only_respells(self) -> bool:
-        """Whether it has the words of one of its quotes, apart from its figures and dates."""
+        """Says whether it has the words of one of its quotes, apart from its figures and dates."""
         quoted = ([word.key for word in ParsedText([text]).words] for text in self.evidence.texts)
         return [word.key for word in self.said.words] in quoted
 
@@ -169,7 +179,7 @@ class Comparison:
             "wording": chain(
                 ["a hidden character reverses the text"] if _DIRECTION_OVERRIDES.search(self.claim.text) else [],
                 accusation_faults(accusing, said, evidence.quotes),
-                (one.fault for one in (self._misplaced if accusing else ()) if one.word in accusing),
+                [one.fault for one in self._misplaced if one.word in accusing] if accusing else [],
                 speech_faults(said, [evidence.quotes, evidence.labels]),
                 [] if self._is_related() else ["next to nothing in the statement comes from the quotes"],
             ),

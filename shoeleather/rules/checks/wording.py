@@ -1,5 +1,6 @@
-"""Catch assertions that hold no figure or name: words that the quotes do not have, and words turned round."""
+"""Catches assertions that hold no figure or name: new words, words turned round, and altered quotations."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise, takewhile
@@ -9,7 +10,9 @@ from shoeleather.text.lexicon import (
     DETERMINERS,
     HEDGES,
     HONORIFICS,
+    IRREGULAR_VERBS,
     LOADED,
+    MUTUAL_VERBS,
     NEGATING_PREFIXES,
     NEGATORS,
     NEUTRAL,
@@ -33,9 +36,13 @@ _BREAKS = CONTRASTS | RELATIVES | {",", ";", ":", "(", ")", "—", "and", "."}
 _JUDGED_ELSEWHERE = {*HEDGES, *NEGATORS, *SAME_NAME}
 _NEVER_ADDED = LOADED | (TITLES - HONORIFICS)
 
+_SPEECH = re.compile(r"""(?<!\w)(?:"[^"\s][^"]*"|[“„][^“”„]+[”“]|«[^«»]+»|['‘]\w(?:[^'‘’]|['’](?=\w))*+['’](?!\w))""")
+# An editor's cut, or an insertion in brackets.
+_EDIT = re.compile(r"\.\s?\.\s?\.|…|\w*\[[^\[\]]*\]\w*")
+
 
 def meaning(token: Token) -> str:
-    """What a word shares with its other forms and its close synonyms."""
+    """Returns what a word shares with its other forms and its close synonyms."""
     return _synonyms().get(token.stem, token.stem)
 
 
@@ -71,6 +78,33 @@ def dropped_qualifiers(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
             yield f'the quotes say "{firsts[0].spelling} {word.spelling}"'
 
 
+def wording_faults(text: ParsedText, quotes: ParsedText, labels: ParsedText) -> Iterator[str]:
+    """Finds too many new words. With no model to weigh its meaning, a statement must keep close to its quotes."""
+    content = [token for token in text.tokens if token.is_content or token.key[:1].isdigit()]
+    if (new := _new_words(text, [quotes, labels])) and not _may_add(new, content, text, quotes):
+        yield "words that are not in the quotes: " + ", ".join(dict.fromkeys(word.spelling for word in new))
+
+
+def is_common_word(token: Token) -> bool:
+    return token.is_content and token.spelling.islower() and token.key not in MUTUAL_VERBS
+
+
+def is_past(token: Token) -> bool:
+    return is_common_word(token) and (token.key.endswith("ed") or token.key in IRREGULAR_VERBS)
+
+
+def speech_faults(text: ParsedText, sources: Sequence[ParsedText]) -> Iterator[str]:
+    """Figures and dates may be respelled, and are left to their own checks."""
+    known = " | ".join(_spelled(source.words) for source in sources)
+    for speech in _SPEECH.finditer(text.text):
+        edits = [at for edit in _EDIT.finditer(text.text, *speech.span()) for at in edit.span()]
+        bounds = [speech.start(), *edits, speech.end()]
+        for start, end in zip(bounds[::2], bounds[1::2], strict=True):
+            words = [word for word in text.words if start <= word.start < end]
+            if words and _spelled(words) not in known:
+                yield f"{speech[0]} is not word for word in the quotes"
+
+
 def _new_words(text: ParsedText, known: Sequence[ParsedText]) -> list[Token]:
     quoted = {meaning(token) for passage in known for token in passage.tokens if token.is_word}
     named = {token for name in text.names for token in name if len(name) > 1 or token.start}
@@ -81,15 +115,8 @@ def _new_words(text: ParsedText, known: Sequence[ParsedText]) -> list[Token]:
     ]
 
 
-def wording_faults(text: ParsedText, quotes: ParsedText, labels: ParsedText) -> Iterator[str]:
-    """With no model to weigh its meaning, a statement must keep close to the words of its quotes."""
-    content = [token for token in text.tokens if token.is_content or token.key[:1].isdigit()]
-    if (new := _new_words(text, [quotes, labels])) and not _may_add(new, content, text, quotes):
-        yield "words that are not in the quotes: " + ", ".join(dict.fromkeys(word.spelling for word in new))
-
-
 def _is_free(word: Token, text: ParsedText) -> bool:
-    """Whether the word asserts nothing, or is one that another check judges."""
+    """Says whether the word asserts nothing, or is one that another check judges."""
     at = text.place(word.start)
     phrase = " ".join(token.key for token in text.tokens[at : at + 2])
     judged = word.key in _JUDGED_ELSEWHERE or phrase in _JUDGED_ELSEWHERE or word.key.endswith("n't")
@@ -155,7 +182,9 @@ def _turned_links(text: ParsedText, quotes: ParsedText) -> Iterator[str]:
     """Between the same two words, as in "voted for the closure" and "a loan from Acme"."""
     quoted = set(_links(quotes))
     for before, link, after in _links(text):
-        for pair in OPPOSITE_LINKS if (before, link, after) not in quoted else ():
+        if (before, link, after) in quoted:
+            continue
+        for pair in OPPOSITE_LINKS:
             if link in pair and (before, other := min(pair - {link}), after) in quoted:
                 yield f'"{link}" where the quotes say "{other}"'
 
@@ -205,3 +234,7 @@ def _sides() -> dict[str, list[tuple[int, int]]]:
             for word_stem in _stems(words):
                 sides.setdefault(word_stem, []).append((row, side))
     return sides
+
+
+def _spelled(words: Sequence[Token]) -> str:
+    return f" {' '.join(word.key for word in words)} "

@@ -1,1 +1,1 @@
-"""What quotes amount to when they are read together, worked out by rule and with no model."""
+"""Finds quotes that cannot both be right, and those that update another. Start at `clashes.find_clashes`."""

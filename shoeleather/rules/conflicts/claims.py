@@ -1,42 +1,72 @@
-"""Read a quote once, into the claims that can be compared with another's."""
+"""Reads a quote once, into the claims that can be compared with another's: one for each clause."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from shoeleather.rules.conflicts import lexicon
-from shoeleather.rules.conflicts.clauses import Tokens, sentences_of, split_attribution, split_clauses, without_brackets
-from shoeleather.rules.conflicts.parties import Setting, party_of, setting_of
-from shoeleather.rules.conflicts.referents import company_meant
-from shoeleather.rules.conflicts.said import Said
+from shoeleather.rules.concepts import (
+    CONCEPTS,
+    LIGHT,
+    PHRASES,
+    REPORTING,
+    REPORTING_WITH_THAT,
+    SELF,
+    STAND_INS,
+    concept,
+)
+from shoeleather.rules.quotes import (
+    LONGEST_QUOTE,
+    QuoteInContext,
+    Tokens,
+    company_meant,
+    is_among,
+    passage_of,
+    sentence_tokens,
+)
 from shoeleather.text.dates import Date
 from shoeleather.text.figures import Figure
 from shoeleather.text.lexicon import (
     ALLEGATION,
     ATTRIBUTION,
+    AUXILIARIES,
+    CONTRASTS,
     DENIALS,
     HEDGES,
     NEGATORS,
     NOT_NEGATIONS,
     PLAIN_NEGATORS,
     PREPOSITIONS,
+    PRONOUNS,
     RELATIVES,
     any_of,
 )
-from shoeleather.text.name_matching import Name
+from shoeleather.text.name_matching import Name, has_name, read_name
+from shoeleather.text.names import name_runs, spell
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.tokens import Token, stem
+from shoeleather.text.tokens import Token, tidy, tokenise
 
-# Several times any real quote or clause; the limits keep the work linear.
-LONGEST_QUOTE = 3000
+_LONGEST_TITLE = 200
+
 _LONGEST_CLAUSE = 90
 
 CORE = "core"
 _SLOTS = {"by": CORE, "at": "in", "near": "in", "across": "in", "over": "for", "after": "for", "during": "for"}
-_STAND_IN = re.compile(rf"\b(?:the {any_of(lexicon.STAND_INS)}|{any_of(lexicon.SELF)})\b", re.IGNORECASE)
+_STAND_IN = re.compile(rf"\b(?:the {any_of(STAND_INS)}|{any_of(SELF)})\b", re.IGNORECASE)
 _NO_DOUBT = (ATTRIBUTION, "estimate", "association")
+
+_LONGEST_TAG = 10  # tokens in ", a spokesman for the company said"
+
+
+@dataclass(frozen=True)
+class Setting:
+    subjects: tuple[Name, ...]
+    titled: tuple[Name, ...]  # the names in the source's title
+    stand_in: tuple[Name, ...]  # who "the company" is until the quote names another
+
+    def is_subject(self, party: Name) -> bool:
+        return is_among(party, self.subjects)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +83,8 @@ class Item:
 
 
 @dataclass(eq=False)
-class Claim:
-    said: Said
+class QuotedClaim:
+    quote: QuoteInContext
     items: list[Item] = field(default_factory=list)
     implied: list[Name] = field(default_factory=list)  # named by the title, the speaker or the rest of the quote
     outer_dates: list[Date] = field(default_factory=list)  # those of the sentence's first clause
@@ -65,58 +95,63 @@ class Claim:
     keys: frozenset[str] = frozenset()  # every token, as it is
 
 
-@cache
-def _concepts_by_stem() -> dict[str, str]:
-    return {stem(word): name for word, name in lexicon.CONCEPTS.items() if word not in lexicon.ONLY_AS_SPELLED}
-
-
-def concept(word: str) -> str:
-    """What a word shares with its other forms and with the words that reports use in its place."""
-    if word == "found":
-        return "find"
-    return lexicon.CONCEPTS.get(word) or _concepts_by_stem().get(stem(word), stem(word))
+_NOTHING = (0, Item("", "", ""))
 
 
 @lru_cache(maxsize=2000)
-def passage_of(text: str) -> ParsedText:
-    return ParsedText([text[:LONGEST_QUOTE]])
-
-
-@lru_cache(maxsize=2000)
-def read_claims(said: Said, subjects: tuple[str, ...]) -> list[Claim]:
-    setting = setting_of(said.title, subjects)
-    if said.before and said.organisations and _STAND_IN.search(said.text) and not company_meant(said):
+def read_claims(quote: QuoteInContext, subjects: tuple[str, ...]) -> list[QuotedClaim]:
+    setting = _setting_of(quote.title, subjects)
+    if quote.before and quote.organisations and _STAND_IN.search(quote.text) and not company_meant(quote):
         setting = replace(setting, stand_in=(), titled=())
-    return list(_read_record(said, setting) if said.is_record else _read_prose(said, said.text, setting))
+    return list(_read_record(quote, setting) if quote.is_record else _read_prose(quote, quote.text, setting))
 
 
-def _read_record(said: Said, setting: Setting) -> Iterator[Claim]:
+def _party_of(name: Sequence[Token], text: str) -> Name:
+    return read_name(spell(name, text))
+
+
+@lru_cache(maxsize=2000)
+def _setting_of(title: str, subjects: tuple[str, ...]) -> Setting:
+    known = tuple(name for name in map(read_name, subjects) if name.words)
+    title = tidy(title[:_LONGEST_TITLE])
+    tokens = tokenise(title)
+    names = list(name_runs(title, tokens))
+    titled = tuple(_party_of(name, title) for name in names)
+    named = [subject for subject in known if has_name(title, subject.keys[0])]
+    companies = [name for name in titled if name.forms]
+    # A title that is only a name, as an encyclopedia's is, says what its page is about.
+    whole = [titled[0] for name in names[:1] if title[name[-1].end :].lstrip()[:1] in ("", "(", ",")]
+    is_topic = whole and names[0][0].start <= len("The ") and not known
+    return Setting(known, titled, tuple((named or companies or (whole if is_topic else known))[:1]))
+
+
+def _read_record(quote: QuoteInContext, setting: Setting) -> Iterator[QuotedClaim]:
     """Each field is a claim about whoever the first names. A label that repeats belongs to nobody for certain."""
-    fields = [line.partition(":") for line in said.text[:LONGEST_QUOTE].splitlines() if "|" not in line]
+    fields = [line.partition(":") for line in quote.text[:LONGEST_QUOTE].splitlines() if "|" not in line]
     labels = Counter(label for label, _, _ in fields)
     owner = _parties(passage_of(fields[0][2]))[:1] if fields else []
     for label, _, value in fields:
         if value.strip() and labels[label] == 1:
-            for claim in _read_prose(said, f"{label.lower().strip('-*• ')} {value.strip('* ')}", setting):
+            for claim in _read_prose(quote, f"{label.lower().strip('-*• ')} {value.strip('* ')}", setting):
                 claim.items[:0] = [Item("", "", CORE, party=party) for party in owner or setting.stand_in]
                 yield claim
 
 
-def _read_prose(said: Said, text: str, setting: Setting) -> Iterator[Claim]:
+def _read_prose(quote: QuoteInContext, text: str, setting: Setting) -> Iterator[QuotedClaim]:
     passage = passage_of(text)
     starts = _items_by_start(passage)
     everyone = [*_parties(passage), *setting.titled]
     topic: Sequence[Name] = setting.stand_in
-    for sentence in sentences_of(passage):
-        speaker, rest = split_attribution(without_brackets(sentence))
-        first: Claim | None = None
+    for sentence in sentence_tokens(passage):
+        speaker, rest = _split_attribution(_without_brackets(sentence))
+        first: QuotedClaim | None = None
         speakers = [party for token in speaker if (party := starts.get(token.start, _NOTHING)[1].party)]
         if speakers and (not setting.subjects or setting.is_subject(speakers[0])):
             topic = speakers[:1]
-        for clause in split_clauses(rest):
+        for clause in _split_clauses(rest):
             if len(clause) > _LONGEST_CLAUSE:
                 continue
-            claim = Claim(said, implied=everyone, is_attributed=bool(speaker))
+            claim = QuotedClaim(quote, implied=everyone, is_attributed=bool(speaker))
             claim.keys = frozenset(token.key for token in (*clause, *speaker))
             claim.items = list(_read_items(clause, starts, topic))
             _read_stance(claim, clause, speaker, sentence)
@@ -130,19 +165,16 @@ def _read_prose(said: Said, text: str, setting: Setting) -> Iterator[Claim]:
 
 
 def _parties(passage: ParsedText) -> list[Name]:
-    return [party_of(name, passage.text) for name in passage.names]
-
-
-_NOTHING = (0, Item("", "", ""))
+    return [_party_of(name, passage.text) for name in passage.names]
 
 
 def _items_by_start(passage: ParsedText) -> dict[int, tuple[int, Item]]:
     """Each name, figure and date, with the offset at which it ends."""
     found = {}
     for name in passage.names:
-        if len(name) > 1 or name[0].key not in lexicon.CONCEPTS:
+        if len(name) > 1 or name[0].key not in CONCEPTS:
             spelling = passage.text[name[0].start : name[-1].end]
-            found[name[0].start] = name[-1].end, Item("", spelling, "", party=party_of(name, passage.text))
+            found[name[0].start] = name[-1].end, Item("", spelling, "", party=_party_of(name, passage.text))
     for figure in passage.figures:
         found[figure.start] = figure.end, Item("", figure.spelling, "", figure=figure)
     for date in passage.dates:
@@ -156,16 +188,16 @@ def _read_items(clause: Tokens, starts: dict[int, tuple[int, Item]], topic: Sequ
     for at, token in enumerate(clause):
         if token.start < until:
             continue
-        phrase = next((p for size in (3, 2) if (p := tuple(keys[at : at + size])) in lexicon.PHRASES), None)
+        phrase = next((p for size in (3, 2) if (p := tuple(keys[at : at + size])) in PHRASES), None)
         if phrase:
             until = clause[at + len(phrase) - 1].end
-            if name := lexicon.PHRASES[phrase]:
+            if name := PHRASES[phrase]:
                 yield Item(name, " ".join(phrase).replace(" - ", "-"), slot, is_word=True)
         elif token.start in starts:
             until, item = starts[token.start]
             yield Item("", item.spelling, slot, party=item.party, figure=item.figure, date=item.date)
             slot = CORE if item.date else slot
-        elif token.key in lexicon.SELF or (token.key in lexicon.STAND_INS and keys[at - 1] in ("the", "our")):
+        elif token.key in SELF or (token.key in STAND_INS and keys[at - 1] in ("the", "our")):
             yield from (Item("", "", slot, party=party) for party in topic)
         elif _is_telling(token):
             yield Item(concept(token.key), token.spelling, slot, is_word=True)
@@ -176,7 +208,7 @@ def _read_items(clause: Tokens, starts: dict[int, tuple[int, Item]], topic: Sequ
 
 
 def _is_telling(token: Token) -> bool:
-    is_light = token.key in lexicon.LIGHT or token.key in lexicon.STAND_INS
+    is_light = token.key in LIGHT or token.key in STAND_INS
     return token.is_content and not is_light and not _is_negator(token.key)
 
 
@@ -184,7 +216,7 @@ def _is_negator(key: str) -> bool:
     return key in PLAIN_NEGATORS or key.endswith("n't")
 
 
-def _read_stance(claim: Claim, clause: Tokens, speaker: Tokens, sentence: Tokens) -> None:
+def _read_stance(claim: QuotedClaim, clause: Tokens, speaker: Tokens, sentence: Tokens) -> None:
     bounds = [item.figure for item in claim.items if item.figure]
     tokens = [t for t in (*speaker, *clause) if not any(bound.start <= t.start < bound.end for bound in bounds)]
     for token, following in zip(tokens, [*(token.key for token in tokens[1:]), ""], strict=False):
@@ -206,7 +238,9 @@ def _read_stance(claim: Claim, clause: Tokens, speaker: Tokens, sentence: Tokens
         claim.doubts.add("question")
 
 
-def _inherit(claim: Claim, first: Claim, clause: Tokens, starts: dict[int, tuple[int, Item]], rest: Tokens) -> None:
+def _inherit(
+    claim: QuotedClaim, first: QuotedClaim, clause: Tokens, starts: dict[int, tuple[int, Item]], rest: Tokens
+) -> None:
     """A later clause is about the name before its "which", or else about what the sentence began with."""
     claim.outer_dates = [item.date for item in first.items if item.date]
     claim.is_alleged |= first.is_alleged
@@ -218,3 +252,69 @@ def _inherit(claim: Claim, first: Claim, clause: Tokens, starts: dict[int, tuple
     else:
         owners = []
     claim.items[:0] = [Item("", "", CORE, party=party) for party in owners]
+
+
+def _without_brackets(tokens: Tokens) -> list[Token]:
+    """Brackets hold last year's figure, a conversion or a gloss."""
+    kept, depth = [], 0
+    for token in tokens:
+        depth += token.key in ("(", "[")
+        if not depth:
+            kept.append(token)
+        depth -= bool(depth) and token.key in (")", "]")
+    return kept
+
+
+def _split_attribution(sentence: Tokens) -> tuple[Tokens, Tokens]:
+    """The words that say who speaks, and what is said."""
+    keys = [token.key for token in sentence]
+    commas = [at for at, key in enumerate(keys) if key == ","]
+    for at, key in enumerate(keys):
+        before = max((comma for comma in commas if comma < at), default=0)
+        following = keys[at + 1 : at + 7]
+        if key == "according" and following[:1] == ["to"]:
+            end = min((comma for comma in commas if comma > at), default=len(keys) - 1) + 1
+            return sentence[at:end], [*sentence[:at], *sentence[end:]]
+        if not sentence[at].spelling.islower() or (key not in REPORTING and key not in REPORTING_WITH_THAT):
+            continue
+        ends = not any(token.is_word for token in sentence[at + 1 :])
+        if before and at - before <= _LONGEST_TAG and (ends or (key in ("said", "says") and _opens_tag(keys, at))):
+            return sentence[before:], sentence[:before]
+        if "that" in following and (key in REPORTING or following[0] in ("that", "on", "in")):
+            end = at + following.index("that") + 2
+            return sentence[:end], sentence[end:]
+        if at and not ends and key in ("said", "says", "say", "insisted", "insists"):
+            return sentence[: at + 1], sentence[at + 1 :]
+    return [], sentence
+
+
+def _opens_tag(keys: list[str], at: int) -> bool:
+    return keys[at - 1] == '"' or (keys[at - 1] == "," and '"' in keys[:at])
+
+
+def _split_clauses(tokens: Tokens) -> Iterator[list[Token]]:
+    """Main clauses, each followed by the relative clauses that interrupt it. These open with their pronoun."""
+    main: list[Token] = []
+    asides: list[list[Token]] = []
+    current = main
+    for at, token in enumerate(tokens):
+        previous = tokens[at - 1].key if at else ""
+        following = tokens[at + 1].key if at + 1 < len(tokens) else ""
+        if token.key in RELATIVES and previous == ",":
+            asides.append(current := [])
+        elif current is not main and token.key == ",":
+            current = main
+        elif main and _starts_clause(previous, token.key, following):
+            yield from (main, *asides)
+            current, asides = [], []
+            main = current
+        current.append(token)
+    yield from filter(None, (main, *asides))
+
+
+def _starts_clause(previous: str, key: str, following: str) -> bool:
+    if key == "and":
+        return following in AUXILIARIES or following in PRONOUNS or (previous == "," and following == "the")
+    if key == "as":
+        return previous == "," and following not in ("of", "at")
+    return key == ";" or (key in CONTRASTS and following != ",")

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from shoeleather.rules.conflicts import lexicon
-from shoeleather.rules.conflicts.amounts import is_amount
-from shoeleather.rules.conflicts.claims import CORE, Claim, Item, concept
-from shoeleather.rules.conflicts.parties import is_among
+from shoeleather.rules.concepts import NARROWING, NUMBERED, concept
+from shoeleather.rules.conflicts.claims import CORE, Item, QuotedClaim
+from shoeleather.rules.quotes import is_among
 from shoeleather.text.dates import Date
+from shoeleather.text.figures import is_amount
 from shoeleather.text.name_matching import Name
 
 # Shared words that identify a thing when no name does.
@@ -17,7 +17,7 @@ WORDS_FOR_A_NAME = 4
 
 @dataclass(eq=False)
 class Topic:
-    claim: Claim
+    claim: QuotedClaim
     words: dict[str, Item] = field(default_factory=dict)
     parties: dict[Name, Item] = field(default_factory=dict)
     marks: set[object] = field(default_factory=set)  # qualifiers, ordinals and numbers that are labels
@@ -46,21 +46,21 @@ class Overlap:
 
 @cache
 def _qualifiers() -> frozenset[str]:
-    return frozenset(map(concept, lexicon.QUALIFIERS))
+    return frozenset(map(concept, NARROWING))
 
 
 def is_label(items: list[Item], at: int) -> bool:
-    """As in "the second fire", "case B-12", "Apollo 11" and "season 3"."""
+    """Says whether a figure is a label, as in "the second fire", "case B-12", "Apollo 11" and "season 3"."""
     figure = items[at].figure
     if not figure or not is_amount(figure):
         return bool(figure and figure.unit in ("ordinal", "identifier"))
     if not at or figure.unit or figure.bound or not figure.spelling.isdecimal():
         return False
     previous = items[at - 1]
-    return bool(previous.party and previous.spelling) or previous.spelling.lower() in lexicon.NUMBERED
+    return bool(previous.party and previous.spelling) or previous.spelling.lower() in NUMBERED
 
 
-def topic_of(claim: Claim, places: Iterable[int]) -> Topic:
+def topic_of(claim: QuotedClaim, places: Iterable[int]) -> Topic:
     topic = Topic(claim)
     for at in places:
         item = claim.items[at]
@@ -75,13 +75,16 @@ def topic_of(claim: Claim, places: Iterable[int]) -> Topic:
         else:
             if item.is_word:
                 topic.words.setdefault(item.key, item)
-            if item.key in (_qualifiers() if item.is_word else lexicon.QUALIFIERS):
+            if item.key in (_qualifiers() if item.is_word else NARROWING):
                 topic.marks.add(item.key)
     return topic
 
 
 def overlap(first: Topic, second: Topic) -> Overlap | None:
-    """None if they fill one slot in two ways: "in Leeds" and "in York", "for a leak" and "for late filing"."""
+    """Returns what two topics share.
+
+    It is None if they fill one slot in two ways: "in Leeds" and "in York", "for a leak" and "for late filing".
+    """
     own_parties = _own_parties(first, second), _own_parties(second, first)
     if {item.slot for item in own_parties[0]} & {item.slot for item in own_parties[1]}:
         return None

@@ -1,4 +1,4 @@
-"""What the words around a name say for or against its being the subject's."""
+"""Finds where a text names the subject, and what the words around the name say for or against its being theirs."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,17 +6,31 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+import nameparser
 from babel import Locale
 
-from shoeleather.records.evidence import Identity, IdentityStatus
+from shoeleather.records.evidence import Identity, IdentityStatus, Subject
 from shoeleather.records.printable import plain
-from shoeleather.rules.identity.births import Fit, compare_births, is_listed_form
-from shoeleather.rules.identity.identifiers import Day, birth_date, compact
-from shoeleather.rules.identity.naming import Mention
+from shoeleather.rules.identity.identifiers import Day, Fit, birth_date, compact, compare_births, is_listed_form
 from shoeleather.text.dates import Date
 from shoeleather.text.lexicon import STATE_CODES
+from shoeleather.text.name_matching import Grade, NameMention, find_mentions
+from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.terms import terms
+from shoeleather.text.sentences import Sentence
+from shoeleather.text.terms import has_legal_form, terms
+
+_GOES_ON = re.compile(" [A-Z]")
+_TITLE = re.compile(r"(?:\A|[^\w.\s] *|\n|\. +|\b(?:[a-z]\w*|M[rs]s?|Miss|Dr|Sir|Dame|Judge|But|And|When)\.? )\Z")
+_ANOTHER = re.compile(
+    r"\b(?:sons?|daughters?|child|children|wife|husband|father|mother|brother|sister|partner|parent|subsidiary"
+    r"|successor|predecessor|auditors?|victim|whose)\b|\A['’]s (?!date of birth|company n|regist)",
+    re.IGNORECASE,
+)
+_BEFORE_A_PLACE = re.compile(r"(?:\b(?:in|of|at|near|a|an|the|\d+\w?)|,|:)\s+\Z", re.IGNORECASE)
+_PARTY_FIELD = re.compile(
+    r"\b(?:name|director|secretary|officer|owner|shareholder|parent|agent|spouse)\b[^:|\n]*:", re.I
+)
 
 # People move, and many share an age. A number is one company's alone.
 WEAK, STRONG, UNIQUE = 1, 2, 3
@@ -54,6 +68,47 @@ _PARTS_OF_BRITAIN = ("uk", "england", "wales", "england and wales", "scotland", 
 
 
 @dataclass(frozen=True)
+class SubjectMention:
+    before: str
+    after: str
+    """As far as it is still about them."""
+    other_name: str = ""
+    """The name as it is given, if a middle name or a Jr. shows it to be someone else's."""
+
+
+class MentionFinder:
+    def __init__(self, subject: Subject) -> None:
+        self._name, parsed = subject.name, nameparser.parse(subject.name)
+        is_company = has_legal_form(subject.name) or {"registration", "lei"} & subject.identifiers.keys()
+        self.is_person = bool(parsed.given and parsed.family) and (not is_company or "born" in subject.identifiers)
+        self._surname = parsed.family if self.is_person else ""
+
+    def may_be_in(self, text: str) -> bool:
+        return any(find_mentions(self._surname or self._name, text)) or any(find_mentions(self._name, text))
+
+    def mentions(self, sentence: Sentence) -> Iterator[SubjectMention]:
+        text = sentence.unwrapped
+        for found in self._places(text.replace("\n", "|")):  # no name runs on into a form's next line
+            before, after = text[: found.start], text[found.end :]
+            own = _own_fields(before, after) if sentence.is_record else (before, own_words(after))
+            yield SubjectMention(*own, text[found.start : found.end] if found.grade == Grade.NAMESAKE else "")
+
+    def _places(self, text: str) -> list[NameMention]:
+        """Dora Marsh is not Mr Marsh, and Acme Holdings is not Acme."""
+        full = list(find_mentions(self._name, text, initials=self.is_person))
+        if not self.is_person:
+            return [found for found in full if not _GOES_ON.match(text, found.end)]
+        surnames = [
+            found
+            for found in find_mentions(self._surname, text)
+            if _TITLE.search(text[max(found.start - 30, 0) : found.start])
+            and not _GOES_ON.match(text, found.end)
+            and not any(other.start <= found.start < other.end for other in full)
+        ]
+        return sorted(full + surnames, key=lambda found: found.start)
+
+
+@dataclass(frozen=True)
 class Clue:
     weight: int
     fits: bool
@@ -68,6 +123,16 @@ class Written:
     last: int
 
 
+def own_words(after: str) -> str:
+    """Returns the words after a name, up to where the sentence turns to someone else."""
+    ends = [found.start() for found in _ANOTHER.finditer(after)]
+    for name in find_names(f"It {after}"):
+        at = after.find(name)
+        if at >= 0 and (has_legal_form(name) or (" " in name and not _BEFORE_A_PLACE.search(after[:at]))):
+            ends.append(at)
+    return after[: min(ends, default=None)]
+
+
 def weigh(clues: Sequence[Clue]) -> Identity | None:
     heaviest = [clue for clue in clues if clue.weight == max(other.weight for other in clues)]
     if len({clue.fits for clue in heaviest}) != 1:
@@ -76,7 +141,7 @@ def weigh(clues: Sequence[Clue]) -> Identity | None:
     return Identity(status=status, reason="; ".join(dict.fromkeys(plain(clue.said) for clue in heaviest)))
 
 
-def clues_in(mention: Mention, identifiers: Mapping[str, str], written: Written) -> Iterator[Clue]:
+def clues_in(mention: SubjectMention, identifiers: Mapping[str, str], written: Written) -> Iterator[Clue]:
     if mention.other_name:
         yield Clue(STRONG, False, f"it gives the name {mention.other_name}")
     text = _words_of(mention)
@@ -106,8 +171,8 @@ def may_identify(text: str) -> bool:
     return bool(_HINTS.search(text.lower()) and _MAY_IDENTIFY.search(text))
 
 
-def identifiers_in(mention: Mention, written: Written, source_text: str) -> dict[str, str]:
-    """The date of birth and the company number that the words around a name give. Only these never change."""
+def identifiers_in(mention: SubjectMention, written: Written, source_text: str) -> dict[str, str]:
+    """Returns the date of birth and company number that the words around a name give. Only these never change."""
     text, found = _words_of(mention), {}
     if day := next(_birth_dates(text), None):
         found["born"] = "-".join(f"{part:02}" for part in (day.year, day.month, day.day) if part)
@@ -124,14 +189,37 @@ def identifiers_in(mention: Mention, written: Written, source_text: str) -> dict
 
 
 def agree(key: str, one: str, other: str) -> bool:
-    """Whether two values that `identifiers_in` gave may be one party's."""
+    """Says whether two values that `identifiers_in` gave may be one party's."""
     if key != "born":
         return _is_same_number(one, other)
     (ours, our_slack), (theirs, their_slack) = _read_birth(one), _read_birth(other)
     return _is_same_birth(ours, theirs, our_slack + their_slack)
 
 
-def _words_of(mention: Mention) -> str:
+def are_apart(one: str, other: str) -> bool:
+    """Says whether both are known countries or US states, and neither lies in the other."""
+    ours, theirs = _places(one), _places(other)
+    return bool(ours and theirs) and not any(a.startswith(b) or b.startswith(a) for a in ours for b in theirs)
+
+
+def is_place(name: str) -> bool:
+    """Says whether it is the name of a country or a US state."""
+    return len(name) > 2 and bool(_places(name))
+
+
+def _own_fields(before: str, after: str) -> tuple[str, str]:
+    """A record's other fields are about whoever it names first."""
+    *earlier, own = re.split(r"\n| \| ", before)
+    rest = re.split(r"\n| \| ", after, maxsplit=1)[0]
+    if any(_PARTY_FIELD.search(field) or has_legal_form(field) for field in earlier):
+        if " | " in before:
+            return own, rest
+        earlier = []
+    following = _PARTY_FIELD.search(after, len(rest)) if "\n" in after else None
+    return "\n".join([*earlier, own]), after[: following.start() if following else None]
+
+
+def _words_of(mention: SubjectMention) -> str:
     fields = mention.before.rpartition("\n")[0]  # a form's, above the name
     return f"{mention.after}\n{fields}"
 
@@ -152,18 +240,18 @@ def _birth_dates(text: str) -> Iterator[Date]:
         yield from islice((date for date in ParsedText([found[0]]).dates if date.year), 1)
 
 
-def _age(text: str, mention: Mention) -> int | None:
+def _age(text: str, mention: SubjectMention) -> int | None:
     aged = _AGE_AFTER.search(text) or _AGE_BEFORE.search(mention.before)
     return int(aged[aged.lastindex or 1]) if aged else None
 
 
-def _when_aged(mention: Mention, written: Written) -> Written:
+def _when_aged(mention: SubjectMention, written: Written) -> Written:
     """In "Lin, 24, was elected in 1992" the age may be that of 1992."""
     years = map(int, re.findall(r"\b(?:19|20)\d\d\b", f"{mention.before} {mention.after}"))
     return Written(min([written.first, *years]), written.last)
 
 
-def _birth(text: str, mention: Mention, value: str, written: Written) -> Iterator[Clue]:
+def _birth(text: str, mention: SubjectMention, value: str, written: Written) -> Iterator[Clue]:
     born, slack = _read_birth(value)
     if not slack and (field := _BORN_FIELD.search(text)) and is_listed_form(field[1]):
         # A list gives several dates, ranges and guesses, of which the first alone would make a namesake.
@@ -206,17 +294,6 @@ def _jurisdiction(text: str, value: str) -> Iterator[Clue]:
             yield Clue(WEAK, True, f"it gives the jurisdiction {said}")
         elif are_apart(value, said.partition(",")[0]):
             yield Clue(STRONG, False, f"it gives the jurisdiction {said}")
-
-
-def are_apart(one: str, other: str) -> bool:
-    """Whether both are known countries or US states, and neither lies in the other."""
-    ours, theirs = _places(one), _places(other)
-    return bool(ours and theirs) and not any(a.startswith(b) or b.startswith(a) for a in ours for b in theirs)
-
-
-def is_place(name: str) -> bool:
-    """Whether it is the name of a country or a US state."""
-    return len(name) > 2 and bool(_places(name))
 
 
 def _places(typed: str) -> set[str]:

@@ -1,10 +1,12 @@
-"""The lines of a company register's record. Connectors write them, and the ownership is read from nothing else."""
+"""The lines of a company register's record, which connectors write, and the companies, officers and owners in them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from shoeleather.records.ownership import Band, Party, Tie, TieKind
 from shoeleather.text.blocks import CELL_SEPARATOR
 
 COMPANIES_HOUSE = "Companies House"
@@ -71,6 +73,16 @@ class Line:
         return self._fields.get(label, "")
 
 
+_TIES = {
+    Label.OFFICER: TieKind.OFFICER,
+    Label.CORPORATE_OFFICER: TieKind.OFFICER,
+    Label.OWNER: TieKind.OWNER,
+    Label.CORPORATE_OWNER: TieKind.OWNER,
+    Label.PARENT: TieKind.PARENT,
+    Label.ULTIMATE_PARENT: TieKind.ULTIMATE_PARENT,
+}
+
+
 def lines_in(text: str, source: str = "") -> list[Line]:
     rows = (found for found in re.finditer(r".+", text) if CELL_SEPARATOR in found[0])
     return [Line(found[0], source, found.start()) for found in rows if not found[0].startswith("# ")]
@@ -83,3 +95,57 @@ def uk_number(typed: str) -> str:
         return ""
     number = found[1] + (found[2].lstrip("0") + found[3]).zfill(8 - len(found[1]))
     return number if len(number) == 8 else ""
+
+
+def company_in(lines: Sequence[Line]) -> Party | None:
+    """Returns the company whose record the lines are."""
+    if not (identity := next((line for line in lines if line.get(Label.NAME)), None)):
+        return None
+    company = _party(identity.get(Label.NAME), identity)
+    company.status, company.incorporated = identity.get(Label.STATUS), identity.get(Label.INCORPORATED)
+    company.former_names, company.other_names = _values(lines, Label.FORMER_NAME), _values(lines, Label.OTHER_NAME)
+    company.address = next(iter(_values(lines, Label.ADDRESS)), "")
+    company.finding_ids = [line.key for line in lines if line is identity or line.get(Label.FORMER_NAME)]
+    return company
+
+
+def tie_in(line: Line) -> tuple[Party, Tie] | None:
+    """Returns whom the line names and what they are to its company, both as yet with no ids."""
+    for label, kind in _TIES.items():
+        if name := line.get(label) or line.get(label.former):
+            holder = _party(name, line)
+            holder.is_person = label in (Label.OFFICER, Label.OWNER)
+            return holder, Tie(
+                kind=kind,
+                is_current=bool(line.get(label)),
+                role=line.get(Label.ROLE),
+                shares=_band(line.get(Label.SHARES)),
+                votes=_band(line.get(Label.VOTES)),
+                control=list(filter(None, line.get(Label.CONTROL).split("; "))),
+                since=line.get(Label.SINCE),
+                until=line.get(Label.UNTIL),
+                finding_ids=[line.key],
+            )
+    return None
+
+
+def _party(name: str, line: Line) -> Party:
+    number, registry = line.get(Label.NUMBER), line.get(Label.REGISTER)
+    is_british = registry == COMPANIES_HOUSE
+    return Party(
+        name=name,
+        born=line.get(Label.BORN),
+        number=(is_british and uk_number(number)) or (number if any(map(str.isdigit, number)) else ""),  # not "N/A"
+        registry=registry,
+        lei=line.get(Label.LEI),
+        jurisdiction=line.get(Label.JURISDICTION) or ("GB" if is_british else ""),
+    )
+
+
+def _values(lines: Sequence[Line], label: Label) -> list[str]:
+    return list(dict.fromkeys(value for line in lines if (value := line.get(label))))
+
+
+def _band(text: str) -> Band | None:
+    found = re.fullmatch(r"(\d+)% to (\d+)%", text)
+    return Band(low=int(found[1]), high=int(found[2])) if found else None

@@ -1,15 +1,19 @@
-"""Effective stakes: the product of the bands along each chain of owners, summed over the chains."""
+"""Works out effective stakes along the chains of owners, and checks a stored ownership against its quotes."""
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from shoeleather.records.ownership import Band, Chain, Darkness, DarkSpot, Ownership, Stake, Tie, TieKind
+from shoeleather.records import Finding, Statement
+from shoeleather.records.ownership import Band, Chain, Darkness, DarkSpot, Ownership, Party, Stake, Tie, TieKind
+from shoeleather.rules.registers.lines import Line, tie_in
 
-MAX_CHAINS = 2000
+_MAX_CHAINS = 2000
 
 _Range = tuple[Fraction, Fraction]
+
+_SAID = {"kind", "is_current", "role", "shares", "votes", "control", "since", "until"}
 
 
 def stakes_in(subject: str, ties: Sequence[Tie]) -> list[Stake]:
@@ -25,10 +29,10 @@ def stakes_in(subject: str, ties: Sequence[Tie]) -> list[Stake]:
         if any(tie.company == holder for tie in chain):
             continue
         count += 1
-        if count <= MAX_CHAINS or holder not in chains:
+        if count <= _MAX_CHAINS or holder not in chains:
             chains[holder].append(chain)
             waiting += ([*chain, tie] for tie in above[holder])
-    return [_stake(party, own, not above[party], count > MAX_CHAINS) for party, own in chains.items()]
+    return [_stake(party, own, not above[party], count > _MAX_CHAINS) for party, own in chains.items()]
 
 
 def holdings(ties: Sequence[Tie]) -> dict[str, list[Tie]]:
@@ -79,6 +83,40 @@ def without_rejected(ownership: Ownership, kept: Collection[str]) -> Ownership:
     return left
 
 
+def ownership_faults(ownership: Ownership, findings: Mapping[str, Finding], titles: Mapping[str, str]) -> Iterator[str]:
+    """Reads each tie again from its quote, works out each stake again, and yields what differs.
+
+    `titles` are those of the sources, each of which gives the number or LEI of the company whose record it is.
+    """
+    parties = {party.id: party for party in ownership.parties}
+    cited = {finding_id for one in ownership.citing for finding_id in one.finding_ids}
+    if missing := sorted(one for one in cited if one not in findings or not findings[one].quotes):
+        yield f"it cites finding {missing[0]}, which is not in the report"
+        return
+    for tie in ownership.ties:
+        holder, company = parties.get(tie.holder), parties.get(tie.company)
+        quotes = [findings[finding_id].quotes[0] for finding_id in tie.finding_ids]
+        if not (holder and company and quotes and all(_says(Line(quote.text), holder, tie) for quote in quotes)):
+            yield f"tie {tie.id} is not what its quote says"
+        elif not all(_is_of(company, titles.get(quote.source, "")) for quote in quotes):
+            yield f"tie {tie.id} quotes the record of another company"
+    if ownership.stakes != (stakes_in(ownership.parties[0].id, ownership.ties) if parties else []):
+        yield "its stakes do not follow from its ties"
+
+
+def tells_its_stake(statement: Statement, ownership: Ownership | None) -> bool:
+    """Says whether a statement of a stake names its holder, gives its range and cites its lines."""
+    stakes = {stake.party: stake for stake in ownership.stakes} if ownership else {}
+    names = {party.id: party.name for party in ownership.parties} if ownership else {}
+    if not (stake := stakes.get(statement.stake or "")) or stake.party not in names:
+        return False
+    words = statement.text
+    for name in sorted(names.values(), key=len, reverse=True):  # a name may hold a percentage
+        words = words.replace(name, "")
+    has_range = f" {stake.shares} " in words and words.count("%") == 2 if stake.shares else "%" not in words
+    return has_range and names[stake.party] in statement.text and statement.finding_ids == stake.finding_ids
+
+
 def _stake(party: str, chains: Sequence[list[Tie]], is_top: bool, may_be_more: bool) -> Stake:
     products = [_product(chain) for chain in chains]
     total: _Range | None = None
@@ -115,3 +153,14 @@ def _band(shares: _Range | None) -> Band | None:
     if not shares:
         return None
     return Band(low=math.floor(shares[0] * 10_000) / 100, high=math.ceil(shares[1] * 10_000) / 100)
+
+
+def _says(line: Line, holder: Party, tie: Tie) -> bool:
+    if not (read := tie_in(line)):
+        return False
+    is_holder = read[0].name in holder.names and read[0].born in ("", holder.born)
+    return is_holder and read[1].model_dump(include=_SAID) == tie.model_dump(include=_SAID)
+
+
+def _is_of(company: Party, title: str) -> bool:
+    return any(code and title.endswith(f" {code})") for code in (company.number, company.lei))

@@ -1,37 +1,22 @@
 """Finds the names in a report's quotes, and the relations that the quotes state, such as who owns or sued whom."""
 
 import re
-from collections.abc import Container
-from collections.abc import Iterable
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
-from itertools import permutations
-from shoeleather.records import Finding
-from shoeleather.records import Question
-from shoeleather.records import QuestionStatus
-from shoeleather.records import Report
-from shoeleather.records import Section
+from itertools import combinations, permutations
+
+from shoeleather.records import Finding, Question, QuestionStatus, Report, Section
 from shoeleather.records.evidence import IdentityStatus
 from shoeleather.records.printable import plain
-from shoeleather.rules.checks.clauses import read_clauses
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.name_matching import Grade
-from shoeleather.text.name_matching import compare_names
-from shoeleather.text.name_matching import name_key
+from shoeleather.rules.checks.hedges import read_clauses
+from shoeleather.text.lexicon import ATTRIBUTION, OFFICES, PAST_HOLDERS, any_of
+from shoeleather.text.name_matching import Grade, compare_names, name_key
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
 from shoeleather.text.parties import party_names_in
-from shoeleather.text.sentences import Span
-from shoeleather.text.sentences import split_prose
-from shoeleather.text.sentences import unwrapped
-from shoeleather.text.terms import STOP_WORDS
-from shoeleather.text.terms import has_legal_form
-from shoeleather.text.terms import words
-from shoeleather.text.lexicon import ATTRIBUTION
-from shoeleather.text.lexicon import OFFICES
-from shoeleather.text.lexicon import PAST_HOLDERS
+from shoeleather.text.sentences import Span, split_prose, unwrapped
+from shoeleather.text.terms import STOP_WORDS, has_legal_form, words
 
 MENTIONED, MENTIONED_WITH, IS_A, CONTRADICTS, ABOUT = "mentioned", "mentioned_with", "is_a", "contradicts", "about"
 NAME, CLASS, CLAIM = "name", "class", "claim"

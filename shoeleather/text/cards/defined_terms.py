@@ -21,7 +21,10 @@ _JOINER = re.compile(r"of|and|for|the|on|in|to|de|&")
 
 
 def defined_terms(blocks: Sequence[Block]) -> dict[str, str]:
-    """A term that is defined in two ways, as in two stories of a digest, is left out."""
+    """Returns what each defined term stands for.
+
+    A term that is defined in two ways, as in two stories of a digest, is left out.
+    """
     meanings: dict[str, list[str]] = defaultdict(list)
     for block in blocks:
         if block.is_record and block.section and _GLOSSARY.search(block.section[-1]):

@@ -3,13 +3,13 @@
 import re
 from itertools import takewhile
 
-from shoeleather.text.about import without_quotations
 from shoeleather.text.blocks import Role
 from shoeleather.text.card import Card
-from shoeleather.text.cards.dating import dates_in
-from shoeleather.text.cards.opening import Line, Opening
+from shoeleather.text.cards.opening import Opening, OpeningLine
+from shoeleather.text.cards.own_date import dates_in
 from shoeleather.text.lexicon import BODIES, FUNCTION_WORDS, LABELS, NO_AUTHOR
 from shoeleather.text.names import find_names
+from shoeleather.text.parties import without_quotations
 from shoeleather.text.terms import has_legal_form, without_legal_form
 
 TITLE_PARTS = re.compile(r"\s(?:[|–—·»]|-{1,2})\s")
@@ -28,7 +28,10 @@ _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 
 
 def issuer_of(opening: Opening, kind: str, site: str) -> str:
-    """A name at the top may be only what the text is about, so it counts where the document is plainly issued."""
+    """Returns who the document's "we" is.
+
+    A name at the top may be only what the text is about, so it counts where the document is plainly issued.
+    """
     if kind in ("contract", "e-mail"):
         return ""
     is_issued = bool(kind) or _says_we(opening)
@@ -44,14 +47,14 @@ def issuer_of(opening: Opening, kind: str, site: str) -> str:
     return site
 
 
-def _letterhead(opening: Opening, kind: str) -> list[Line]:
+def _letterhead(opening: Opening, kind: str) -> list[OpeningLine]:
     """Under a letter's date stands the address of whoever it is sent to."""
     above = takewhile(lambda line: kind != "letter" or not dates_in(line.text), opening.lines)
     return [line for line in above if not (line.block.is_record and ": " in line.text)]  # a field's label names nobody
 
 
 def site_of(declared: Card, opening: Opening) -> str:
-    """A page declares its site's name, or ends its title with it."""
+    """Returns the site's name, which a page declares or ends its title with."""
     for name in TITLE_PARTS.split(" ".join(declared.title.split()))[1:][-1:]:
         is_headline = any(name in line.text for line in opening.lines[:1])
         if is_name(name) and not (is_headline or dates_in(name) or set(name.lower().split()) <= LABELS):

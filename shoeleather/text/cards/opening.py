@@ -16,26 +16,26 @@ _CELL_OR_LINE_END = re.compile(r"\n|(?<!\S)\|(?!\S)")
 _MARKUP = re.compile(r"^[-#*•\s]+|\*\*|__|[*#\s]+$")
 
 
-class Line(NamedTuple):
+class OpeningLine(NamedTuple):
     text: str
     block: Block
 
 
 @dataclass(frozen=True)
 class Opening:
-    lines: list[Line]
+    lines: list[OpeningLine]
     """Those above the first paragraph: a letterhead, a date, a title. Each cell and each field is one."""
     lede: list[str]
     """The starts of the first paragraphs."""
-    later: list[Line] = field(default_factory=list)
+    later: list[OpeningLine] = field(default_factory=list)
     """Those among the first paragraphs, as when a picture's caption or a welcome comes before the date."""
     headings: list[str] = field(default_factory=list)
     """The first ones, wherever they stand: a page's menus may put its headline far down."""
 
 
 def opening_of(blocks: Sequence[Block]) -> Opening:
-    lines: list[Line] = []
-    later: list[Line] = []
+    lines: list[OpeningLine] = []
+    later: list[OpeningLine] = []
     lede: list[str] = []
     for block in blocks[:MOST_BLOCKS]:
         if block.story or block.role == Role.CONTENTS or (block.table and block.table.labels_cells):
@@ -51,9 +51,9 @@ def opening_of(blocks: Sequence[Block]) -> Opening:
     return Opening(lines, lede, later, [block.text for block in blocks[:MOST_BLOCKS] if block.kind == Kind.HEADING])
 
 
-def lines_of(block: Block) -> list[Line]:
+def lines_of(block: Block) -> list[OpeningLine]:
     parts = _CELL_OR_LINE_END.split(block.text) if block.is_record else [block.text]
-    return [Line(text, block) for part in parts if (text := _MARKUP.sub("", " ".join(part.split())))]
+    return [OpeningLine(text, block) for part in parts if (text := _MARKUP.sub("", " ".join(part.split())))]
 
 
 def is_prose(block: Block) -> bool:

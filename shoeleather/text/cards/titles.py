@@ -5,12 +5,12 @@ from textwrap import shorten
 
 from shoeleather.text.blocks import Kind, Role
 from shoeleather.text.card import Card
-from shoeleather.text.cards.dating import dates_in
 from shoeleather.text.cards.issuers import TITLE_PARTS, as_name, organisation_in
-from shoeleather.text.cards.opening import LEDE_PARAGRAPHS, Line, Opening
+from shoeleather.text.cards.opening import LEDE_PARAGRAPHS, Opening, OpeningLine
+from shoeleather.text.cards.own_date import dates_in
+from shoeleather.text.dates import spelled_day
 from shoeleather.text.lexicon import LABELS, WEEKDAYS
 from shoeleather.text.names import find_names
-from shoeleather.text.places import spelled_day
 from shoeleather.text.terms import STOP_WORDS, has_legal_form, words
 
 LONGEST = 300
@@ -38,7 +38,10 @@ _JUNK = re.compile(
 
 
 def title_of(opening: Opening, card: Card, is_collection: bool) -> str:
-    """`card.title` is the declared one. The result is empty if only the file's name could serve."""
+    """Returns a title that tells the document from its neighbours.
+
+    `card.title` is the declared one. The result is empty if only the file's name could serve.
+    """
     declared = " ".join(card.title.split())
     if card.kind == "e-mail":
         is_telling = _telling(declared.rpartition(":")[2]) or len(_telling(declared)) > 1  # unlike "Re:"
@@ -105,12 +108,12 @@ def _first_words(opening: Opening) -> str:
     return shorten(opening.lede[0], _FIRST_WORDS_LENGTH, placeholder="…", break_on_hyphens=False)
 
 
-def _is_heading(line: Line) -> bool:
+def _is_heading(line: OpeningLine) -> bool:
     is_heading = line.block.kind == Kind.HEADING and line.block.role == Role.BODY
     return is_heading and not _DATA.search(line.text) and not line.text.endswith(",")
 
 
-def _may_head(line: Line) -> bool:
+def _may_head(line: OpeningLine) -> bool:
     text, block = line
     if (
         block.role != Role.BODY
@@ -134,7 +137,7 @@ def _telling(text: str) -> list[str]:
 
 
 def _is_shown(declared: str, opening: Opening) -> bool:
-    """Whether the declared title is the one that a reader sees, and not a site's section or a template's."""
+    """Says whether the declared title is the one that a reader sees, and not a site's section or a template's."""
     shown = {word for line in opening.lines for word in words(line.text)}
     own = _telling(_own_part(declared))
     if len(own) > _TELLING_WORDS and own in map(_telling, opening.headings):

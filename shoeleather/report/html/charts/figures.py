@@ -14,7 +14,6 @@ from shoeleather.store.documents import open_document
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.blocks import CELL_SEPARATOR, Block
 from shoeleather.text.cells import Cell, cells_of
-from shoeleather.text.headers import without_note_mark
 from shoeleather.text.lexicon import (
     CURRENCIES_BEFORE,
     ENGLISH_MONTHS,
@@ -27,6 +26,7 @@ from shoeleather.text.lexicon import (
 )
 from shoeleather.text.marks import STRUCK_OUT
 from shoeleather.text.name_matching import Grade, compare_names, has_name
+from shoeleather.text.table_headers import without_note_mark
 from shoeleather.text.terms import words
 
 SEC_FIGURES = "sec_facts"
