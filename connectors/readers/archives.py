@@ -18,10 +18,10 @@ from connectors.errors import Unreadable
 from connectors.readers.base import MAX_DOCUMENT_BYTES, Member
 
 SEVEN_ZIP_HEADER = b"7z\xbc\xaf\x27\x1c"
-_COMPRESSORS: dict[bytes, Callable[[IO[bytes]], object]] = {
-    rb"\x1f\x8b\x08": gzip.open,
-    rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)": bz2.open,
-    rb"\xfd7zXZ\0": lzma.open,
+_COMPRESSORS: dict[re.Pattern[bytes], Callable[[IO[bytes]], object]] = {
+    re.compile(rb"\x1f\x8b\x08"): gzip.open,
+    re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)"): bz2.open,
+    re.compile(rb"\xfd7zXZ\0"): lzma.open,
 }
 _OFFICE_NAMES = (".docx", ".docm", ".xlsx", ".xlsm", ".xlsb", ".pptx", ".ods", ".odt", ".odp")
 _DAMAGE = (
@@ -70,7 +70,7 @@ class Listing(NamedTuple):
 
 def is_archive(data: bytes, name: str) -> bool:
     if not is_zip(data):
-        return data.startswith(SEVEN_ZIP_HEADER) or _is_tar(data) or any(re.match(one, data) for one in _COMPRESSORS)
+        return data.startswith(SEVEN_ZIP_HEADER) or _is_tar(data) or any(one.match(data) for one in _COMPRESSORS)
     try:
         return not office_kind(open_zip(data))
     except Unreadable:
@@ -181,7 +181,7 @@ def _is_tar(data: bytes) -> bool:
 
 def _expanded(data: bytes) -> IO[bytes]:
     for header, opener in _COMPRESSORS.items():
-        if re.match(header, data):
+        if header.match(data):
             return cast(IO[bytes], opener(io.BytesIO(data)))
     return io.BytesIO(data)
 

@@ -35,11 +35,9 @@ class DocumentCache:
 
     def entry(self, data: bytes, name: str, content_type: str | None, is_local: bool, aids: Aids) -> Path:
         """An entry's name holds all that its reading depends on."""
-        from connectors.readers.ocr import tesseract  # slow to import
-
         file = (PurePosixPath(name).suffix.lower(), content_type, is_local)
         slack = (name, sorted(aids.slack_users.items())) if is_slack_day(name) else None
-        given = (_software(), tesseract.version(), list(aids.ocr_languages), bool(aids.look), file, slack)
+        given = (_software(), _tesseract(), list(aids.ocr_languages), bool(aids.look), file, slack)
         return self._entries_of(sha256(data)) / f"{sha256(repr(given))[:16]}.json"
 
     def load(self, entry: Path, name: str) -> Document | None:
@@ -68,6 +66,14 @@ class DocumentCache:
 
     def _entries_of(self, digest: str) -> Path:
         return self._folder / digest[:2] / digest
+
+
+def _tesseract() -> tuple[int, int] | None:
+    """Tells one installation from another without running it, or importing the libraries for OCR."""
+    if not (program := shutil.which("tesseract")):
+        return None
+    status = Path(program).stat()
+    return status.st_size, status.st_mtime_ns
 
 
 @cache

@@ -3,6 +3,7 @@
 import codecs
 import mimetypes
 import re
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 import chardet
@@ -11,6 +12,7 @@ from w3lib.encoding import html_body_declared_encoding, http_content_type_encodi
 from connectors.errors import Unreadable
 
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_CONTROL_CODE = re.compile(rb"[\x00-\x08\x0b\x0e-\x1f\x7f]")
 _WESTERN = "Windows-1252"
 _NEARLY_AS_LIKELY = 0.6
 _SUPERSETS = {"iso2022_jp": "iso2022_jp_2", "euc_jp": "euc_jis_2004"}  # chardet knows these by no other name
@@ -51,6 +53,8 @@ def encoding_of(data: bytes, content_type: str | None, name: str = "") -> str:
     """
     declared = http_content_type_encoding(content_type) or html_body_declared_encoding(data)
     declared = declared and _SUPERSETS.get(declared, declared)
+    if declared in (None, "utf-8") and _is_plain_utf8(data):
+        return "utf-8"  # chardet would go on to guess the language, which takes a quarter of a small file's time
     try:
         guesses = chardet.detect_all(
             data.replace(b"\x1b[", b"["),  # terminal colours would make a log look binary
@@ -64,6 +68,8 @@ def encoding_of(data: bytes, content_type: str | None, name: str = "") -> str:
     except ValueError as error:
         raise Unreadable(f"it declares the encoding {declared}, which is not supported") from error
     best = guesses[0]
+    if best["encoding"] is None and data[:2].isalpha() and not _CONTROL_CODE.search(data):
+        return encoding_of(b" " + data, content_type, name)  # "BMW" opens as a bitmap does, and "OTTO" as a font
     if best["encoding"] is None:
         raise refusal(best["mime_type"] or "", name)
     close = [guess["encoding"] for guess in guesses if guess["confidence"] >= _NEARLY_AS_LIKELY * best["confidence"]]
@@ -88,3 +94,9 @@ def refusal(media_type: str, name: str) -> Unreadable:
             return Unreadable(f"it is {kind}" if is_known else f"its name says that it is {kind}")
     what = f"its type, {media_type}, is not supported" if is_known else "it is not text or a known type of file"
     return Unreadable(f"{what}; {_AS_PDF}")
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    with suppress(UnicodeDecodeError):
+        return not _CONTROL_CODE.search(data) and not data.decode().startswith("\ufeff")
+    return False

@@ -13,7 +13,7 @@ import pymupdf
 import pytest
 
 from connectors.errors import Unreadable
-from connectors.readers import read_document
+from connectors.readers import cache, read_document
 from connectors.readers.base import NO_AIDS
 from connectors.readers.cache import DocumentCache
 from connectors.readers.workers import Workers
@@ -101,3 +101,14 @@ input()"""
         [worker] = workers_of(job.pid)
         job.send_signal(signal.SIGKILL)
         wait_for(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_change_to_a_reader_in_any_folder_changes_the_key(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "cache.py"))
+    reader = tmp_path / "office" / "word.py"
+    reader.parent.mkdir()
+    keys = []
+    for code in ("first", "first", "second"):
+        reader.write_text(code)
+        keys.append(cache._software.__wrapped__())
+    assert keys[0] == keys[1] != keys[2]

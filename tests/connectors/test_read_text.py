@@ -128,3 +128,10 @@ def test_every_format_names_a_reader_that_takes_a_file():
     for row in FORMATS:
         if isinstance(row, Format):
             assert [one.annotation for one in inspect.signature(reader_of(row)).parameters.values()] == [File]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["BMW", "OTTO", "MZ Holdings"])
+def test_text_that_opens_like_a_binary_format_is_text(name, encoding):
+    text = f"{name} paid a fine of £4 million after the court’s ruling."
+    assert read_document(text.encode(encoding), "note.txt").text == text

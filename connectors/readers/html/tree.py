@@ -6,12 +6,14 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import lxml.html
-from lxml.etree import ErrorLevels, ParserError
+from lxml.etree import ElementDefaultClassLookup, ErrorLevels, ParserError
 from lxml.html import HtmlElement
 
 from connectors.errors import Unreadable
 from connectors.readers.base import clean
 
+# lxml.html would call Python for each element that is touched, only to give forms their own classes.
+_ONE_CLASS = ElementDefaultClassLookup(element=HtmlElement)
 _HEAD_TAGS = {"title", "meta", "link", "base", "style", "script", "noscript", "template", "xml"}
 
 _BLOCK_TAGS = {
@@ -59,6 +61,7 @@ class Box(NamedTuple):
 def parse(markup: str, sheets: Sequence[str] = ()) -> HtmlElement:
     # A parser cannot be shared between threads. Without huge_tree, one large inline image ends the page early.
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser.set_element_class_lookup(_ONE_CLASS)
     # Browsers show what follows a stray closing tag; libxml2 would not.
     markup = re.sub(r"</(?:body|html)\s*>", "", markup.replace("\f", " "), flags=re.IGNORECASE)
     try:

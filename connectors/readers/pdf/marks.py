@@ -88,12 +88,8 @@ def as_seen(
     struck += _strikes(lines, shapes)
     black = _black_boxes(shapes, page)
     covers = black + unapplied
-    marked = {
-        at
-        for at, (_, line) in enumerate(lines)
-        if any(box.touches(line["bbox"]) for box in (*struck, *covers))
-        or any("\xad" in span["text"] for span in line["spans"])
-    }
+    marked = {at for at, (_, line) in enumerate(lines) for span in line["spans"] if "\xad" in span["text"]}
+    marked |= {at for box in struck + covers for at, (_, line) in enumerate(lines) if box.touches(line["bbox"])}
     if not marked and not black:
         return lines
     # The place of each letter takes as long again to get, so only these pages pay for it.
@@ -142,7 +138,9 @@ def _annotated(page: pymupdf.Page, kind: int) -> list[_Box]:
 
 def _strikes(lines: list[RawLine], shapes: list[dict[str, Any]]) -> list[_Box]:
     """Finds the parts of lines that a thin rule runs through. A table's rule runs on past the words."""
-    boxes = [_Box(*shape["bbox"]) for shape in shapes if shape["alpha"] and shape["color"] != 0xFFFFFF]
+    boxes = [shape["bbox"] for shape in shapes if shape["alpha"] and shape["color"] != 0xFFFFFF]
+    if not boxes:
+        return []
     strikes = []
     for (cos, sin), same_way in groupby(sorted((raw for _, raw in lines), key=_direction), key=_direction):
         if abs(cos) + abs(sin) != 1:
@@ -153,10 +151,14 @@ def _strikes(lines: list[RawLine], shapes: list[dict[str, Any]]) -> list[_Box]:
             for box in boxes
             if box[across + 2] - box[across] <= _THICKEST_STRIKE < box[along + 2] - box[along]
         )
+        if not rules:
+            continue
         heights = [rule[0] for rule in rules]
+        nearest, farthest = ((cos - sin) * up for up in _STRIKE_HEIGHTS)
         crossed: dict[tuple[float, float, float], list[dict[str, Any]]] = {}
-        for span in (span for raw in same_way for span in raw["spans"]) if rules else ():
-            low, high = sorted(span["origin"][across] - (cos - sin) * up * span["size"] for up in _STRIKE_HEIGHTS)
+        for span in (span for raw in same_way for span in raw["spans"]):
+            baseline, size = span["origin"][across], span["size"]
+            low, high = sorted((baseline - nearest * size, baseline - farthest * size))
             for rule in rules[bisect_left(heights, low) : bisect_right(heights, high)]:
                 if rule[1] < span["bbox"][along + 2] and span["bbox"][along] < rule[2] and span["text"].strip():
                     crossed.setdefault(rule, []).append(span)
@@ -175,13 +177,7 @@ def _direction(line: dict[str, Any]) -> tuple[int, int]:
 
 def _black_boxes(shapes: list[dict[str, Any]], page: pymupdf.Page) -> list[_Box]:
     """Only the drawn page shows whether a box is solid, or is a band with white text, or has a white one on top."""
-    boxes = [
-        box
-        for shape in shapes
-        if min((box := _Box(*shape["bbox"])).right - box.left, box.bottom - box.top) >= _SMALLEST_BOX
-        and max(pymupdf.sRGB_to_rgb(shape["color"] & 0xFFFFFF)) < _BLACK
-        and (not shape["stroked"] or min(box.right - box.left, box.bottom - box.top) < 30)
-    ]
+    boxes = [_Box(*shape["bbox"]) for shape in shapes if _may_be_black_box(shape)]
     if not boxes:
         return []
     zoom = min(1.5, 2000 / max(page.rect.width, page.rect.height))
@@ -202,6 +198,14 @@ def _black_boxes(shapes: list[dict[str, Any]], page: pymupdf.Page) -> list[_Box]
             bands.append(box)
     # An empty cell of a table's dark header is as tall as its neighbours, which have white text.
     return [box for box in solid if not any(_is_in_band(box, band) for band in bands)]
+
+
+def _may_be_black_box(shape: dict[str, Any]) -> bool:
+    left, top, right, bottom = shape["bbox"]
+    if right - left < _SMALLEST_BOX or bottom - top < _SMALLEST_BOX:
+        return False
+    is_black = max(pymupdf.sRGB_to_rgb(shape["color"] & 0xFFFFFF)) < _BLACK
+    return bool(is_black and (not shape["stroked"] or min(right - left, bottom - top) < 30))
 
 
 def _is_in_band(box: _Box, band: _Box) -> bool:

@@ -71,7 +71,8 @@ def read_pdf(file: File) -> Document:
             aids.checkpoint()
             with MUPDF:
                 pages.append(_page(pdf, index))
-                broken += [index + 1] if _BROKEN_STREAM.search(pymupdf.TOOLS.mupdf_warnings()) else []
+                if _BROKEN_STREAM.search(pymupdf.TOOLS.mupdf_warnings()):
+                    broken.append(index + 1)
                 seams.append(seams_of(pdf[index]) if pages[-1].sheet.lines else set())
         sheets = with_seams_closed([page.sheet for page in pages], seams)
         pages = read_pages([replace(page, sheet=sheet) for page, sheet in zip(pages, sheets, strict=True)], aids)

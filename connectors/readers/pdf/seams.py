@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import pymupdf
 
-from connectors.readers.layout.lines import Sheet
+from connectors.readers.layout.lines import Line, Sheet
 
 Seams = set[tuple[str, str]]  # what stands before and after each doubtful space
 
@@ -30,9 +31,11 @@ def seams_of(page: pymupdf.Page) -> Seams:
         return set()
     seams: Seams = set()
     for first, second in pairwise(page.get_texttrace()):
-        before, after = ("".join(chr(max(letter[0], 0)) for letter in run["chars"]) for run in (first, second))
         is_next = abs(second["bbox"][0] - first["bbox"][2]) < 0.2 * first["size"]
-        if is_next and before.endswith(" ") and before[-2:-1].strip() and after[:1].strip():
+        if not is_next:
+            continue
+        before, after = _text_of(first), _text_of(second)
+        if before.endswith(" ") and before[-2:-1].strip() and after[:1].strip():
             seams.add((before.split()[-1], after.split()[0]))
     return seams
 
@@ -43,12 +46,24 @@ def with_seams_closed(sheets: Sequence[Sheet], seams: Sequence[Seams]) -> list[S
         return list(sheets)
     words = Counter[str]()
     for sheet, own in zip(sheets, seams, strict=True):
-        for line in sheet.lines:
-            words.update(_WORD.findall(" ".join(run[0] for run in _runs(line.text, own) if len(run) == 1).lower()))
+        words.update(_WORD.findall(" ".join(_without_doubtful(line.text, own) for line in sheet.lines).lower()))
     return [
-        replace(sheet, lines=[line._replace(text=_closed(line.text, own, words)) for line in sheet.lines])
+        replace(sheet, lines=[_closed(line, own, words) for line in sheet.lines])
         for sheet, own in zip(sheets, seams, strict=True)
     ]
+
+
+def _text_of(run: dict[str, Any]) -> str:
+    return "".join([chr(letter[0]) if letter[0] > 0 else "\0" for letter in run["chars"]])
+
+
+def _has_seam(text: str, seams: Seams) -> bool:
+    return bool(seams) and not seams.isdisjoint(pairwise(text.split(" ")))
+
+
+def _without_doubtful(text: str, seams: Seams) -> str:
+    """Leaves out the pieces beside a seam, which may not be words."""
+    return " ".join(run[0] for run in _runs(text, seams) if len(run) == 1) if _has_seam(text, seams) else text
 
 
 def _runs(text: str, seams: Seams) -> Iterator[list[str]]:
@@ -62,9 +77,11 @@ def _runs(text: str, seams: Seams) -> Iterator[list[str]]:
     yield run
 
 
-def _closed(text: str, seams: Seams, words: Counter[str]) -> str:
+def _closed(line: Line, seams: Seams, words: Counter[str]) -> Line:
+    if not _has_seam(line.text, seams):
+        return line
     mended: list[str] = []
-    for run in _runs(text, seams):
+    for run in _runs(line.text, seams):
         at = 0
         while at < len(run):
             counts = range(min(_MOST_PIECES, len(run) - at), 1, -1)
@@ -74,7 +91,7 @@ def _closed(text: str, seams: Seams, words: Counter[str]) -> str:
                 piece = mended.pop() + piece
             mended.append(piece)
             at += count
-    return " ".join(mended)
+    return line._replace(text=" ".join(mended))
 
 
 def _is_one(pieces: list[str], words: Counter[str]) -> bool:

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import chardet
+import yaml
 
 from connectors.readers.base import File
 from connectors.readers.text.numbered_lines import numbered_blocks
@@ -80,8 +81,6 @@ def _blocks(text: str, suffix: str) -> list[Block]:
 
 
 def _title_field(front_matter: str) -> str:
-    import yaml  # slow to import
-
     try:
         fields = yaml.load(front_matter, Loader=yaml.BaseLoader)  # builds only strings, lists and dicts
     except (yaml.YAMLError, RecursionError):
