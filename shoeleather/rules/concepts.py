@@ -2,10 +2,7 @@
 
 from functools import cache
 
-from shoeleather.text.lexicon import (
-    COMPANY_NOUNS,
-    LEGAL_FORMS,
-)
+from shoeleather.text.lexicon import COMPANY_NOUNS, LEGAL_FORMS
 from shoeleather.text.tokens import stem
 from shoeleather.text.word_lists import labelled_words, word_set, words_by_label
 

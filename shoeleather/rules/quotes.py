@@ -6,14 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from shoeleather.text.lexicon import (
-    AUTHORITIES,
-    COMPANY_NOUNS,
-    PUBLICATIONS,
-    ROLES,
-    TITLES,
-    any_of,
-)
+from shoeleather.text.lexicon import AUTHORITIES, COMPANY_NOUNS, PUBLICATIONS, ROLES, TITLES, any_of
 from shoeleather.text.name_matching import Grade, Name, compare_names, read_name
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText

@@ -54,7 +54,10 @@ _WITH_A_MONTH = (
     rf"{_MONTH}{_THEN_YEAR}{_CLOSE}",
     rf"(?P<month>{any_of(ENGLISH_MONTHS)}){_CLOSE}",
 )
-_RELATIVE = rf"(?P<literal>{any_of(WEEKDAYS)}|yesterday|tomorrow|(?:last|next|this)\s(?:week|month|year))s?{_CLOSE}"
+_RELATIVE = (
+    rf"(?={starts_of([*WEEKDAYS, 'yesterday', 'tomorrow', 'last', 'next', 'this'])})"
+    rf"(?P<literal>{any_of(WEEKDAYS)}|yesterday|tomorrow|(?:last|next|this)\s(?:week|month|year))s?{_CLOSE}"
+)
 _ANY_MONTH = re.compile(rf"(?<![a-z])(?={starts_of(MONTHS)}){_MONTH}(?![a-z])", re.IGNORECASE)
 _ANY_YEAR = re.compile(_YEAR)
 _TO = r"(?:\s?-\s?|\s(?:to|and|until|through)\s)"

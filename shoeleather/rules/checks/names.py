@@ -7,15 +7,7 @@ from typing import NamedTuple
 
 from shoeleather.rules.checks.evidence import Evidence
 from shoeleather.rules.checks.wording import is_common_word, is_past, meaning
-from shoeleather.text.lexicon import (
-    AUXILIARIES,
-    BE,
-    DISTINGUISHING,
-    INSTITUTIONS,
-    LEGAL_FORMS,
-    PREPOSITIONS,
-    TITLES,
-)
+from shoeleather.text.lexicon import AUXILIARIES, BE, DISTINGUISHING, INSTITUTIONS, LEGAL_FORMS, PREPOSITIONS, TITLES
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions, has_name, says_no_more
 from shoeleather.text.names import NameTokens, is_possessive, spell
 from shoeleather.text.parsed import ParsedText

@@ -50,7 +50,7 @@ _OWN_YEAR = re.compile(r"(?: [a-z]+){0,2}? (?:in|for|at|during) (?:[\w-]+ ){0,4}
 # Other languages' words for small numbers are not known here, so "two" cannot be checked.
 _LARGEST_UNCHECKED_WORD = 12
 
-_SCALES = {
+_FOREIGN_SCALES = {
     10**9: "milliard|miliard|miljard|mrd|mil millones|bilh|млрд|миллиард|мільярд|مليار|十亿|十億",
     10**8: "亿|億",
     10**7: "千万|千萬",
@@ -58,7 +58,7 @@ _SCALES = {
     10**4: "万|萬",
     10**3: "mille\\b|mil\\b|mila\\b|tausend|duizend|тыс|тис|ألف|آلاف|千(?![米克瓦])",
 }
-_NUMBER = re.compile(r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*")
+_FOREIGN_NUMBER = re.compile(r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*")
 
 
 def unknown_figures(text: str, known: Iterable[str]) -> list[str]:
@@ -222,7 +222,7 @@ def cell_faults(text: ParsedText, evidence: Evidence) -> Iterator[str]:
 
 def figures_not_in(english: str, quote: str) -> list[str]:
     quote = "".join(str(unicodedata.decimal(char, char)) for char in quote).replace("٫", ".").replace("٬", ",")
-    values = {value for match in _NUMBER.finditer(quote) for value in _values(match[0], quote[match.end() :])}
+    values = {value for match in _FOREIGN_NUMBER.finditer(quote) for value in _values(match[0], quote[match.end() :])}
     digit_runs = {int(run) for run in re.findall(r"\d{1,20}", quote)}
     passage = ParsedText([english])
     wrong = [date.spelling for date in passage.dates if not {date.year, date.day} - {None} <= digit_runs]
@@ -474,7 +474,8 @@ def _label(cell: Cell, heading: str) -> set[str]:
 
 def _values(number: str, following: str) -> set[Fraction]:
     """1.500 may be either of two numbers."""
-    scale = next((size for size, words in _SCALES.items() if re.match(rf"\s?(?:{words})", following, re.IGNORECASE)), 1)
+    scales = (size for size, words in _FOREIGN_SCALES.items() if re.match(rf"\s?(?:{words})", following, re.I))
+    scale = next(scales, 1)
     number, values = "".join(number.split()), set()
     for grouping, point in (",.", ".,"):
         if re.fullmatch(rf"(?:\d{{1,3}}(?:[{grouping}]\d{{3}})+|\d+)(?:[{point}]\d+)?", number):
