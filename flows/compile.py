@@ -2,17 +2,16 @@
 
 from typing import Annotated, Any
 
-from prefect import flow, get_run_logger
+from prefect import flow, get_run_logger, task
 from prefect.artifacts import create_table_artifact
+from prefect.cache_policies import NO_CACHE
 
 from flows.research import this_run
 from shoeleather.errors import ShoeleatherError
 from shoeleather.settings import load_settings
 from shoeleather.store.files import write_record
-from tasks.caching import uncached_task
-from tasks.compiling.bench import open_bench
-from tasks.compiling.runs import CompileOptions, RunFolder, Scorecard
-from tasks.compiling.steps import compile_step
+from tasks.learn.compiling import compile_step, open_bench
+from tasks.learn.scorecards import CompileOptions, RunFolder, Scorecard
 from tasks.runtime.forms import Form
 
 
@@ -28,7 +27,7 @@ def compile_prompts(options: Annotated[CompileOptions, Form()]) -> dict[str, Any
 
     with open_bench(options, settings, folder.ledger_file, say) as bench:
         # A closure, since Prefect would walk through all that the bench holds if it were a parameter.
-        @uncached_task("compile {step}")
+        @task(task_run_name="compile {step}", cache_policy=NO_CACHE, persist_result=False)
         def compile_one(step: str) -> Any:
             return compile_step(bench, step)
 

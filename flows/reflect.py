@@ -4,7 +4,7 @@ from prefect import flow
 from prefect.artifacts import create_table_artifact
 
 from shoeleather.settings import load_settings
-from tasks.reflection.reflecting import reflect_on_jobs
+from tasks.learn.reflection import reflect_on_jobs
 
 
 @flow(name="reflect", persist_result=False)

@@ -5,9 +5,9 @@ from prefect import flow
 from flows.research import conduct, this_run
 from shoeleather.brief import WatchName
 from shoeleather.settings import load_settings
-from tasks.intake.record import Intake
-from tasks.opening import job_of_run
+from tasks.plan.intake import Intake
 from tasks.runtime.flow_runs import over_deployment
+from tasks.runtime.folders import job_of_run
 from tasks.runtime.forms import BriefForm, KeepForm
 
 

@@ -1,4 +1,4 @@
-"""The one way in for text that a model wrote."""
+"""The one way in for text that a model wrote, and the guard on what a model is shown."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from shoeleather.rules.checks import unknown_figures
+from shoeleather.text.blocks import Block
+from shoeleather.text.card import Card
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import terms
 
@@ -70,3 +72,18 @@ def vet_hypothesis(text: str, known: Sequence[str], rejected: list[Rejection]) -
         rejected.append(Rejection(kind="hypothesis", text=text, reasons=[f"{invented[0]} is not in the brief"]))
         return None
     return vet_label("hypothesis", text, known, rejected)
+
+
+def describe_card(card: Card, block: Block | None = None) -> str:
+    """Says in one line what a document is, and whose words a block of it holds."""
+    story = block and block.story
+    parts = [card.title, card.kind, card.date and f"dated {card.date}", card.period and f"for {card.period}"]
+    parts += [(card.issuer or card.author) and f"by {card.issuer or card.author}"]
+    parts = [story.title, story.publisher, story.date, f"a story in {card.title}"] if story else parts
+    parts += [block.speaker and f"said by {block.speaker}", block.date] if block else []
+    return safe_line("; ".join(filter(None, parts)))
+
+
+def safe_line(text: str) -> str:
+    """Gives a text as one line that a model may be shown, or nothing if it gives orders."""
+    return "" if is_instruction(text) else one_line(text)

@@ -14,11 +14,11 @@ from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
 from shoeleather.text.structure.plain_text import looks_like_record
-from tasks.ending import end
-from tasks.intake.record import Intake
-from tasks.opening import new_job
-from tasks.publishing import write_changes, write_html, write_report
-from tasks.reading import Item, Reader, with_members
+from tasks.collect.reading import Item, SourceReader, with_members
+from tasks.plan.intake import Intake
+from tasks.publish.ending import end
+from tasks.publish.files import write_changes, write_html, write_report
+from tasks.runtime.folders import new_job
 
 CORPUS_FOLDER = "/home/reporter/secret-project/files"
 HOSTILE = (
@@ -41,7 +41,7 @@ def continued(folder, settings, sources, quotes, after_stage=lambda: None):
     folder.log("research", "started", "Started.", run=uuid4().hex)
     after_stage()
     folder.log("research", "stage", "Reading.")
-    readings = with_members(Reader(folder, NO_AIDS).read(_item(*pair)) for pair in sources.items())
+    readings = with_members(SourceReader(folder, NO_AIDS).read(_item(*pair)) for pair in sources.items())
     folder.store_coverage([*folder.coverage(), *(reading.attempt for reading in readings)])
     texts = [(folder.source(r.source.sha256), folder.text(r.source.sha256)) for r in readings if r.source]
     for number, quote in enumerate(quotes, len(folder.finding_files()) + 1):

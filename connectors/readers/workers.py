@@ -73,11 +73,11 @@ class Workers:
 def _start() -> ProcessPoolExecutor:
     # Without a safe path, Python would import from the user's working folder.
     return ProcessPoolExecutor(
-        1, initializer=_serve, initargs=(ProcessId.of(os.getpid()),), env={"PYTHONSAFEPATH": "1"}
+        1, initializer=end_with, initargs=(ProcessId.of(os.getpid()),), env={"PYTHONSAFEPATH": "1"}
     )
 
 
-def _serve(job: ProcessId) -> None:
+def end_with(job: ProcessId) -> None:
     """Ctrl-C is for the job to handle, and a worker ends with its job however that dies."""
 
     def end_with_job() -> None:

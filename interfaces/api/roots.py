@@ -14,7 +14,7 @@ from shoeleather.errors import UsageError
 from shoeleather.records import CORPUS
 from shoeleather.settings import Settings
 from shoeleather.store.folder import JobFolder
-from tasks.intake.corpus import list_corpus, walk_folder
+from tasks.collect.files import list_corpus, walk_folder
 
 
 def callers_brief(fields: Mapping[str, Any], settings: Settings) -> Brief:

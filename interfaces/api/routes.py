@@ -42,7 +42,7 @@ from shoeleather.store.locks import goes_on
 from shoeleather.store.memory.database import Relation
 from shoeleather.store.memory.graph import Community
 from shoeleather.store.search_index import Kind
-from tasks.publishing import web_report
+from tasks.publish.files import web_report
 from tasks.runtime.connection import prefect_lock
 
 routes = APIRouter()

@@ -66,7 +66,7 @@ def reindex(
 ) -> None:
     """Rebuild the search index and the memory from the job folders."""
     from interfaces.services import search
-    from tasks.memory.keeping import with_memory
+    from tasks.collect.memory import with_memory
 
     with_memory(load_settings(), lambda memory: None, note, afresh=True)
     count = search.reindex(load_settings(), embed, note)
@@ -82,7 +82,7 @@ def inbox(
 ) -> None:
     """Hand a job more files, or list those that it was handed."""
     from connectors.readers import MAX_DOCUMENT_BYTES
-    from tasks.intake.record import Intake
+    from tasks.plan.intake import Intake
 
     folder = find_job(load_settings().jobs_dir, reference)
     if (action == InboxAction.ADD) != bool(files):

@@ -24,13 +24,13 @@ from shoeleather.rules.registers.lines import lines_in
 from shoeleather.rules.registers.wording import candidate_line, identifier_of
 from shoeleather.settings import Settings
 from shoeleather.store.ledger import Ledger
-from tasks.intake.goals import choose_for
-from tasks.intake.planning import Plan, is_open_ended
-from tasks.intake.preflight import check_corpus, preflight
-from tasks.lookups.choosing import registers_for
-from tasks.lookups.lookup import WHOLE_RECORD
-from tasks.ownership.replies import Reply, reply_of
-from tasks.ownership.tracing import REACH, trace
+from tasks.collect.ownership import REACH, trace
+from tasks.collect.registers import Reply, reply_of
+from tasks.plan.connectors import registers_for
+from tasks.plan.goals import choose_for
+from tasks.plan.lookups import WHOLE_RECORD
+from tasks.plan.preflight import check_corpus, preflight
+from tasks.plan.questions import Plan, is_open_ended
 from tasks.vetting import vet_label
 
 MAX_FOLLOW_UPS = 3

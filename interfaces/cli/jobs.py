@@ -297,8 +297,8 @@ def compare(
     from connectors.models.cross_encoders import Entailment
     from shoeleather.report.changes import comparing, rendering
     from shoeleather.report.changes.snapshots import find_snapshot
-    from tasks.aids import basic_aids
-    from tasks.rereading import readers_with
+    from tasks.collect.extracting import basic_aids
+    from tasks.collect.rereading import readers_with
 
     settings = load_settings()
     root = settings.jobs_dir
@@ -349,7 +349,7 @@ def _find_job(reference: str) -> JobFolder:
 def _open_in_browser(folder: JobFolder, as_json: bool) -> None:
     page = folder.html_file
     if not page.exists():  # the job has not finished
-        from tasks.publishing import web_report
+        from tasks.publish.files import web_report
 
         settings = load_settings()
         page = settings.data_dir / "cache" / "reports" / f"{folder.path.name}.html"

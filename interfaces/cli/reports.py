@@ -37,7 +37,7 @@ def review(
     """Accept or reject a report's findings. On a terminal, with no options, it asks about each that is undecided."""
     from interfaces.services.reports import decide
     from shoeleather.report.signoff.applying import reviewed_findings
-    from tasks.backups import unsynced_file
+    from tasks.publish.backups import unsynced_file
 
     settings = load_settings()
     folder = find_job(settings.jobs_dir, reference)

@@ -28,7 +28,7 @@ def setup() -> None:
 
 def offer_setup(brief: Brief) -> None:
     """Someone at a terminal who has chosen no way to search is asked, once."""
-    from tasks.gather.providers import lacks_search
+    from tasks.plan.providers import lacks_search
 
     settings = load_settings()
     has_chosen = brief.search or settings.search or (settings.home / SETUP_FILE).exists()
@@ -81,7 +81,7 @@ def _ask_contact(settings: Settings) -> None:
 def _ask_search(settings: Settings) -> None:
     from connectors.search import PROVIDERS
     from interfaces.services.setup import try_search
-    from tasks.gather.providers import AUTO, LAST_RESORTS, search_providers
+    from tasks.plan.providers import AUTO, LAST_RESORTS, search_providers
 
     specs = [spec for spec in PROVIDERS.values() if spec.name not in LAST_RESORTS]
     specs.sort(key=lambda spec: not spec.opt_in)

@@ -27,9 +27,9 @@ def sync(
 ) -> None:
     """Merge jobs with their copies in the bucket. A job uses its own bucket, if any, unless you name another."""
     from connectors.errors import ConnectorError
-    from tasks.backups import sync_both_ways
-    from tasks.intake.preflight import bucket_for
-    from tasks.intake.record import Intake
+    from tasks.plan.intake import Intake
+    from tasks.plan.preflight import bucket_for
+    from tasks.publish.backups import sync_both_ways
     from tasks.runtime.connection import show_sign_offs
 
     settings = load_settings()
@@ -62,8 +62,8 @@ def sync(
 def pull(reference: JobReference, s3: BucketUrl = None, as_json: AsJson = False) -> None:
     """Fetch a whole job from the bucket, check it against its checksums, and merge it with any copy here."""
     from connectors.bucket import Bucket
-    from tasks import syncing
-    from tasks.intake.preflight import bucket_for
+    from tasks.plan.preflight import bucket_for
+    from tasks.publish import bucket as syncing
     from tasks.runtime.connection import show_sign_offs
 
     settings = load_settings()

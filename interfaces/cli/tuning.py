@@ -11,7 +11,7 @@ from shoeleather.settings import load_settings
 from shoeleather.text.plurals import counted
 
 if TYPE_CHECKING:
-    from tasks.compiling.runs import Scorecard
+    from tasks.learn.scorecards import Scorecard
 
 commands = typer.Typer()
 
@@ -38,7 +38,7 @@ def compile_prompts(
 ) -> None:
     """Measure what a tier's model can be trusted with, and tune its prompts."""
     from interfaces.services.tuning import run_compile, undo_compile
-    from tasks.compiling.runs import CompileOptions
+    from tasks.learn.scorecards import CompileOptions
 
     which = {"tier": tier, "model": model, "models_config": models_config}
     how = {"optimizer": optimizer, "examples": examples, "budget_usd": budget_usd, "max_calls": max_calls}

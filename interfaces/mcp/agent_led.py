@@ -11,12 +11,14 @@ from shoeleather.records import Gap, JobStatus, Section
 from shoeleather.settings import load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Passage
-from tasks.agent_led import assessing, concluding, gathering, starting
-from tasks.agent_led.assessing import Outcome, Rejected
-from tasks.agent_led.gathering import Gathered
-from tasks.agent_led.passages import ID_LENGTH, Passages, passage_id
-from tasks.agent_led.state import Purpose, read_state
-from tasks.synthesis.gaps import gaps_in_coverage
+from tasks.agent import claims as assessing
+from tasks.agent import report as concluding
+from tasks.agent import research as gathering
+from tasks.agent import research as starting
+from tasks.agent.claims import Outcome, Rejected
+from tasks.agent.research import Gathered
+from tasks.agent.state import ID_LENGTH, Passages, Purpose, passage_id, read_state
+from tasks.write.gaps import gaps_in_coverage
 
 SOURCES_A_PAGE = 20
 GAPS_SHOWN = 10

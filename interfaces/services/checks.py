@@ -41,13 +41,13 @@ from shoeleather.text.drafts import read_draft
 from shoeleather.text.printed_tables import Piece, printed_table
 from shoeleather.text.structure.compose import compose
 from shoeleather.text.structure.plain_text import plain_blocks
-from tasks.aids import basic_aids
-from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
 from tasks.answer.support import supporting_quotes
 from tasks.checking import Checker, Verdict, relation_to
-from tasks.identities import Identities
-from tasks.intake.record import Intake
+from tasks.collect.extracting import basic_aids
+from tasks.collect.identities import Identities
+from tasks.evidence import Excerpt
+from tasks.plan.intake import Intake
 
 MAX_SENTENCES = 10_000
 

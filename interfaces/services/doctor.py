@@ -33,8 +33,8 @@ from shoeleather.store.index import Index
 from shoeleather.store.ledger import Ledger
 from shoeleather.store.vectors import VectorStore
 from shoeleather.text.plurals import counted
-from tasks.gather.providers import LAST_RESORTS, NO_SEARCH, search_providers
-from tasks.intake.preflight import bucket_for
+from tasks.plan.preflight import bucket_for
+from tasks.plan.providers import LAST_RESORTS, NO_SEARCH, search_providers
 from tasks.runtime.server import LocalServer, check_configured
 from tasks.runtime.worker import LocalWorker
 

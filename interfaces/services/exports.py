@@ -107,7 +107,7 @@ def _writer(job: SharedJob, settings: Settings, kind: ExportKind, table: str, ti
     match kind:
         case "zip":
             from connectors.timestamp_authority import request_timestamp
-            from tasks.publishing import web_report
+            from tasks.publish.files import web_report
 
             stamp = partial(request_timestamp, settings) if timestamp else None
             return partial(write_pack, job, web_report(job, settings).render(), _trimmed_message, stamp)

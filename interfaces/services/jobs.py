@@ -28,12 +28,12 @@ from shoeleather.store.locks import (
     refuse_if_owned,
     stop_file,
 )
-from tasks.ending import end
-from tasks.gather.providers import NO_SEARCH, lacks_search
-from tasks.intake.preflight import preflight, preflight_again
-from tasks.intake.record import Intake
-from tasks.opening import find_or_pull, new_job
+from tasks.plan.intake import Intake
+from tasks.plan.preflight import preflight, preflight_again
+from tasks.plan.providers import NO_SEARCH, lacks_search
+from tasks.publish.ending import end
 from tasks.runtime.connection import connected, use_server
+from tasks.runtime.folders import find_or_pull, new_job
 from tasks.runtime.recovery import close_flow_run
 from tasks.runtime.server import has_server
 

@@ -18,8 +18,8 @@ from shoeleather.brief import Brief
 from shoeleather.records import Outcome
 from shoeleather.settings import Settings
 from shoeleather.store.ledger import Ledger
-from tasks.gather.providers import search_providers
-from tasks.gather.searching import Searcher
+from tasks.collect.searches import Searcher
+from tasks.plan.providers import search_providers
 
 BUDGET_USD = 1.0
 PROBES_AT_ONCE = 8

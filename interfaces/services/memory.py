@@ -10,7 +10,7 @@ from shoeleather.settings import Settings
 from shoeleather.store.memory import graph
 from shoeleather.store.memory.database import Memory, Receipt, Relation
 from shoeleather.store.memory.relations import ABOUT, CONTRADICTS, MENTIONED
-from tasks.memory.keeping import with_memory
+from tasks.collect.memory import with_memory
 
 
 class Profile(BaseModel):

@@ -36,9 +36,9 @@ from shoeleather.store.jobs import readable_jobs
 from shoeleather.store.locks import owning, refuse_if_owned
 from shoeleather.store.verification import verify
 from shoeleather.text.plurals import counted
-from tasks.archiver import Archiver, cited_pages
-from tasks.intake.record import Intake
-from tasks.publishing import amending
+from tasks.plan.intake import Intake
+from tasks.publish.archiver import Archiver, cited_pages
+from tasks.publish.backups import amending
 from tasks.runtime.connection import show_sign_offs
 
 REMEMBERED = 10_000

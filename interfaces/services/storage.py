@@ -2,7 +2,6 @@
 
 import glob
 import shutil
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,24 +13,18 @@ from connectors.readers.cache import DocumentCache
 from interfaces.services.search import forget_deleted
 from interfaces.services.uploads import forget_uploads
 from shoeleather.errors import Say, ShoeleatherError, UsageError
-from shoeleather.records import JobStatus
 from shoeleather.settings import Settings
 from shoeleather.store.databases import empty_if_idle
 from shoeleather.store.files import DamagedFile, read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import scratch_prefix
 from shoeleather.store.locks import owning
-from tasks import outbox
-from tasks.intake.record import Intake
-from tasks.memory.keeping import with_memory
-from tasks.reflection.examples import decisions_file
-from tasks.reflection.reflecting import reflection_file
+from tasks.collect.memory import with_memory
+from tasks.learn.reflection import decisions_file, reflection_file
+from tasks.plan.intake import Intake
+from tasks.publish import notices
 from tasks.runtime.connection import connected
 from tasks.runtime.server import LocalServer
-from tasks.task_cache import forget_results
-
-# Results that are this old, of a job that is not under this jobs root, are taken to be a deleted job's.
-ABANDONED_SECONDS = 7 * 24 * 3600
 
 
 def delete_job(folder: JobFolder, settings: Settings, say: Say) -> None:
@@ -56,19 +49,13 @@ def delete_job(folder: JobFolder, settings: Settings, say: Say) -> None:
 class Cleared(BaseModel):
     freed_bytes: int = 0
     kept: list[str] = []
-    """What is in use, or is needed to resume a job."""
+    """What is in use."""
 
 
 def clear_caches(settings: Settings) -> Cleared:
     """Clears what can be made again. Only data/cache/ and data/vectors/ are touched."""
     cleared, cache = Cleared(), settings.data_dir / "cache"
-    for results in sorted(cache.glob("tasks/*")):
-        size = sum(map(_size, results.rglob("*")))
-        if _forget_if_done(settings, results):
-            cleared.freed_bytes += size
-        else:
-            cleared.kept.append(f"the results so far of job {results.name}, which may go on")
-    folders = [folder for folder in cache.glob("*") if folder.name != "tasks" and not folder.is_symlink()]
+    folders = [folder for folder in cache.glob("*") if not folder.is_symlink()]
     # Folders and hidden drafts stay, as a running job may be about to write to one or to rename the other.
     for path in (path for folder in (*folders, settings.data_dir / "vectors") for path in folder.rglob("[!.]*")):
         size = _size(path)
@@ -107,13 +94,17 @@ def _forget(folder: JobFolder, settings: Settings) -> None:
         read |= {attempt.source for attempt in folder.coverage() if attempt.pruned and attempt.source}
     DocumentCache(cache / "documents").forget(read)
     Replies(cache / "replies", folder.replies_file).withdraw_own()
-    forget_results(settings, job_id)
-    outbox.withdraw(job_id, settings)
+    notices.withdraw(job_id, settings)
     # Nothing says which job an answer of the reader or a page of OCR is from, so all go. That costs only time.
     with Reader.opened(settings.reader_model, settings.data_dir) as reader:
         if reader:
             reader.forget()
-    for whole in (cache / "ocr", *settings.jobs_dir.glob(f"{glob.escape(scratch_prefix(folder))}*")):
+    # Release 1 kept a job's task results in cache/tasks/.
+    for whole in (
+        cache / "ocr",
+        cache / "tasks" / job_id,
+        *settings.jobs_dir.glob(f"{glob.escape(scratch_prefix(folder))}*"),
+    ):
         shutil.rmtree(whole, ignore_errors=True)
     files = [path for path in (cache / "pictures").glob("*") if path.name.partition("-")[0] in read]
     files += [settings.data_dir / "logs" / f"{job_id}.log", cache / "reports" / f"{job_id}.html"]
@@ -121,18 +112,6 @@ def _forget(folder: JobFolder, settings: Settings) -> None:
         files += [decisions_file(settings.home, job_id), reflection_file(settings)]
     for path in files:
         path.unlink(missing_ok=True)
-
-
-def _forget_if_done(settings: Settings, results: Path) -> bool:
-    folder = JobFolder(settings.jobs_dir / results.name)
-    if not folder.job_file.exists():
-        if time.time() - max(path.stat().st_mtime for path in (results, *results.glob("*"))) > ABANDONED_SECONDS:
-            forget_results(settings, results.name)
-    else:
-        with suppress(ShoeleatherError), owning(folder, patience=0):
-            if folder.job().status == JobStatus.COMPLETED:
-                forget_results(settings, results.name)
-    return not results.exists()
 
 
 def _size(path: Path) -> int:

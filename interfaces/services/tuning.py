@@ -9,11 +9,10 @@ from shoeleather.records import Event
 from shoeleather.settings.models import Tier, load_tiers
 from shoeleather.settings.schema import Settings
 from shoeleather.store.files import read_record, typed_path
-from tasks.compiling.bench import prepare
-from tasks.compiling.runs import CompileOptions, RunFolder, Scorecard
-from tasks.intake.preflight import anchored
-from tasks.reflection.proposals import accept
-from tasks.reflection.reflecting import Reflection, reflection_file
+from tasks.learn.compiling import prepare
+from tasks.learn.reflection import Reflection, accept, reflection_file
+from tasks.learn.scorecards import CompileOptions, RunFolder, Scorecard
+from tasks.plan.preflight import anchored
 from tasks.runtime.connection import connected
 
 

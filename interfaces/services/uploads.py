@@ -16,7 +16,7 @@ from shoeleather.records.printable import plain
 from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record, sha256
 from shoeleather.store.jobs import all_jobs
-from tasks.intake.record import Intake
+from tasks.plan.intake import Intake
 
 MAX_BYTES = 1_000_000_000
 MAX_FILES = 10_000

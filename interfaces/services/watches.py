@@ -18,12 +18,12 @@ from shoeleather.report.signoff.changes import signed_off_changes
 from shoeleather.settings.schema import Settings
 from shoeleather.store.files import DamagedFile, read_record
 from shoeleather.store.jobs import readable_jobs
-from tasks.gather.providers import NO_SEARCH, lacks_search
-from tasks.intake.preflight import anchored, preflight
+from tasks.plan.preflight import anchored, preflight
+from tasks.plan.providers import NO_SEARCH, lacks_search
+from tasks.publish.watch_runs import runs_of
 from tasks.runtime.connection import connected, prefect_lock
 from tasks.runtime.server import has_server
 from tasks.runtime.worker import has_worker, start_worker
-from tasks.watching.history import runs_of
 
 if TYPE_CHECKING:
     from interfaces.services.deployments import Watches

@@ -188,6 +188,10 @@ class Settings(BaseModel):
     )
     telegram_url: Endpoint | None = Field(None, description="Another address for Telegram's Bot API")
 
+    dask_address: str | None = Field(
+        None, description="A Dask scheduler, such as tcp://10.0.0.5:8786, whose workers read files and answer questions"
+    )
+
     watch_keep: int | None = Field(
         None, ge=1, description="How many runs of each watch to keep on this disk. By default all"
     )

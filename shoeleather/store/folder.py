@@ -43,6 +43,8 @@ class JobFolder:
         self.events_file = path / "events.jsonl"
         self.ledger_file = path / "ledger.jsonl"
         self.coverage_file = path / "coverage.json"
+        self.finished_file = path / ".finished.jsonl"
+        """The searches and reads of a job that has not ended. It is neither sealed nor synced."""
         self.report_file = path / "report.json"
         self.markdown_file = path / "report.md"
         self.html_file = path / "report.html"

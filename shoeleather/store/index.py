@@ -91,6 +91,7 @@ class Index:
         self._by_source: dict[str, list[Passage]] = {}
         self.sources: dict[str, Source] = {}
         self.documents: dict[str, Document] = {}
+        self.hidden: dict[str, tuple[Span, ...]] = {}
 
     @property
     def size(self) -> int:
@@ -105,6 +106,7 @@ class Index:
             if source.sha256 in self.sources:
                 return
             self.sources[source.sha256], self.documents[source.sha256] = source, document
+            self.hidden[source.sha256] = tuple(hidden)
             self._rarities.clear()
             self._by_source[source.sha256] = [
                 Passage(self.size + position, source.sha256, position, document, sentences)

@@ -37,10 +37,10 @@ from tasks.answer.cell_matching import (
     read_cell_question,
     telling,
 )
-from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer, Working
 from tasks.answer.excerpts import MAX_WORDS, clipped
 from tasks.answer.library import Library
 from tasks.answer.question import ParsedQuestion, Wanted, issued_by
+from tasks.evidence import Evidence, Excerpt, ShortAnswer, Working
 
 SURE = 0.85
 ANSWERED = 0.75

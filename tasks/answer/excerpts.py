@@ -8,7 +8,7 @@ from shoeleather.text.blocks import Kind
 from shoeleather.text.lexicon import LIMITING
 from shoeleather.text.sentences import Sentence, Span
 from shoeleather.text.terms import words
-from tasks.answer.evidence import Excerpt
+from tasks.evidence import Excerpt
 
 MAX_WITH_CONTEXT = 600  # characters
 MAX_WORDS = 40  # of a short answer

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from shoeleather.text.sentences import Sentence
-from tasks.answer.evidence import Excerpt
 from tasks.answer.library import Library
-from tasks.answer.topics import GRAVEST, RED_FLAG, Candidate, Candidates, Match, says_the_same, substance
+from tasks.answer.topics import RED_FLAG, Candidate, Candidates, Match, says_the_same, substance
+from tasks.evidence import GRAVEST, Excerpt
 
 WORDS_A_FINDING = 220  # times the depth's findings: what a report may quote, before its key facts and the replies
 LEADS = 3

@@ -17,13 +17,13 @@ from shoeleather.text.sentences import Sentence
 from shoeleather.text.structure.paperwork import is_page_stamp
 from shoeleather.text.terms import name_terms, terms
 from tasks.answer import cells
-from tasks.answer.evidence import Evidence, Excerpt, ShortAnswer
 from tasks.answer.excerpts import MAX_WORDS, clipped, cut, without_overlaps
 from tasks.answer.library import Library
 from tasks.answer.question import ParsedQuestion, Wanted, is_unknown, issued_by, read_question
 from tasks.answer.read import AnswerCandidate, candidates_in
 from tasks.answer.retrieve import RankedPassage, model_text, rank_passages, year_of
 from tasks.answer.verify import ANSWERED, PARTIAL, Verdict, Verifier
+from tasks.evidence import Evidence, Excerpt, ShortAnswer
 
 MIN_SOURCES = 5
 MAX_STATED = 5

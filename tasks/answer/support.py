@@ -2,9 +2,9 @@
 
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import terms
-from tasks.answer.evidence import Excerpt
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Keywords, Library
+from tasks.evidence import Excerpt
 
 CANDIDATES = 20
 TRIED_ALONE = 4

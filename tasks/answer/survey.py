@@ -9,14 +9,14 @@ from shoeleather.rules.identity.namesakes import identify
 from shoeleather.settings.playbooks import Playbook, Topic
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import has_legal_form
-from tasks.answer.evidence import Evidence, Excerpt, Flag, KeyFact, party_names
 from tasks.answer.excerpts import without_overlaps
 from tasks.answer.library import Library
 from tasks.answer.scope import DescribedScope, Scope
 from tasks.answer.selection import Salience, WeighedMatch, choose
 from tasks.answer.specific import answer
 from tasks.answer.topics import WHOLE_SENTENCE, Candidate, Candidates, Match, asks_of, weigh
-from tasks.ownership.replies import REGISTERS
+from tasks.evidence import Evidence, Excerpt, Flag, KeyFact, party_names
+from tasks.plan.lookups import REGISTERS
 
 COPIES = 2
 

@@ -21,10 +21,10 @@ from shoeleather.text.lexicon import PUBLIC_BODIES
 from shoeleather.text.parties import in_third_person
 from shoeleather.text.sentences import Sentence
 from shoeleather.text.terms import terms
-from tasks.answer.evidence import Excerpt
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Keywords, Library
 from tasks.answer.scope import LONG_REPORT, Attribution, Scope
+from tasks.evidence import Excerpt
 
 RED_FLAG, GRAVEST = 2, 5  # the least seriousness of a red flag, and the greatest
 # Among this few sentences, those that are close in meaning are weighed too, though they hold no cue.

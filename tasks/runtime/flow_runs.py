@@ -15,7 +15,7 @@ from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
 from prefect.states import Cancelled, Crashed
 
 from shoeleather.brief import Brief
-from tasks.intake.record import Intake
+from tasks.plan.intake import Intake
 
 ANSWER_SECONDS = 20
 MAX_STRAYS_TRIMMED = 50

@@ -65,10 +65,10 @@ def _report_death(folder: JobFolder) -> None:
     if not (job := mark_if_dead(folder)):
         return
     if job.status == JobStatus.INTERRUPTED and not stop_file(folder).exists():
-        from tasks import notices, outbox  # slow to import
+        from tasks.publish import notices  # slow to import
 
         reason = "Its process died. `research up` or `research resume` goes on with it."
-        outbox.post(folder, [notices.of_failure(job, reason)], load_settings())
+        notices.post(folder, [notices.of_failure(job, reason)], load_settings())
     close_flow_run(job)
 
 

@@ -13,7 +13,7 @@ from shoeleather.store.index import Index
 from tasks.answer.cells import answer_from_cells
 from tasks.answer.library import Library
 from tasks.answer.question import read_question
-from tasks.synthesis.computing import computed_answer
+from tasks.write.calculations import computed_answer
 
 
 def table(heading, *rows):

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pytest
 
 from shoeleather.brief import Brief
-from tasks.gather import ranking
-from tasks.intake.goals import choose_playbook, goal_parts
-from tasks.intake.planning import make_plan
+from tasks.answer import batches as ranking
+from tasks.plan.goals import choose_playbook, goal_parts
+from tasks.plan.questions import make_plan
 from tests.scripted import assistant_with
 
 

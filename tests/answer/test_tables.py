@@ -5,10 +5,9 @@ import pytest
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.tables import Cell
-from tasks.tables.filling import Filler, cells_of
-from tasks.tables.grid import answers_of_file
-from tasks.tables.parts import asks_for_a_list, list_parts
-from tasks.tables.reading import read_users_table
+from tasks.answer.tables import Filler, answers_of_file, cells_of
+from tasks.plan.lists import asks_for_a_list, list_parts
+from tasks.plan.users_table import read_users_table
 
 
 def read(tmp_path, content, **options):

@@ -13,8 +13,8 @@ from collections import Counter
 
 import yaml
 
-from flows.fanning import THREADS
 from shoeleather.store.ledger import read_entries
+from tasks.runner import THREADS
 from tests.benchmarks.bench import new_home
 from tests.harness import wait_for
 from tests.scripted import chat_server, faithful_model, page, posts, small_web

@@ -32,10 +32,10 @@ from shoeleather.settings import load_settings
 from shoeleather.store.documents import open_document, store_document
 from shoeleather.store.files import sha256, write_record
 from shoeleather.store.jobs import create_job
-from tasks.fetching import Fetcher
-from tasks.notices import of_changes
-from tasks.reading import Reader
-from tasks.rereading import readers_with
+from tasks.collect.pages import Fetcher
+from tasks.collect.reading import SourceReader
+from tasks.collect.rereading import readers_with
+from tasks.publish.notices import of_changes
 from tests.benchmarks.bench import rows
 
 RUNS, PAGES, EDITS, LEARNING_RUNS = 100, 5, 10, 3
@@ -159,7 +159,7 @@ def job_of(root, sites, served):
 
     folder = create_job(root, "watch", uuid4())
     folder.intake_file.write_text(json.dumps({"brief": {"urls": list(served)}}))
-    reader = Reader(folder, NO_AIDS)
+    reader = SourceReader(folder, NO_AIDS)
     fetcher = Fetcher(SimpleNamespace(fetch=fetch), SimpleNamespace(render=render), reader, root / "cache", None)
     readings, findings = [fetcher.read(site.url) for site in sites], []
     for site, source in ((site, one.source) for site, one in zip(sites, readings, strict=True) if one.source):

@@ -21,8 +21,8 @@ from shoeleather.store.verification import verify
 from shoeleather.text.card import Card
 from shoeleather.text.structure.compose import over_text
 from tasks.checking import Checker
-from tasks.synthesis.computing import calculate_for_job, calculate_obvious
-from tasks.synthesis.writing import Point
+from tasks.write.calculations import calculate_for_job, calculate_obvious
+from tasks.write.lines import Point
 from tests.scripted import chat_server, fields_of, posts, step_of
 
 FINES = ["The regulator fined Acme Ltd £240,000 in 2023.", "A court fined Acme Ltd £386,400 in 2024."]

@@ -14,9 +14,9 @@ from shoeleather.settings.playbooks import load_playbook
 from shoeleather.store.documents import open_document
 from shoeleather.store.index import Index
 from tasks.answer.library import Library
-from tasks.notices import of_changes
-from tasks.rereading import readers_with
-from tasks.watching.screening import grave_flags
+from tasks.collect.rereading import readers_with
+from tasks.publish.changes import grave_flags
+from tasks.publish.notices import of_changes
 from tests.changes.jobs import NO_READERS, changes, kinds, watched
 
 STAFF = "Acme Ltd employs 52 people at its yard."

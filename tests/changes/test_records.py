@@ -14,7 +14,7 @@ from shoeleather.store.documents import facts_of, store_document
 from shoeleather.store.files import sha256
 from shoeleather.store.jobs import create_job
 from shoeleather.text.structure.compose import over_text
-from tasks.rereading import readers_with
+from tasks.collect.rereading import readers_with
 from tests.changes.jobs import kinds, report_of, watched
 
 UK_LIST = """Report Date: {day}-Dec-2026

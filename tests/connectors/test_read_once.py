@@ -19,8 +19,8 @@ from connectors.readers.cache import DocumentCache
 from connectors.readers.workers import Workers
 from shoeleather.errors import Aborted
 from shoeleather.store.files import sha256
-from tasks import extracting
-from tasks.extracting import Extractor
+from tasks.collect import extracting
+from tasks.collect.extracting import Extractor
 from tests.harness import wait_for
 
 LEDGER = ("Payee,Paid\n" + "".join(f"Firm {n},{n}00\n" for n in range(600))).encode()

@@ -16,7 +16,7 @@ from shoeleather.store.files import sha256
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.structure.compose import compose
-from tasks.reading import Item, Reader
+from tasks.collect.reading import Item, SourceReader
 from tests.samples import zipped
 
 
@@ -198,7 +198,7 @@ def test_a_slack_export_names_its_people(is_packed, tmp_path):
     path = tmp_path / ("a.zip" if is_packed else "ops/2025-03-04.json")
     item = Item.at(CORPUS, path.name, path.as_uri())
     folder = JobFolder(shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1", tmp_path / "job"))
-    reading = Reader(folder, Aids()).read(Item(item.attempt, item.url, path.read_bytes()))
+    reading = SourceReader(folder, Aids()).read(Item(item.attempt, item.url, path.read_bytes()))
     source = (reading.members[0] if is_packed else reading).source
     assert source.sha256 == sha256(DAY)
     assert folder.text(source.sha256).strip() == "Hana Petrov: It failed & @Cole Varga knew (https://a.example)."

@@ -7,9 +7,9 @@ from shoeleather.errors import ConfigError
 from shoeleather.records import last_searches, unanswered_queries
 from shoeleather.settings import load_settings
 from shoeleather.store.ledger import Ledger, read_entries
-from tasks.gather.providers import lacks_search, search_providers
-from tasks.gather.searching import Searcher
-from tasks.synthesis.gaps import could_not_look
+from tasks.collect.searches import Searcher
+from tasks.plan.providers import lacks_search, search_providers
+from tasks.write.gaps import could_not_look
 from tests.loopback import Reply, serve
 
 

@@ -4,7 +4,6 @@ from interfaces.services.setup import settings_in_force
 from interfaces.services.storage import clear_caches
 from shoeleather.store.files import write_atomically
 from shoeleather.store.verification import verify
-from tasks.task_cache import task_cache
 from tests.built import built_job
 
 
@@ -23,7 +22,7 @@ def test_clearing_caches_keeps_jobs_and_what_they_need_to_go_on(configure):
     settings = configure()
     done, stopped = (built_job(settings, {"a.txt": "It has 52 staff."}, ["It has 52 staff."]) for _ in range(2))
     stopped.update_job(status="stopped")
-    cached = [task_cache(settings, job.path.name) / "read.json" for job in (done, stopped)]
+    cached = [settings.data_dir / "cache" / "tasks" / done.path.name / "read.json", stopped.finished_file]
     cached.append(settings.data_dir / "cache" / "ocr" / "page.json")
     for path in cached:
         write_atomically(path, "12345")

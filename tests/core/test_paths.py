@@ -8,7 +8,7 @@ import shoeleather
 from interfaces.cli import main
 from shoeleather.errors import UsageError
 from shoeleather.store.files import typed_path
-from tasks.intake.corpus import MAX_DEPTH, list_corpus
+from tasks.collect.files import MAX_DEPTH, list_corpus
 from tests.built import built_job
 
 STRANGE = "~no-such-user/x"

@@ -11,8 +11,8 @@ from shoeleather.store.checksums import write_checksums
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.verification import verify
-from tasks.intake.preflight import preflight_again
-from tasks.intake.record import Intake
+from tasks.plan.intake import Intake
+from tasks.plan.preflight import preflight_again
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "format-1"
 

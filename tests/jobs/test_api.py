@@ -19,8 +19,8 @@ import pytest
 from playwright.sync_api import expect
 
 from shoeleather.brief import Brief
-from tasks.intake.record import Intake
-from tasks.opening import new_job
+from tasks.plan.intake import Intake
+from tasks.runtime.folders import new_job
 from tasks.runtime.worker import LocalWorker
 from tests.built import HOSTILE, built_job, continued, watch_runs
 from tests.chromium import opened, serious_findings

@@ -9,7 +9,7 @@ from connectors.errors import Unavailable
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.verification import verify
-from tasks.syncing import NotWhole, pull, push
+from tasks.publish.bucket import NotWhole, pull, push
 from tests.harness import REPOSITORY
 
 

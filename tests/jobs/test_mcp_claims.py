@@ -6,8 +6,8 @@ from interfaces.mcp import agent_led
 from interfaces.mcp.server import folder_of
 from shoeleather.errors import UsageError
 from shoeleather.store.verification import verify
-from tasks.agent_led.assessing import Draft
-from tasks.agent_led.concluding import Sentence
+from tasks.agent.claims import Draft
+from tasks.agent.report import Sentence
 
 FINE = "In March 2024 the harbour court fined Tarnwick Ferries Ltd £90,000 for a spill of 400 litres of diesel."
 DEBT = "Tarnwick Ferries Ltd owes its bank £2.1 million, and missed a repayment in May 2024."

@@ -10,20 +10,19 @@ from shoeleather.records.reports import Hypothesis
 from shoeleather.settings.playbooks import load_playbook
 from shoeleather.store.files import sha256
 from shoeleather.store.index import Index
-from tasks.analyst.drafting import Desk
-from tasks.analyst.packs import found_by, packs_of, within
-from tasks.analyst.page import conclude
-from tasks.analyst.reading import Reading, read
-from tasks.analyst.sections import Prose, batches_of, write_body
-from tasks.analyst.settling import settle
-from tasks.answer.evidence import Evidence, Excerpt, Flag
+from tasks.answer.analyst import ModelNotes, read
 from tasks.answer.library import Library
+from tasks.answer.packs import found_by, packs_of, within
 from tasks.checking import Checker
-from tasks.intake.planning import Inquiry, Plan
-from tasks.synthesis.first_page import first_page
-from tasks.synthesis.gaps import flags_set_aside
-from tasks.synthesis.sections import Section
-from tasks.synthesis.writing import Point, Writing, lines_for
+from tasks.evidence import Evidence, Excerpt, Flag
+from tasks.plan.questions import Inquiry, Plan
+from tasks.write.first_page import first_page
+from tasks.write.gaps import flags_set_aside
+from tasks.write.lines import Point, Writing, lines_for
+from tasks.write.prose import Writer
+from tasks.write.prose_first_page import conclude
+from tasks.write.prose_sections import Prose, batches_of, settle, write_body
+from tasks.write.sections import QuestionSection
 from tests.scripted import assistant_with, posts, step_of
 
 FINED = "The regulator fined Acme Ltd £240,000 on 16 June 2025."
@@ -53,7 +52,7 @@ def point(text, **fields):
 def section(question=ASKED, points=None):
     points = points or list(map(point, SENTENCES))
     findings, writing = [point.findings[0] for point in points], Writing(lines=lines_for(points, []))
-    return Section(question=question, findings=findings, points=points, writing=writing)
+    return QuestionSection(question=question, findings=findings, points=points, writing=writing)
 
 
 def fact(text, *findings, **fields):
@@ -69,7 +68,7 @@ def desk_with(configure, tmp_path):
     @contextmanager
     def desk(**replies):
         with assistant_with(configure, tmp_path, **{k: lambda _, v=v: v for k, v in replies.items()}) as (asker, model):
-            yield Desk(asker, Checker(asker), {SOURCE: DOCUMENT}, "Acme", "Acme Ltd"), model
+            yield Writer(asker, Checker(asker), {SOURCE: DOCUMENT}, "Acme", "Acme Ltd"), model
 
     return desk
 
@@ -151,7 +150,7 @@ def test_a_party_in_a_source_that_never_names_the_subject_is_linked_by_name_alon
 
 
 def test_a_namesake_whom_code_has_set_apart_stays_apart():
-    reading = Reading(picks={"q1": [excerpt(RIVAL)]})
+    reading = ModelNotes(picks={"q1": [excerpt(RIVAL)]})
     assert not reading.laid_over(TOPIC, Evidence(), [Evidence(namesakes=[excerpt(FINED)])]).excerpts
 
 

@@ -17,10 +17,9 @@ from prompts.steps import Assistant
 from shoeleather.records import now
 from shoeleather.settings.models import Tier
 from tasks.checking import Checker
-from tasks.compiling.bench import open_bench
-from tasks.compiling.cases import case_of
-from tasks.compiling.runs import CompileOptions
-from tasks.compiling.steps import compile_step, decide
+from tasks.learn.compiling import compile_step, decide, open_bench
+from tasks.learn.metrics import case_of
+from tasks.learn.scorecards import CompileOptions
 from tests.loopback import Reply
 from tests.scripted import apt_pupil, chat_server, completion, labels, posts
 

@@ -8,8 +8,7 @@ from prompts.examples import WriteExample, load_examples, read_examples, split
 from prompts.signatures import Pick, SectionDraft, Sections
 from shoeleather.errors import UsageError
 from tasks.checking import Checker
-from tasks.compiling.cases import case_of
-from tasks.compiling.marking import mark_picks, mark_queries
+from tasks.learn.metrics import case_of, mark_picks, mark_queries
 
 JUDGE = {"step": "judge", "statement": "Café Öl paid £5.", "quotes": ["Café Öl was paid £5."], "supported": False}
 SELECT = {"step": "select", "question": "Who pays?", "sentences": ["Ash pays."]}

@@ -14,15 +14,14 @@ from shoeleather.report.render import render_report
 from shoeleather.rules.registers.lines import lines_in, uk_number
 from shoeleather.rules.registers.wording import stake_sentence
 from shoeleather.settings.playbooks import Topic
-from tasks.answer.evidence import Evidence, Excerpt
-from tasks.intake.planning import Inquiry, Plan
-from tasks.lookups.choosing import unmixed
-from tasks.lookups.lookup import WHOLE_RECORD, Lookup
-from tasks.lookups.screening import screenings
-from tasks.ownership.linked import linked_names
-from tasks.ownership.replies import REGISTERS, reply_of
-from tasks.ownership.stating import with_registers
-from tasks.ownership.tracing import REACH, Reach, Trace, trace
+from tasks.analyse.screening import screenings
+from tasks.answer.ownership import with_registers
+from tasks.collect.ownership import REACH, Reach, Trace, linked_names, trace
+from tasks.collect.registers import reply_of
+from tasks.evidence import Evidence, Excerpt
+from tasks.plan.connectors import unmixed
+from tasks.plan.lookups import REGISTERS, WHOLE_RECORD, Lookup
+from tasks.plan.questions import Inquiry, Plan
 from tests.loopback import serve
 from tests.reasoning.test_identity import index_of
 from tests.registers import CONTROL, Registers, corporate, officer, person

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from connectors.models.cross_encoders import Reading
 from shoeleather.rules.allegations.cases import accused, find_allegations
 from shoeleather.rules.quotes import QuoteInContext
-from tasks.reasoning.matters import Matter, cases_in
+from tasks.analyse.matters import Matter, cases_in
 
 HALDEN = "Halden Foods Ltd"
 CHARGE = "Prosecutors charged Marek Doyle with fraud in May 2023."

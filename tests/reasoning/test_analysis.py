@@ -1,5 +1,5 @@
 from shoeleather.records.reports import Allegation, Proceeding
-from tasks.reasoning.analysis import Analysis
+from tasks.analyse.findings import Analysis
 
 
 def case(outcome, via=None, denials=()):

@@ -11,11 +11,11 @@ from shoeleather.errors import UsageError
 from shoeleather.records import Source
 from shoeleather.records.evidence import Subject
 from shoeleather.rules.identity.namesakes import Sorter, identify
-from shoeleather.settings.schema import Depth
 from shoeleather.store.index import Index
 from shoeleather.text.structure.compose import over_text
-from tasks.casebook import Casebook
-from tasks.identities import Identities
+from tasks.collect.identities import Identities
+from tasks.collect.sources import Sources
+from tasks.plan.questions import Plan
 
 PERSON = Subject(name="José A. Marsh", identifiers={"born": "1968-04", "address": "12 Mill Lane, Dunhallow"})
 COMPANY = Subject(name="Tarnwick Ferries Ltd", identifiers={"registration": "sc 012345", "jurisdiction": "gb"})
@@ -172,14 +172,12 @@ def test_given_identifiers_win():
 
 
 def test_what_a_private_file_shows_hides_nothing_from_the_index_that_web_leads_come_from():
-    book = Casebook(
-        None, Brief(goal="Background check", subject="Jose Marsh"), Depth(**dict.fromkeys(Depth.model_fields, 1)), []
-    )
+    book = Sources(None, Brief(goal="Background check", subject="Jose Marsh"))
     with closing(book):
         for number, text in enumerate([REGISTER, INTERVIEW, AWARD, BARMAN]):
             origin = "public" if text == BARMAN else "local"
             book.index.add(source().model_copy(update={"sha256": str(number), "origin": origin}), over_text(text))
-        book.set_namesakes_apart()
+        book.set_namesakes_apart(Plan(questions=[]))
         assert book.index.sources_with(["jail"]) == []
         assert book.index_as_read.sources_with(["jail"], public_only=True) == ["3"]
 

@@ -5,9 +5,9 @@ import pytest
 from shoeleather.brief import Brief
 from shoeleather.errors import ConfigError
 from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, load_playbook
-from tasks.answer.evidence import Evidence, Excerpt
-from tasks.gather.leads import queries_after
-from tasks.intake.planning import make_plan
+from tasks.answer.leads import queries_after
+from tasks.evidence import Evidence, Excerpt
+from tasks.plan.questions import make_plan
 from tasks.vetting import is_instruction, vet_label
 from tests.scripted import assistant_with
 

@@ -10,7 +10,7 @@ from shoeleather.errors import ConfigError
 from shoeleather.records import Finding, Quote, Source
 from shoeleather.rules.confidence import Support, confidence
 from shoeleather.settings.source_classes import load_source_classes
-from tasks.reasoning.standing import Standing
+from tasks.analyse.credibility import Credibility
 
 FACT = "Acme Ltd employs 52 people."
 STORY = f"{FACT} The firm opened a second depot on the ring road last spring and expects to hire drivers soon."
@@ -63,7 +63,7 @@ def rated(home, pages, published=""):
         ).model_copy(update={"published": published, "retrieved_at": datetime(2026, 1, 1, tzinfo=UTC)})
         quote = Quote.cut(sources[sha256], text, text.index(FACT), text.index(FACT) + len(FACT), is_record=False)
         findings.append(Finding(id=str(number), claim=FACT, quotes=[quote]))
-    standing = Standing(load_source_classes(home), sources, texts.get)
+    standing = Credibility(load_source_classes(home), sources, texts.get)
     return standing.independent(findings), confidence(standing.support(findings))[0]
 
 

@@ -5,10 +5,10 @@ import pytest
 from shoeleather.brief import Brief
 from shoeleather.errors import ConfigError, UsageError
 from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, load_playbook
-from tasks.intake.planning import Inquiry, Plan, make_plan
-from tasks.intake.preflight import preflight
-from tasks.lookups.choosing import choose_lookups, lookups_for_added
-from tasks.lookups.permitted import check_playbook_sources
+from tasks.plan.connectors import choose_lookups, lookups_for_added
+from tasks.plan.lookups import check_playbook_sources
+from tasks.plan.preflight import preflight
+from tasks.plan.questions import Inquiry, Plan, make_plan
 from tests.scripted import assistant_with, fields_of, posts, step_of
 
 COMPANY = "Due diligence on Varrowmere Recycling Ltd"

@@ -8,9 +8,9 @@ import pytest
 from connectors.lookup.discovery import find_connector
 from connectors.lookup.limits import Breaker
 from shoeleather.brief import Brief
-from tasks.lookups.clerk import Clerk
-from tasks.lookups.lookup import Lookup
-from tasks.reading import Reading
+from tasks.collect.reading import Reading
+from tasks.collect.records import Records
+from tasks.plan.lookups import Lookup
 from tests.loopback import Reply
 from tests.records import replay
 from tests.records.replay import cases_of
@@ -37,7 +37,7 @@ def test_a_similar_name_in_a_leak_is_raised_only_for_the_subject(configure, clie
     settings = configure(**replay.variables_for(spec, server.url))
     searcher = SimpleNamespace(breaker=Breaker(), within=None)
     reader = SimpleNamespace(read_one=lambda item, _: Reading(attempt=item.attempt))
-    clerk = Clerk(client, settings, Brief(goal="Acme"), settings.depths["quick"], None, searcher, reader)
+    clerk = Records(client, settings, Brief(goal="Acme"), settings.depths["quick"], None, searcher, reader)
     facts = clerk.look_up(Lookup(connector=spec.name, query=search.query, screens=is_subject), 1).attempt.lookup
     assert len(facts.near_matches) == is_subject
     assert [match.result for match in facts.screenings[0].matches] == ["lead", "similar"]

@@ -20,8 +20,8 @@ from shoeleather.store.inbox import add_to_inbox
 from shoeleather.store.jobs import find_job, scratch_prefix
 from shoeleather.store.locks import journal_file
 from shoeleather.store.verification import verify
-from tasks import notices, outbox
-from tasks.archiver import Archiver
+from tasks.publish import notices
+from tasks.publish.archiver import Archiver
 from tests.built import built_job
 from tests.kills import cut_short
 
@@ -93,7 +93,7 @@ def test_no_word_of_a_private_job_is_left_in_the_home_after_delete(configure, si
         job = built_job(settings, {"quillon.pdf": pdf.tobytes()}, [secret], private=True)
     decide(job, settings, {"1": ("accepted", "Quillon is our source")})
     Replies(cache / "replies", job.replies_file).keep(Reply(key=sha256("prompt"), text=secret))
-    outbox.post(job, [notices.of_failure(job.update_job(flow_run_id=None), secret)], settings)
+    notices.post(job, [notices.of_failure(job.update_job(flow_run_id=None), secret)], settings)
     shutil.copytree(job.path, settings.jobs_dir / f"{scratch_prefix(job)}left-by-a-kill")
     with Reader.opened(settings.reader_model, settings.data_dir) as reader:
         reader._scorer = lambda pairs: [[(0, 7, "Quillon", 1.0)]]

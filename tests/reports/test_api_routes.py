@@ -22,9 +22,9 @@ from interfaces.services.storage import delete_job
 from shoeleather.brief import Brief, Watch, copy_file
 from shoeleather.records import CORPUS, Answer, Lead, Question
 from shoeleather.store.files import write_record
-from tasks.intake.record import Intake
-from tasks.opening import new_job
-from tasks.reading import Item
+from tasks.collect.reading import Item
+from tasks.plan.intake import Intake
+from tasks.runtime.folders import new_job
 from tests.built import built_job, watch_runs
 
 STAFF = "Tarnwick Ferries employs 52 people at its yard."

@@ -25,7 +25,7 @@ from shoeleather.report.changes.versions import Readers
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
-from tasks.publishing import write_report
+from tasks.publish.files import write_report
 from tests.binary_files import compound, msg_storage
 from tests.built import CORPUS_FOLDER, HOSTILE, built_job
 from tests.harness import Research

@@ -23,12 +23,11 @@ from shoeleather.store.memory import database
 from shoeleather.store.memory.graph import as_graphml, as_neo4j
 from shoeleather.store.memory.relations import links_in, relations_in
 from shoeleather.store.search_index import Scope
-from tasks.intake.planning import Plan
-from tasks.intake.preflight import preflight
-from tasks.memory import recalling
-from tasks.memory.keeping import with_memory
-from tasks.reflection.proposals import accept
-from tasks.reflection.reflecting import reflect_on_jobs
+from tasks.collect import recall as recalling
+from tasks.collect.memory import with_memory
+from tasks.learn.reflection import accept, reflect_on_jobs
+from tasks.plan.preflight import preflight
+from tasks.plan.questions import Plan
 from tests.built import built_job
 
 TARNWICK = "Tarnwick Ferries Ltd"

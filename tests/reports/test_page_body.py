@@ -7,7 +7,7 @@ import pytest
 from shoeleather.records import Answer, Gap, Lead, Question, Statement
 from shoeleather.records.evidence import Identity
 from shoeleather.records.tables import Cell, Part, Table
-from tasks.publishing import write_html, write_report
+from tasks.publish.files import write_html, write_report
 from tests.built import HOSTILE, built_job
 from tests.chromium import opened, serious_findings
 

@@ -22,7 +22,7 @@ from shoeleather.settings import load_settings
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
-from tasks.publishing import write_html, write_report
+from tasks.publish.files import write_html, write_report
 from tests.built import HOSTILE, built_job
 from tests.chromium import opened, serious_findings
 

@@ -8,12 +8,12 @@ from shoeleather.brief import Brief
 from shoeleather.records import Attempt, ListMatch, LookupFacts, Review, Screening, now
 from shoeleather.report.render import render_report
 from shoeleather.report.signoff.applying import signed_off
-from tasks.answer.evidence import Evidence
-from tasks.intake.planning import make_plan
-from tasks.lookups.lookup import Lookup
-from tasks.lookups.screening_table import screening_table
-from tasks.recollection import Recollection
-from tasks.synthesis.gaps import gaps_in_coverage
+from tasks.analyse.screening import screening_table
+from tasks.collect.replay import Replay
+from tasks.evidence import Evidence
+from tasks.plan.lookups import Lookup
+from tasks.plan.questions import make_plan
+from tasks.write.gaps import gaps_in_coverage
 from tests.built import built_job
 from tests.scripted import assistant_with
 
@@ -107,6 +107,6 @@ def test_a_resumed_job_screens_again_what_release_1_put_to_two_lists(configure):
     earlier = asked("sanctions", "Ida Crane", "empty")
     later = asked("sanctions", "Piet Draven", "empty", screenings=[row("Piet Draven", "none")])
     folder.store_coverage([one.model_copy(update={"cycle": 1}) for one in (earlier, later)])
-    recalled = Recollection(folder, with_links=False)
+    recalled = Replay(folder, with_links=False)
     lookups = [Lookup(connector="sanctions", query=one.what) for one in (earlier, later)]
     assert [bool(recalled.lookup(one, 1)) for one in lookups] == [False, True]

@@ -12,7 +12,7 @@ from shoeleather.report.signoff.applying import reviewed_findings, signed_off
 from shoeleather.report.signoff.decisions import Decision, add_decisions
 from shoeleather.store.locks import owning
 from shoeleather.store.verification import verify
-from tasks.publishing import amending
+from tasks.publish.backups import amending
 from tests.built import built_job, continued
 from tests.harness import Research
 

@@ -18,12 +18,12 @@ from shoeleather.store.inbox import add_to_inbox, inbox_files
 from shoeleather.store.jobs import readable_jobs
 from shoeleather.store.locks import owning, recovered
 from shoeleather.store.verification import verify
-from tasks.backups import back_up, sync_both_ways
-from tasks.intake.record import Intake
-from tasks.opening import find_or_pull, new_job
-from tasks.publishing import rewriting
-from tasks.syncing import pull
-from tasks.watching.history import fetch_baseline
+from tasks.plan.intake import Intake
+from tasks.publish.backups import back_up, sync_both_ways
+from tasks.publish.bucket import pull
+from tasks.publish.files import rewriting
+from tasks.publish.watch_runs import fetch_baseline
+from tasks.runtime.folders import find_or_pull, new_job
 from tests.built import built_job, continued
 from tests.harness import REPOSITORY
 from tests.kills import cut_short

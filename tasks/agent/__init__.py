@@ -1,0 +1,1 @@
+"""Research that a model steers, or that an outside agent leads."""

@@ -1,0 +1,1 @@
+"""Sets findings against each other: disputes, allegations, counter-evidence, hypotheses and screening."""

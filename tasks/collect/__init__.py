@@ -1,0 +1,1 @@
+"""Brings files, pages and public records into a job."""

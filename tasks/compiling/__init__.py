@@ -1,1 +1,0 @@
-"""Measuring a model on each step of a tier, and compiling its prompts."""

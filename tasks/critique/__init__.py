@@ -1,1 +1,0 @@
-"""What a report still lacks, and what could be done about it."""

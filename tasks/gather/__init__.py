@@ -1,1 +1,0 @@
-"""Searching, reading and following leads."""

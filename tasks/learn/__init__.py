@@ -1,0 +1,1 @@
+"""Learning from examples and sign-offs: compiled prompts, and changes to the playbooks."""

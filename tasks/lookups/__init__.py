@@ -1,1 +1,0 @@
-"""Asking the connectors to public records: which, about what, and what becomes of their answers."""

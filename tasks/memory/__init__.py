@@ -1,1 +1,0 @@
-"""Keeping the memory, and recalling from it."""

@@ -1,0 +1,1 @@
+"""What leaves a job: its report files, archive copies, notices, changes and the bucket."""

@@ -1,1 +1,0 @@
-"""Setting findings against each other: their standing, disputes, allegations, hypotheses and dates."""

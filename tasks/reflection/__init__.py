@@ -1,1 +1,0 @@
-"""Learning from what people accepted and rejected."""

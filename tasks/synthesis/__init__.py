@@ -1,1 +1,0 @@
-"""From evidence to checked statements and a report."""

@@ -1,1 +1,0 @@
-"""What a watch's run does besides research."""
