@@ -26,7 +26,7 @@ from shoeleather.store.files import DamagedFile, read_record, write_atomically, 
 HOST = "127.0.0.1"
 START_SECONDS = 180
 
-# Prefect sets its loops for a server that many workers share. At their defaults they take 3% of an idle core.
+# Prefect sets its loops for a server that many workers share. Ours is idle for most of its life, often on a laptop.
 _SLOWER_LOOPS = {
     # A new or edited schedule gets its runs within this time. Later runs are made long before they are due.
     "PREFECT_SERVER_SERVICES_SCHEDULER_RECENT_DEPLOYMENTS_LOOP_SECONDS": "20",

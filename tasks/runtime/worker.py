@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 POOL = "research"
 NEEDS_NO_WORKER = "It runs where it was started, with no worker."
 """The message of a pending run that no worker may take."""
-QUERY_SECONDS = 3
 
 
 WORKER_START_SECONDS = 90
@@ -64,7 +63,6 @@ class LocalWorker:
             name = state.name if state else f"shoeleather-{secrets.token_hex(3)}"
             command = [sys.executable, "-P", "-m", "prefect", "worker", "start", "--pool", POOL, "--name", name]
             command += ["--type", "process", "--install-policy", "never"]
-            environment = {"PREFECT_WORKER_QUERY_SECONDS": str(QUERY_SECONDS), **environment}
             process = start_detached(command, environment, self._folder, self.log)
             write_record(self._state_file, _State(name=name, server=sha256(api_url), process=process))
         return True
