@@ -16,7 +16,6 @@ from pydantic import BaseModel
 
 GRACE_SECONDS = 15
 
-
 _INHIBITORS = (
     ["caffeinate", "-i"],
     ["systemd-inhibit", "--what=idle:sleep", "--who=Shoeleather", "--why=A research job is running"],

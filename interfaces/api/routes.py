@@ -47,13 +47,8 @@ from tasks.runtime.connection import prefect_lock
 
 routes = APIRouter()
 
-
 FOLLOW_SECONDS = 0.3
-
-
 CHUNK_BYTES = 1 << 20
-
-
 NOT_FILES = "Send files, and nothing else, as a whole multipart/form-data body."
 
 

@@ -28,7 +28,6 @@ from shoeleather.store.files import read_bytes, write_atomically
 HOST = "127.0.0.1"
 GROUPS = (routes, pages)
 
-
 # Any other name could be one that a web site has pointed at this machine. Any port will do, for an SSH tunnel.
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 
@@ -40,7 +39,6 @@ _ALWAYS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-
 
 SHORTEST_TOKEN = 16
 

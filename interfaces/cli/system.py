@@ -23,7 +23,6 @@ from shoeleather.store.files import typed_path
 
 commands = typer.Typer()
 
-
 config = typer.Typer(help="Show the settings, or clear the caches.", no_args_is_help=True)
 commands.add_typer(config, name="config")
 

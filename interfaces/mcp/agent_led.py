@@ -22,8 +22,6 @@ from tasks.write.gaps import gaps_in_coverage
 
 SOURCES_A_PAGE = 20
 GAPS_SHOWN = 10
-
-
 MAX_QUESTIONS = 100
 
 Revision = Annotated[int, Field(description="That of the latest answer about this research")]

@@ -50,8 +50,6 @@ from tasks.evidence import Excerpt
 from tasks.plan.intake import Intake
 
 MAX_SENTENCES = 10_000
-
-
 MAX_EVIDENCE = 1_000_000  # characters
 
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")

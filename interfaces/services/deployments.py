@@ -44,7 +44,6 @@ FLOWS: dict[str, Flow[..., Any]] = {
     flow.name: flow for flow in (research, resume, watch_flow, compile_prompts, reflect)
 }
 
-
 LEASE_SECONDS = 60  # the least that Prefect allows
 
 

@@ -42,8 +42,6 @@ from tasks.publish.backups import amending
 from tasks.runtime.connection import show_sign_offs
 
 REMEMBERED = 10_000
-
-
 MAX_NOTE = 2000
 
 Verdict = tuple[ReviewStatus, str]

@@ -26,8 +26,6 @@ from shoeleather.store.files import write_atomically
 from shoeleather.store.ledger import Ledger
 
 NO_CHAT_MODEL = "embedded"
-
-
 MASK = "********"
 DEFAULT = "default"
 

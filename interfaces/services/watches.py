@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 MAX_NAME = 50
 
-
 _ALIASES = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",

@@ -30,7 +30,6 @@ LONGEST_MESSAGE = 2000
 
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?\s*(.*)", re.DOTALL)
 
-
 HELP = "/research GOAL starts a job. /status says how far it has come, and /cancel stops it."
 JOBS_AT_ONCE = 3
 

@@ -23,7 +23,6 @@ _CLIENT_SETTINGS = {
     "PREFECT_CLIENT_MAX_RETRIES": "8",
 }
 
-
 # In a server, two threads must not import Prefect at once, nor resume one job twice.
 prefect_lock = threading.RLock()
 
