@@ -8,7 +8,6 @@ import typer
 from interfaces.cli.jobs import GOAL_HELP, conclude
 from interfaces.cli.options import BRIEF_OPTIONS, JobOptions, taking
 from interfaces.cli.output import AsJson, note, print_json, print_table, show_progress
-from interfaces.services.watches import describe_watch, watch_history
 from shoeleather.brief import Brief, Watch, watch_name
 from shoeleather.errors import UsageError
 from shoeleather.settings import Settings, load_settings
@@ -67,6 +66,7 @@ def run_now(name: Name, as_json: AsJson = False) -> None:
 @watch_commands.command("list")
 def list_watches(as_json: AsJson = False) -> None:
     """List the watches, each with its next run and the result of its last."""
+    from interfaces.services.watches import describe_watch
 
     settings = load_settings()
     with _watches(settings) as watches:
@@ -85,7 +85,7 @@ def list_watches(as_json: AsJson = False) -> None:
 @watch_commands.command()
 def history(name: Name, as_json: AsJson = False) -> None:
     """List a watch's runs on this machine, newest first, each with what changed."""
-    from interfaces.services.watches import history_name
+    from interfaces.services.watches import history_name, watch_history
 
     settings = load_settings()
     if not (runs := watch_history(history_name(name, settings, note), settings)) and not as_json:
@@ -131,6 +131,8 @@ def _set_paused(name: str, paused: bool, as_json: bool) -> None:
 
 
 def _tell_of(watch: Watch, watches: "Watches", settings: Settings, as_json: bool) -> None:
+
+    from interfaces.services.watches import describe_watch
 
     facts = describe_watch(watch, settings)
     if as_json:
