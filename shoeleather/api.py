@@ -6,13 +6,19 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
-
 from shoeleather.errors import UsageError
-from shoeleather.records import Event, Finding, Job, Report, ReviewStatus, Source
+from shoeleather.records import Event
+from shoeleather.records import Finding
+from shoeleather.records import Job
+from shoeleather.records import Report
+from shoeleather.records import ReviewStatus
+from shoeleather.records import Source
 from shoeleather.records.changes import Changes
 from shoeleather.store.files import typed_path
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.locks import goes_on, observed_job, recovered
+from shoeleather.store.locks import goes_on
+from shoeleather.store.locks import observed_job
+from shoeleather.store.locks import recovered
 
 if TYPE_CHECKING:
     from shoeleather.store.verification import Verification
@@ -41,7 +47,7 @@ def read_report(job_dir: str | PathLike[str]) -> Report:
 
 def iter_findings(job_dir: str | PathLike[str]) -> Iterator[Finding]:
     """Yields every finding so far, cited or not, with its `review`. Those that were rejected are left out."""
-    from shoeleather.report.signoff.decisions import with_reviews
+    from shoeleather.report.signoff import with_reviews
 
     folder = _folder(job_dir)
     findings = with_reviews(folder, folder.findings()) if folder.review_file.exists() else folder.findings()
@@ -77,8 +83,9 @@ def verify(path: str | PathLike[str], *, timestamp_roots: Path | None = None) ->
 
 def compare(earlier: str | PathLike[str], later: str | PathLike[str]) -> Changes:
     """Returns which facts changed between two jobs, in the shape of changes.json."""
-    from shoeleather.report.changes import comparing, snapshots
-    from shoeleather.report.changes.versions import Readers
+    from shoeleather.report.changes import snapshots
+    from shoeleather.report.changes.compare import compare as compare_snapshots
+    from shoeleather.report.changes.snapshots import Readers
 
     # The readers of files lie outside this package, so it says when they were missed.
     missed: list[Source] = []
@@ -89,7 +96,7 @@ def compare(earlier: str | PathLike[str], later: str | PathLike[str]) -> Changes
         return ""
 
     before, after = snapshots.baseline_of(_folder(earlier)), snapshots.snapshot_of(_folder(later))
-    changes = comparing.compare(before, after, Readers(lambda source, _: missed.append(source), whole_text)).changes
+    changes = compare_snapshots(before, after, Readers(lambda source, _: missed.append(source), whole_text)).changes
     changes.caveat = NOT_READ_AGAIN if missed else ""
     return changes
 

@@ -15,7 +15,7 @@ from interfaces.services.reports import MAX_NOTE
 from shoeleather.records import ReviewStatus
 from shoeleather.records.printable import visible
 from shoeleather.report.html.page import Controls
-from shoeleather.report.signoff.applying import reviewed_findings
+from shoeleather.report.signoff import reviewed_findings
 from shoeleather.store.folder import JobFolder
 
 routes = APIRouter()

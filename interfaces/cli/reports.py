@@ -2,18 +2,23 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
+from typing import TYPE_CHECKING
+from typing import Annotated
 import typer
-
-from interfaces.cli.output import AsJson, JobReference, note, print_json
+from interfaces.cli.output import AsJson
+from interfaces.cli.output import JobReference
+from interfaces.cli.output import note
+from interfaces.cli.output import print_json
 from shoeleather.errors import UsageError
-from shoeleather.records import Finding, ReviewStatus
+from shoeleather.records import Finding
+from shoeleather.records import ReviewStatus
 from shoeleather.records.printable import plain
 from shoeleather.settings import load_settings
-from shoeleather.store.files import replacing, typed_path
+from shoeleather.store.files import replacing
+from shoeleather.store.files import typed_path
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import find_job
 from shoeleather.store.locks import refuse_if_owned

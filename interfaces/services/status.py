@@ -45,7 +45,7 @@ def job_status(folder: JobFolder) -> Status:
 
 def page_of_findings(folder: JobFolder, offset: int, limit: int) -> FindingsPage:
     """Those of the report, with any that a person has rejected from it. Before there is a report, there are none."""
-    from shoeleather.report.signoff.applying import reviewed_findings  # slow to import
+    from shoeleather.report.signoff import reviewed_findings  # slow to import
 
     if offset < 0 or not 1 <= limit <= LARGEST_PAGE:
         raise UsageError(f"The offset must be 0 or more, and the limit from 1 to {LARGEST_PAGE}.")

@@ -1,4 +1,4 @@
-"""The files of artifacts/, from a report as it has been signed off."""
+"""Builds the files of artifacts/ from a report as it has been signed off."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from slugify import slugify
 from shoeleather.records import Report
 from shoeleather.records.tables import Cell, Part, Table, TableKind, UserTable
 from shoeleather.report.render import render
-from shoeleather.report.report_view import ReportView
+from shoeleather.report.views import ReportView
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.spreadsheets import as_csv, inert, inert_csv
@@ -19,7 +19,7 @@ _RECEIPT = ("Finding", "Quote", "Source", "Caveats")
 
 
 def artifacts_of(folder: JobFolder, report: Report, with_users_table: bool = True) -> dict[str, bytes]:
-    """By their paths under artifacts/."""
+    """Returns the files by their paths under artifacts/."""
     files, view = {}, ReportView(report)
     for table in report.tables:
         files[f"{table.name}.ledger.csv"] = inert_csv(_ledger(table))
@@ -34,7 +34,8 @@ def artifacts_of(folder: JobFolder, report: Report, with_users_table: bool = Tru
         elif table.kind == TableKind.FILLED and folder.users_table_file.exists():
             own = read_record(folder.users_table_file, UserTable)
             files[f"{table.name}.cells.csv"] = inert_csv(_filled_cells(table, own, view))
-            files |= {f"{table.name}.csv": as_csv(_filled(table, own), own.delimiter)} if with_users_table else {}
+            if with_users_table:
+                files[f"{table.name}.csv"] = as_csv(_filled(table, own), own.delimiter)
     return files
 
 
@@ -97,7 +98,7 @@ def _dossier(part: Part, report: Report, view: ReportView) -> bytes:
 
 
 def _fillings(table: Table, own: UserTable) -> Iterator[tuple[int, Cell]]:
-    """Each with its row. Rows may share a key."""
+    """Yields each cell that was filled in, with its row. Rows may share a key."""
     cells = {part.name: part.cells for part in table.parts}
     for row, key in own.keys().items():
         for cell in cells.get(key, []):

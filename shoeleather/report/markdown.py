@@ -1,4 +1,4 @@
-"""Putting text from users, sources and models into Markdown so that it stays text."""
+"""Puts text from users, sources and models into Markdown so that it stays text."""
 
 import re
 

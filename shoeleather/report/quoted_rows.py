@@ -1,4 +1,4 @@
-"""A quote from a table, set as a table again, with its column headers and with the cited cells marked."""
+"""Sets a quote from a table as a table again, with its column headers and with the cited cells marked."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
 
 
 @dataclass(frozen=True)
-class Rows:
+class QuotedRows:
     headers: Sequence[str]
     """One for each column, and empty where it is not known."""
     rows: Sequence[Sequence[str]]
@@ -51,7 +51,7 @@ def cited_cells(row: Sequence[str], headers: Sequence[str], said: str) -> list[i
     return [0] if not cited and row[0] and said.startswith(row[0]) else cited
 
 
-def rows_in(quote: Quote) -> Rows | None:
+def rows_in(quote: Quote) -> QuotedRows | None:
     """Gives nothing unless each of its lines is a row."""
     rows = [_cells(line) for line in quote.text.splitlines() if line.strip()]
     headers, width = headers_of(quote), max(map(len, rows), default=0)
@@ -60,11 +60,11 @@ def rows_in(quote: Quote) -> Rows | None:
     if not headers and len(rows) == 1:
         found = [_LABELLED.fullmatch(value) for value in rows[0]]
         values = [one[2] if one else value for one, value in zip(found, rows[0], strict=True)]
-        return Rows([one[1] if one else "" for one in found], [values])
+        return QuotedRows([one[1] if one else "" for one in found], [values])
     # A row leaves out its last cells if they are empty. One that opens with a figure may have lost its first.
     if width > len(headers) or any(len(row) < len(headers) and _is_figure(row[0]) for row in rows):
         headers = [""] * width
-    return Rows(headers, [row + [""] * (len(headers) - len(row)) for row in rows])
+    return QuotedRows(headers, [row + [""] * (len(headers) - len(row)) for row in rows])
 
 
 def headers_of(quote: Quote) -> list[str]:

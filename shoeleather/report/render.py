@@ -1,4 +1,4 @@
-"""The readable side of a job folder. Code builds every citation marker and the list of sources."""
+"""Renders the Markdown files of a job's folder. Code builds every citation marker and the list of sources."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,16 +9,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shoeleather.records import CORPUS, Attempt, Report, last_lookups, unanswered_searches
 from shoeleather.report.markdown import Markdown, cell, escape, link, linked, quotation
-from shoeleather.report.parties_view import Entry, parties_of
-from shoeleather.report.remedies import remedies
-from shoeleather.report.report_view import ReportView
-from shoeleather.report.screening_view import ScreeningView
+from shoeleather.report.parties import PartyEntry, parties_of
+from shoeleather.report.views import ReportView, ScreeningView, remedies
 from shoeleather.rules.calculations import shown
 from shoeleather.text.plurals import counted
 from shoeleather.text.terms import has_legal_form
 
 
 def render(template: str, **values: Any) -> str:
+    """Fills one of the Markdown templates. Every value is escaped unless it is marked as `Markdown`."""
     return _environment().get_template(f"{template}.j2").render(values)
 
 
@@ -26,13 +25,14 @@ def render_hypotheses(report: Report) -> str:
     return render("report/hypotheses.md", report=report, view=ReportView(report))
 
 
-def render_parties(report: Report) -> list[tuple[Entry, str]]:
-    """For the page alone, where each is folded away. In a text they would repeat the whole report."""
+def render_parties(report: Report) -> list[tuple[PartyEntry, str]]:
+    """Returns each party's Markdown, for the page alone. In a text they would repeat the whole report."""
     view = ReportView(report, links_citations=True)
     return [(entry, render("report/party.md", entry=entry, report=report, view=view)) for entry in parties_of(report)]
 
 
 def render_report(report: Report, attempts: Sequence[Attempt], links_citations: bool = False) -> str:
+    """Returns report.md. With `links_citations`, each marker links to its receipt."""
     reads = [attempt for attempt in attempts if attempt.action == "read" and not attempt.is_record]
     searches = [attempt for attempt in attempts if attempt.action == "search"]
     lookups, unsearched = last_lookups(attempts), unanswered_searches(attempts)
@@ -58,7 +58,7 @@ def render_report(report: Report, attempts: Sequence[Attempt], links_citations: 
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("shoeleather"),
+        loader=PackageLoader("shoeleather.report"),
         undefined=StrictUndefined,
         finalize=escape,  # every value is escaped unless it is marked as Markdown
         trim_blocks=True,

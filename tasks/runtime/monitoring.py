@@ -20,9 +20,9 @@ from prefect.client.schemas.filters import ArtifactFilter, FlowRunFilter
 from prefect.exceptions import PrefectException
 
 from shoeleather.records.changes import Changes
-from shoeleather.report.changes.rendering import render_changes, tally
+from shoeleather.report.changes.render import render_changes, tally
 from shoeleather.report.markdown import escape
-from shoeleather.report.signoff.changes import signed_off_changes
+from shoeleather.report.signoff import signed_off_changes
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.ledger import Ledger
 from tasks.runtime.forms import with_field_names

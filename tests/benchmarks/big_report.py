@@ -8,7 +8,7 @@ from statistics import median
 
 import pymupdf
 
-from shoeleather.report.html.receipts import MAX_PICTURES
+from shoeleather.report.html.pictures import MAX_PICTURES
 from shoeleather.settings import load_settings
 from tests.built import built_job
 from tests.chromium import opened

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from shoeleather.report.exports.packing import write_pack
+from shoeleather.report.exports.pack import write_pack
 from shoeleather.report.exports.sharing import SharedJob
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.verification import verify, verify_pack

@@ -13,7 +13,7 @@ import yaml
 
 from shoeleather.records import Report, Review
 from shoeleather.report.render import render_report
-from shoeleather.report.signoff.applying import signed_off
+from shoeleather.report.signoff import signed_off
 from tests.chromium import opened
 from tests.harness import EXAMPLE, REPOSITORY, Job, Research, clean_environment, run_state
 

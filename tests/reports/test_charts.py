@@ -3,31 +3,47 @@
 from decimal import Decimal
 from itertools import combinations
 from types import SimpleNamespace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from connectors.lookup.answers import Original
-from connectors.lookup.results import Figure, Record
-from shoeleather.records import Lead, Quote, Review, Source
+from connectors.lookup.results import Figure
+from connectors.lookup.results import Record
+from shoeleather.records import Lead
+from shoeleather.records import Quote
+from shoeleather.records import Review
+from shoeleather.records import Source
 from shoeleather.records.evidence import Identity
-from shoeleather.records.jobs import ListMatch, Screening
-from shoeleather.records.ownership import Band, DarkSpot, Ownership, Party, Tie
-from shoeleather.records.reports import Account, Disagreement, Moment
-from shoeleather.report.html.charts.bars import draw_bars
+from shoeleather.records.jobs import ListMatch
+from shoeleather.records.jobs import Screening
+from shoeleather.records.ownership import Band
+from shoeleather.records.ownership import DarkSpot
+from shoeleather.records.ownership import Ownership
+from shoeleather.records.ownership import Party
+from shoeleather.records.ownership import Tie
+from shoeleather.records.reports import Account
+from shoeleather.records.reports import Disagreement
+from shoeleather.records.reports import Moment
 from shoeleather.report.html.charts.drawing import text_width
 from shoeleather.report.html.charts.figures import YearFigure
-from shoeleather.report.html.charts.ownership import Box, Node, draw_owners
-from shoeleather.report.html.charts.section import charts_of
-from shoeleather.report.html.charts.timeline import Event, draw_timeline
+from shoeleather.report.html.charts.ownership import Box
+from shoeleather.report.html.charts.ownership import Node
+from shoeleather.report.html.charts.ownership import draw_owners
+from shoeleather.report.html.charts.timeline import draw_timeline
 from shoeleather.report.html.page import WebReport
-from shoeleather.report.signoff.applying import signed_off
 from shoeleather.rules.registers.stakes import stakes_in
-from shoeleather.store.documents import facts_of, store_document
-from shoeleather.store.files import sha256, write_record
-from tests.built import HOSTILE, built_job
-from tests.chromium import opened, serious_findings
+from shoeleather.store.documents import facts_of
+from shoeleather.store.documents import store_document
+from shoeleather.store.files import sha256
+from shoeleather.store.files import write_record
+from tests.built import HOSTILE
+from tests.built import built_job
+from tests.chromium import opened
+from tests.chromium import serious_findings
+from shoeleather.report.html.charts.figures import draw_bars
+from shoeleather.report.html.charts.timeline import TimelineEvent
+from shoeleather.report.html.page import charts_of
+from shoeleather.report.signoff import signed_off
 
 FERRIES = "Tarnwick Ferries Ltd"
 MAIN, YEARS = "Consolidated income statement", "2024 (£000) | 2023 (£000)"
@@ -239,7 +255,9 @@ def test_the_timeline_says_whose_event_it_is_and_whose_date(configure):
 
 
 def test_a_quote_that_does_not_fit_is_left_out_and_not_cut():
-    [[short], _, [long]] = draw_timeline([Event(f"200{at}", "1", "漢" * 70 * at + "No.") for at in range(3)]).values()
+    [[short], _, [long]] = draw_timeline(
+        [TimelineEvent(f"200{at}", "1", "漢" * 70 * at + "No.") for at in range(3)]
+    ).values()
     assert [text.words for text in short.marks[0].texts] == ["“No.”"] and long.marks[0].texts == []
 
 
@@ -270,7 +288,7 @@ def test_owners_stay_in_the_picture_and_apart(subject):
 
 @given(st.lists(st.dates().map(str), min_size=3, max_size=40, unique=True), TEXTS)
 def test_each_event_is_drawn_once_in_order(dates, label):
-    rows = draw_timeline([Event(date, date, label, label) for date in sorted(dates)])
+    rows = draw_timeline([TimelineEvent(date, date, label, label) for date in sorted(dates)])
     drawings = [drawing for row in rows.values() for drawing in row]
     assert [drawing.marks[0].finding_id for drawing in drawings] == sorted(dates)
     for drawing in drawings:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from shoeleather.report.html.marking import PlacedWord, marks_for
+from shoeleather.report.html.pictures import PlacedWord, marks_for
 from tests.built import HOSTILE, built_job
 from tests.chromium import opened
 

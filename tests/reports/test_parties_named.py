@@ -2,7 +2,7 @@
 
 import pytest
 
-from shoeleather.report.report_view import ReportView
+from shoeleather.report.views import ReportView
 from tests.built import built_job
 
 QUOTE = "Tarnwick Ferries runs three vessels."

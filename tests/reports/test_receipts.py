@@ -3,28 +3,30 @@
 import io
 import shutil
 from types import SimpleNamespace
-
 import docx
 import pymupdf
 import pytest
-from PIL import Image, ImageChops
-
+from PIL import Image
+from PIL import ImageChops
 from connectors.browser import find_browser
 from connectors.readers.base import NO_AIDS
 from connectors.readers.page_pictures import pictures_of
 from interfaces.services.exports import export_job
 from shoeleather.records import Answer
-from shoeleather.report.changes.comparing import compare
 from shoeleather.report.changes.snapshots import snapshot_of
-from shoeleather.report.changes.versions import Readers
 from shoeleather.report.html.receipts import confidence_in_words
 from shoeleather.settings import load_settings
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
-from tasks.publish.files import write_html, write_report
-from tests.built import HOSTILE, built_job
-from tests.chromium import opened, serious_findings
+from tasks.publish.files import write_html
+from tasks.publish.files import write_report
+from tests.built import HOSTILE
+from tests.built import built_job
+from tests.chromium import opened
+from tests.chromium import serious_findings
+from shoeleather.report.changes.compare import compare
+from shoeleather.report.changes.snapshots import Readers
 
 FINE = "Tarnwick Ferries was fined 340 pounds."
 ROW = "Turnover | 1,400 | 31"
@@ -232,14 +234,23 @@ def test_a_page_is_upright_and_its_mark_lies_on_the_ink_of_the_quote(configure, 
     name, content = f"notice.{kind}" if kind in ("png", "jpeg") else "notice.pdf", pdf.tobytes()
     picture, job = picture_of(configure(), tmp_path, name, content if kind == "typed" else saved.getvalue())
 
-    red, green, _ = Image.open(io.BytesIO(picture.webp)).convert("RGB").split()
+    red, green, _ = Image.open(io.BytesIO(picture.image)).convert("RGB").split()
     ink = ImageChops.subtract(red, green).point(lambda excess: 255 * (excess > 70)).getbbox()
     left, top, right, bottom = (100 * side / size for side, size in zip(ink, red.size * 2, strict=True))
     [box] = picture.marks[FINE]
     assert [box.left, box.top, box.left + box.width, box.top + box.height] == pytest.approx(
         [left, top, right, bottom], abs=2
     )
-    assert top > 70 and "data:image/webp" in job.html_file.read_text(encoding="utf-8")
+    assert picture.media_type == ("image/png" if kind == "typed" else "image/webp")
+    assert top > 70 and f"data:{picture.media_type}" in job.html_file.read_text(encoding="utf-8")
+
+
+def test_a_page_with_a_photograph_is_not_cut_down_to_a_palette(configure, tmp_path):
+    pdf = notice()
+    Image.effect_noise((600, 500), 60).save(photograph := io.BytesIO(), "PNG")
+    pdf[0].insert_image((0, 0, 600, 500), stream=photograph.getvalue())
+    picture, _ = picture_of(configure(), tmp_path, "notice.pdf", pdf.tobytes())
+    assert (picture.media_type, Image.open(io.BytesIO(picture.image)).format) == ("image/webp", "WEBP")
 
 
 def test_a_page_of_small_type_has_a_finer_picture(configure, tmp_path):

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from shoeleather.records import Quote, Screening
 from shoeleather.records.ownership import Ownership, Party, Tie
 from shoeleather.records.tables import Cell, Part, Table
-from shoeleather.report.html.direction import directed
-from shoeleather.report.parties_view import parties_of
+from shoeleather.report.html.markup import directed
+from shoeleather.report.parties import parties_of
 from shoeleather.report.quoted_rows import rows_in
-from shoeleather.report.remedies import for_readers
 from shoeleather.report.render import render_report
+from shoeleather.report.views import for_readers
 from tests.built import built_job
 
 

@@ -4,8 +4,7 @@ import pytest
 
 import shoeleather
 from interfaces.services.reports import decide
-from shoeleather.report.signoff.changes import signed_off_changes
-from shoeleather.report.signoff.decisions import Decision, add_decisions
+from shoeleather.report.signoff import Decision, add_decisions, signed_off_changes
 from tests.built import watch_runs
 
 FLEET = "Tarnwick Ferries runs three vessels."

@@ -1,10 +1,13 @@
-"""A job as a comparison sees it: the places that it read or failed to, and the quotes that it took from each."""
+"""Shows a job as a comparison sees it: the places that it tried to read, and its version and quotes of each."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from math import inf
 from pathlib import Path
+from typing import Self
 from urllib.parse import urlsplit
 
 from shoeleather.records import (
@@ -16,21 +19,24 @@ from shoeleather.records import (
     Record,
     Report,
     Section,
+    Source,
     last_lookups,
     unanswered_queries,
 )
 from shoeleather.records.changes import Baseline, Place, Side, Tracked
-from shoeleather.store.files import read_record
+from shoeleather.records.printable import plain
+from shoeleather.report.changes.alignment import Alignment, Unit
+from shoeleather.store.documents import open_document
+from shoeleather.store.files import read_bytes, read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import find_job
-
-
-class _Intake(Record):
-    brief: Record
+from shoeleather.text.document import Document
 
 
 @dataclass
 class Snapshot:
+    """One job's side of a comparison."""
+
     folder: JobFolder
     report: Report
     places: list[Place]
@@ -53,7 +59,7 @@ class Snapshot:
             place.tracked = own + others
 
     def why_missing(self, place: Place) -> str:
-        """Of a place that only the earlier job has."""
+        """Says why this job lacks a place that the earlier job has."""
         if self.searched_otherwise_for(place):
             return "The service is now searched in another way, which does not give it. It is no longer followed."
         if self.has_lost(place):
@@ -92,17 +98,84 @@ class Snapshot:
         return tuple(place.url + mark for place in files if place.failure for mark in "/#")
 
 
-def _overlap(first: Quote, second: Quote) -> bool:
-    return first.start < second.end and second.start < first.end
+@dataclass(frozen=True)
+class Readers:
+    """What a comparison needs from outside this package. A source is given as its record and its original."""
+
+    reread: Callable[[Source, bytes], tuple[Source, Document] | None]
+    """The record and document as today's extractor makes them, unless it cannot."""
+    whole_text: Callable[[Source, bytes], str]
+    """Of a web page: with what lies outside its main text."""
+    implies: Callable[[str, str], bool] = lambda first, second: False
+    """Whether a model finds that the second sentence follows from the first."""
 
 
-def _folders_of(file: Place) -> list[str]:
-    """The outermost first."""
-    return list(accumulate(f"{step}/" for step in file.url.partition("#")[0].split("/")[:-1]))
+@dataclass
+class Version:
+    """One version of a source, with the quotes that are tracked in it."""
+
+    folder: JobFolder
+    source: Source
+    document: Document
+    tracked: list[Tracked]
+    _whole_text: str | None = None
+
+    @classmethod
+    def at(cls, place: Place, folder: JobFolder) -> Self:
+        assert place.source
+        source = folder.source(place.source)
+        return cls(folder, source, open_document(folder, source), place.tracked)
+
+    @property
+    def text(self) -> str:
+        return self.document.text
+
+    @property
+    def original(self) -> bytes:
+        return read_bytes(self.folder.original_file(self.source))
+
+    def quote(self, unit: Unit) -> Quote:
+        return Quote.cut(self.source, self.text, *unit.span, unit.is_record)
+
+    def tracking(self, unit: Unit) -> Tracked | None:
+        """The finding that a sentence is part of. A stated one goes before a lead, and a red flag first."""
+        holding = (tracked for tracked in self.tracked if unit.overlaps(tracked.quote.start, tracked.quote.end))
+        ordered = sorted(holding, key=lambda tracked: (not tracked.stated, tracked.red_flag or inf))
+        answers = {label: value for tracked in ordered for label, value in tracked.answers.items()}
+        return ordered[0].model_copy(update={"answers": answers}) if ordered else None
+
+    def tracked_in(self, other: "Version", alignment: Alignment | None = None) -> list[Tracked]:
+        """Our quotes, or what they have become, as quotes of another version."""
+        if self.tracked and not alignment and self.text != other.text:
+            alignment = Alignment(self.document, other.document)
+        moved = []
+        for tracked in self.tracked:
+            span = tracked.quote.start, tracked.quote.end
+            for start, end in alignment.follow(*span) if alignment else [span]:
+                quote = Quote.cut(other.source, other.text, start, end, tracked.quote.is_record)
+                moved.append(tracked.model_copy(update={"quote": quote}))
+        return moved
+
+    def shows_outside(self, sentence: str, readers: Readers) -> bool:
+        """What counts as a page's main text can shift when other parts of the page change."""
+        if self._whole_text is None:
+            self._whole_text = plain(readers.whole_text(self.source, self.original))
+        return plain(sentence) in self._whole_text and plain(sentence) not in self._plain_text
+
+    @cached_property
+    def _plain_text(self) -> str:
+        return plain(self.text)
+
+    def read_again(self, readers: Readers) -> "Version":
+        if not (result := readers.reread(self.source, self.original)):
+            return self
+        version = Version(self.folder, *result, tracked=[])
+        version.tracked = self.tracked_in(version)
+        return version
 
 
 def find_snapshot(root: Path, reference: str, as_baseline: bool = False) -> Snapshot:
-    """By a job's id or folder, or by the path of its report or of one in its history. A path may start with the id."""
+    """Finds a job by its id or folder, or by the path of its report or of one in its history."""
     path = Path(reference)
     if path.parent.name == "report.history":
         folder = find_job(root, str(path.parent.parent))
@@ -125,6 +198,19 @@ def baseline_of(folder: JobFolder) -> Snapshot:
         if place.source and not folder.source_file(place.source).exists():  # pruned
             place.source = None
     return snapshot
+
+
+class _Intake(Record):
+    brief: Record
+
+
+def _overlap(first: Quote, second: Quote) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _folders_of(file: Place) -> list[str]:
+    """The outermost first."""
+    return list(accumulate(f"{step}/" for step in file.url.partition("#")[0].split("/")[:-1]))
 
 
 def _snapshot(folder: JobFolder, report: Report) -> Snapshot:

@@ -1,13 +1,13 @@
-"""One Markdown file: the report, and the text of its sources."""
+"""Writes one Markdown file that holds the report and the text of its sources."""
 
 import re
 from collections.abc import Iterator
 
 from shoeleather.records.printable import visible
-from shoeleather.report.changes.rendering import render_changes
+from shoeleather.report.changes.render import render_changes
 from shoeleather.report.exports.sharing import SharedJob
 from shoeleather.report.markdown import escape, link
-from shoeleather.report.report_view import ReportView
+from shoeleather.report.views import ReportView
 
 
 def bundle_parts(job: SharedJob) -> Iterator[str]:

@@ -1,16 +1,15 @@
-"""What of a job may leave this machine. Every export is made from this, so the rules stand in one place."""
+"""Decides what of a job may leave this machine. Every export is made from this, so the rules stand in one place."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import quote
 
 from shoeleather.records import CORPUS, Attempt, Job, Origin, Quote, Record, Report, ReviewStatus, Source
 from shoeleather.records.changes import REWORDED, Changes, FindingChange
-from shoeleather.report.exports.paths import PathHider, relative_url, steps_of
 from shoeleather.report.render import render_report
-from shoeleather.report.signoff.applying import signed_off
-from shoeleather.report.signoff.changes import signed_off_changes
-from shoeleather.report.signoff.decisions import with_reviews
+from shoeleather.report.signoff import signed_off, signed_off_changes, with_reviews
 from shoeleather.store.files import read_record, sha256
 from shoeleather.store.folder import JobFolder
 
@@ -19,12 +18,9 @@ EXCERPT_NOTE = "[The rest of this earlier version is left out of the export.]"
 RecordT = TypeVar("RecordT", bound=Record)
 
 
-class _Brief(Record):
-    corpus: list[str] = []
-
-
-class _Intake(Record):
-    brief: _Brief
+_SEPARATOR = r"(?:[\\/]|%(?:25)?(?:2F|5C))+"
+# Evidence is never changed, even where it names a path itself.
+_EVIDENCE = frozenset({"quotes", "statements", "claim", "places", "before", "after", "added", "removed", "cells"})
 
 
 class SharedJob(JobFolder):
@@ -34,7 +30,9 @@ class SharedJob(JobFolder):
         super().__init__(folder.path)
         self._whole = folder
         self._attempts = folder.coverage()
-        self.paths = PathHider([*self._corpus_folders(), *(steps_of(str(own)) for own in (folder.path, *own_folders))])
+        self.paths = _PathHider(
+            [*self._corpus_folders(), *(_steps_of(str(own)) for own in (folder.path, *own_folders))]
+        )
         whole = folder.report()
         self._report = self._shared_report(whole)
         self._gaps = {gap.target for gap in whole.gaps}
@@ -80,7 +78,7 @@ class SharedJob(JobFolder):
                 if not (is_cited or (row.fell_short and row.what in self._gaps)):
                     continue
                 source = row.source if is_cited else None
-                row = row.model_copy(update={"url": relative_url(row.what), "inside": None, "source": source})
+                row = row.model_copy(update={"url": _relative_url(row.what), "inside": None, "source": source})
             rows.append(self._hidden(row))
         return rows
 
@@ -93,7 +91,7 @@ class SharedJob(JobFolder):
     def _corpus_folders(self) -> list[list[str]]:
         given = read_record(self.intake_file, _Intake).brief.corpus if self.intake_file.exists() else []
         names = {attempt.what for attempt in self._attempts if attempt.where == CORPUS}
-        return [steps[:-1] if steps and steps[-1] in names else steps for steps in map(steps_of, given)]
+        return [steps[:-1] if steps and steps[-1] in names else steps for steps in map(_steps_of, given)]
 
     def _hidden(self, record: RecordT) -> RecordT:
         return type(record).model_validate(self.paths.within(record.model_dump()))
@@ -126,7 +124,7 @@ class SharedJob(JobFolder):
             return not _is_local(url) or url in self._cited_urls
 
         def shown(url: str | None) -> str | None:
-            return relative_url(names.get(url, "")) if _is_local(url) else url
+            return _relative_url(names.get(url, "")) if _is_local(url) else url
 
         def is_shared(change: FindingChange) -> bool:
             is_needed = not change.was_lead and change.kind != REWORDED
@@ -177,12 +175,41 @@ class SharedJob(JobFolder):
         return Quote.cut(excerpt, text, 0, len(quote.text), quote.is_record)
 
 
+class _Brief(Record):
+    corpus: list[str] = []
+
+
+class _Intake(Record):
+    brief: _Brief
+
+
+class _PathHider:
+    """Takes this machine's folders out of text. A folder's name can give away a story or a source."""
+
+    def __init__(self, folders: Iterable[Sequence[str]]) -> None:
+        """Each is given as its steps. Its parents are hidden too, short of the likes of /home."""
+        hidden = {tuple(steps[:end]) for steps in folders if steps for end in range(min(2, len(steps)), len(steps) + 1)}
+        choices = "|".join(map(_pattern, sorted(hidden, key=len, reverse=True))) or "(?!)"
+        self._pattern = re.compile(rf"(?:file(?::|%3A)|(?<![\w./\\])|(?=//|%))(?:{choices})(?![\w-])", re.IGNORECASE)
+
+    def in_text(self, text: str) -> str:
+        return self._pattern.sub("…", text)
+
+    def within(self, value: Any) -> Any:
+        """In every string of a record's dump."""
+        if isinstance(value, dict):
+            return {key: part if key in _EVIDENCE else self.within(part) for key, part in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.within(part) for part in value]
+        return self.in_text(value) if isinstance(value, str) else value
+
+
 def _is_local(url: str | None) -> bool:
     return (url or "").startswith("file:")
 
 
 def _placeless(source: Source) -> Source:
-    url = relative_url(source.name) if _is_local(source.url) else source.url
+    url = _relative_url(source.name) if _is_local(source.url) else source.url
     return source.model_copy(update={"url": url, "also_at": []})
 
 
@@ -198,3 +225,23 @@ def _without_private_leads(whole: Report) -> Report:
     ]
     sources = [source for source in whole.sources if source.sha256 in shared]
     return whole.model_copy(update={"findings": list(findings.values()), "questions": questions, "sources": sources})
+
+
+def _steps_of(path: str) -> list[str]:
+    """A job may have run on another system."""
+    return [step for step in re.split(r"[\\/]", path) if step]
+
+
+def _relative_url(name: str) -> str:
+    return f"file:./{quote(name)}"
+
+
+def _pattern(steps: Sequence[str]) -> str:
+    spelt = _SEPARATOR.join(map(_spellings, steps))
+    start = r"(?:[\\/]|%(?:25)?(?:2F|5C)){1,4}"
+    return f"(?:{start})?{spelt}" if steps[0].endswith(":") else start + spelt  # a drive needs no slash before it
+
+
+def _spellings(step: str) -> str:
+    encoded = quote(step, errors="replace")
+    return f"(?:{'|'.join(map(re.escape, dict.fromkeys([step, encoded, quote(encoded)])))})"

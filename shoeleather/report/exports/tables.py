@@ -1,4 +1,4 @@
-"""A report's tables as CSV that a spreadsheet opens as text."""
+"""Writes a report's tables as CSV that a spreadsheet opens as text."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -6,7 +6,7 @@ from shoeleather.errors import UsageError
 from shoeleather.records import Quote, Source, StatementKind
 from shoeleather.report.artifacts import artifacts_of
 from shoeleather.report.exports.sharing import SharedJob
-from shoeleather.report.report_view import ReportView
+from shoeleather.report.views import ReportView
 from shoeleather.text.spreadsheets import inert_csv
 
 Rows = Iterator[Sequence[object]]

@@ -1,16 +1,21 @@
-"""The report's Markdown as a Word document, so that both say the same. Each citation becomes a footnote."""
+"""Sets the report's Markdown as a Word document, so that both say the same. Each citation becomes a footnote."""
 
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
+from typing import cast
 
 import docx
+from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml.ns import qn
-from docx.oxml.parser import OxmlElement
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import XmlPart
+from docx.oxml.ns import nsdecls, qn
+from docx.oxml.parser import OxmlElement, parse_xml
+from docx.oxml.text.paragraph import CT_P
 from docx.shared import Cm, Pt
 from docx.text.paragraph import Paragraph
 from markdown_it.token import Token
@@ -18,12 +23,10 @@ from slugify import slugify
 
 from shoeleather.records import Report
 from shoeleather.records.printable import plain
-from shoeleather.report.changes.rendering import render_changes
-from shoeleather.report.exports.footnotes import Footnotes
+from shoeleather.report.changes.render import render_changes
 from shoeleather.report.exports.sharing import SharedJob
-from shoeleather.report.html.direction import direction
+from shoeleather.report.html.markup import CITATION, PARSER, direction
 from shoeleather.report.html.receipts import Receipt, receipts_of, receipts_of_changes
-from shoeleather.report.html.sections import CITATION, PARSER
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIST_STYLES = ("Normal", "List Bullet", "List Bullet 2", "List Bullet 3")
@@ -33,6 +36,13 @@ _CELL_STYLE = "Table Text"
 _QUOTATION = re.compile("“[^“”]*”")
 _MAX_PROPERTY, _MAX_BOOKMARK = 255, 40  # characters
 _LINE_CHARACTERS, _LONGEST_WORD = 80, 16  # of a table's text
+
+
+_SEPARATORS = f"""<w:footnotes {nsdecls("w")}>
+<w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>
+<w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>
+</w:footnotes>"""
+_SETTING = f'<w:footnotePr {nsdecls("w")}><w:footnote w:id="-1"/><w:footnote w:id="0"/></w:footnotePr>'
 
 
 def word_document(job: SharedJob) -> bytes:
@@ -58,7 +68,7 @@ class _Writer:
         self.document = docx.Document()
         self._receipts = receipts
         self._quoted: set[str] = set()
-        self._footnotes = Footnotes(self.document)
+        self._footnotes = _Footnotes(self.document)
         cells = self.document.styles.add_style(_CELL_STYLE, WD_STYLE_TYPE.PARAGRAPH)
         cells.font.size = Pt(9)
         cells.paragraph_format.space_before = cells.paragraph_format.space_after = Pt(2)
@@ -183,6 +193,46 @@ class _Writer:
         run.underline = True
         paragraph._p.append(link := OxmlElement("w:hyperlink", target))
         link.append(run.element)
+
+
+class _Footnotes:
+    """Adds Word's own footnotes, for which python-docx has no interface."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._notes = parse_xml(_SEPARATORS)
+        self._count = 0
+        part = XmlPart(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, self._notes, document.part.package)
+        document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+        # The schema fixes the order of the settings.
+        document.settings.element.find(qn("w:compat")).addprevious(parse_xml(_SETTING))
+        self._text_style = document.styles.add_style("footnote text", WD_STYLE_TYPE.PARAGRAPH, builtin=True)
+        self._text_style.base_style = document.styles["Normal"]
+        self._text_style.font.size = Pt(8)
+        self._text_style.paragraph_format.space_after = Pt(2)
+        self._text_style.paragraph_format.line_spacing = 1
+        self._mark_style = document.styles.add_style("footnote reference", WD_STYLE_TYPE.CHARACTER, builtin=True)
+        self._mark_style.font.superscript = True
+
+    def add(self, paragraph: Paragraph, text: str) -> None:
+        self._count += 1
+        identity = {qn("w:id"): str(self._count)}
+        self._mark(paragraph, "w:footnoteReference", identity)
+        self._notes.append(note := OxmlElement("w:footnote", identity))
+        note.append(element := cast(CT_P, parse_xml(f"<w:p {nsdecls('w')}/>")))
+        element.style = self._text_style.style_id
+        inside = Paragraph(element, self._document)
+        self._mark(inside, "w:footnoteRef", {})
+        inside.add_run(f" {text}")
+
+    def add_comma(self, paragraph: Paragraph) -> None:
+        """Between two marks, which would otherwise read as one number."""
+        paragraph.add_run(",").element.style = self._mark_style.style_id
+
+    def _mark(self, paragraph: Paragraph, tag: str, attributes: dict[str, str]) -> None:
+        run = paragraph.add_run().element
+        run.style = self._mark_style.style_id
+        run.append(OxmlElement(tag, attributes))
 
 
 def _bookmark(title: str) -> str:

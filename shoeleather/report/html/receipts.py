@@ -1,20 +1,27 @@
-"""What a click on a citation shows."""
+"""Builds what a click on a citation shows: the quote among the text or rows around it, and how sure it is."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from shoeleather.records import Finding, Quote, Report, Source, Statement
 from shoeleather.records.changes import Changes
-from shoeleather.report.html.excerpts import Passage, Rows, passage_around, rows_around
-from shoeleather.report.quoted_rows import without_headers
-from shoeleather.report.report_view import said_of_findings
+from shoeleather.report.quoted_rows import cited_cells, without_headers
+from shoeleather.report.views import said_of_findings
 from shoeleather.store.documents import open_document
 from shoeleather.store.folder import JobFolder
+from shoeleather.text.blocks import Block, Role
+from shoeleather.text.cells import number_in
 
-MAX_PICTURES = 150  # some 10 MB
+CONTEXT_CHARACTERS = 240
+CONTEXT_ROWS = 2
+
+_BLANK_LINES = re.compile(r"\n\s+")
+
 
 _WITH_PAGES = ("pdf", "png", "jpg", "tiff", "webp", "bmp", "gif", "jp2", "avif", "heic")
 _LEVELS = ("low", "medium", "high")
@@ -41,37 +48,60 @@ _REASONS = {
 }
 
 
-class Box(NamedTuple):
-    """In percentages of the page."""
-
-    left: float
-    top: float
-    width: float
-    height: float
-
-
-@dataclass(frozen=True)
-class Picture:
-    webp: bytes
-    width: int
-    height: int
-    marks: Mapping[str, Sequence[Box]]
-    """By the text of each quote. Empty where its words could not be found."""
-
-
-Painter = Callable[[Source, bytes, Mapping[int, Sequence[Quote]]], dict[int, Picture]]
 """From a PDF or an image, and the quotes on each of some pages, to the pictures of those that it can draw."""
 
 _Uses = Mapping[tuple[str, int], list[str]]
 """What the report takes from each quote, by its source and offset."""
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """`before` and `after` share a line with the quote. The lines above and below may be in another script."""
+
+    above: list[str]
+    before: str
+    after: str
+    below: list[str]
+
+
+class ShownCell(NamedTuple):
+    text: str
+    start: int
+    is_figure: bool
+    is_cited: bool
+
+
+class ShownRow(NamedTuple):
+    cells: list[ShownCell]
+    group: str
+    """The subheading that it stands under, unless the row above has the same."""
+    is_quoted: bool
+
+
+@dataclass(frozen=True)
+class ShownTable:
+    caption: str
+    headers: list[str]
+    rows: list[ShownRow]
+
+    @property
+    def has_cited_cell(self) -> bool:
+        return any(cell.is_cited for row in self.rows for cell in row.cells)
+
+    def on_one_line(self) -> str:
+        """Gives the quoted rows for a footnote, each value after its header."""
+        pairs = (pair for row in self.rows if row.is_quoted for pair in zip_longest(self.headers, row.cells))
+        return "; ".join(f"{header}: {cell.text}" if header else cell.text for header, cell in pairs if cell.text)
+
+
 @dataclass
 class Receipt:
+    """One finding's quote, with its source, its context and the statements that rest on it."""
+
     finding: Finding
     source: Source
-    passage: Passage
-    table: Rows | None
+    passage: Surroundings
+    table: ShownTable | None
     statements: list[Statement] = field(default_factory=list)
     """Those that rest on it."""
     run: str = ""
@@ -123,26 +153,8 @@ class Receipt:
         return f"{rated.confidence.capitalize()} confidence ({other}{rated.confidence_reason})"
 
 
-def confidence_in_words(statement: Statement, source: Source) -> str:
-    first, *others = statement.confidence_reason.split(", ")
-    if other := _other_class(statement, source):
-        first = f"the statement also rests on a source classed as “{other}”"
-    reasons = ["of the kind of source" if first == source.source_class else first]
-    for reason in others:
-        for pattern, wording in _REASONS.items():
-            reason = re.sub(f"^{pattern}", wording, reason)
-        reasons.append(reason)
-    return f"{statement.confidence.capitalize()}, because {', and because '.join(reasons)}."
-
-
-def _other_class(statement: Statement, source: Source) -> str:
-    """A reason opens with the class that decided it, which may be another source's, unless sign-off replaced it."""
-    first = statement.confidence_reason.partition(", ")[0]
-    return "" if first == source.source_class or first.endswith("was rejected") else first
-
-
 def receipts_of(folder: JobFolder, report: Report) -> dict[str, Receipt]:
-    """By finding, in the order in which the report cites them."""
+    """Returns the receipts by finding, in the order in which the report cites them."""
     sources = {source.sha256: source for source in report.sources}
     receipts = {one.finding.id: one for one in _receipts(folder, report.findings, sources, _uses(report))}
     for statement in report.statements:
@@ -153,7 +165,7 @@ def receipts_of(folder: JobFolder, report: Report) -> dict[str, Receipt]:
 
 
 def receipts_of_changes(folder: JobFolder, report: Report, changes: Changes | None) -> dict[str, Receipt]:
-    """For the old and new quotes of a watch that are no findings of the report."""
+    """Returns receipts for the old and new quotes of a watch that are no findings of the report."""
     if not changes:
         return {}
     known = {finding.key for finding in report.findings}
@@ -169,6 +181,69 @@ def receipts_of_changes(folder: JobFolder, report: Report, changes: Changes | No
     return receipts
 
 
+def confidence_in_words(statement: Statement, source: Source) -> str:
+    first, *others = statement.confidence_reason.split(", ")
+    if other := _other_class(statement, source):
+        first = f"the statement also rests on a source classed as “{other}”"
+    reasons = ["of the kind of source" if first == source.source_class else first]
+    for reason in others:
+        for pattern, wording in _REASONS.items():
+            reason = re.sub(f"^{pattern}", wording, reason)
+        reasons.append(reason)
+    return f"{statement.confidence.capitalize()}, because {', and because '.join(reasons)}."
+
+
+def _passage_around(quote: Quote, text: str) -> Surroundings:
+    """It is cut between words, so that no figure is shown in part."""
+    start, end = max(quote.start - CONTEXT_CHARACTERS, 0), quote.end + CONTEXT_CHARACTERS
+    before, after = text[start : quote.start], text[quote.end : end]
+    if start:
+        before = "… " + before.partition(" ")[2] if " " in before else "…" + before
+    if end < len(text):
+        after = after.rpartition(" ")[0] + " …" if " " in after else after + "…"
+    *above, before = _BLANK_LINES.sub("\n", before.lstrip()).split("\n")
+    after, *below = _BLANK_LINES.sub("\n", after.rstrip()).split("\n")
+    return Surroundings(above, before, after, below)
+
+
+def _rows_around(quote: Quote, blocks: Sequence[Block], uses: Sequence[str]) -> ShownTable | None:
+    """Returns None unless the quote is whole rows of one table. `uses` are what the report takes from it."""
+    first, last = (bisect_right(blocks, at, key=lambda block: block.start) - 1 for at in (quote.start, quote.end - 1))
+    quoted = blocks[max(first, 0) : last + 1]
+    if not quoted or not (table := quoted[0].table) or (quoted[0].start, quoted[-1].end) != (quote.start, quote.end):
+        return None
+
+    def is_in_table(block: Block) -> bool:
+        return block.table == table and bool(block.slots) and block.role == Role.BODY
+
+    def is_near(block: Block) -> bool:
+        return is_in_table(block) and len(block.text) <= 2 * CONTEXT_CHARACTERS
+
+    if not all(map(is_in_table, quoted)):
+        return None
+    above = list(takewhile(is_near, reversed(blocks[max(first - CONTEXT_ROWS, 0) : first])))
+    shown = [*reversed(above), *quoted, *takewhile(is_near, blocks[last + 1 : last + 1 + CONTEXT_ROWS])]
+    columns = sorted({slot.column for block in shown for slot in block.slots})
+    headers = [table.columns[column] if column < len(table.columns) else "" for column in columns]
+    rows = []
+    for previous, block in zip([None, *shown], shown, strict=False):
+        is_quoted = quote.start <= block.start < quote.end
+        spans = {slot.column: (block.start + slot.start, block.text[slot.start : slot.end]) for slot in block.slots}
+        starts, values = zip(*(spans.get(column, (0, "")) for column in columns), strict=True)
+        cited = {at for use in uses for at in cited_cells(values, headers, use)} if is_quoted else set()
+        cells = [
+            ShownCell(value, starts[at], number_in(value) is not None, at in cited) for at, value in enumerate(values)
+        ]
+        rows.append(ShownRow(cells, "" if previous and previous.group == block.group else block.group, is_quoted))
+    return ShownTable(table.caption, headers if any(headers) else [], rows)
+
+
+def _other_class(statement: Statement, source: Source) -> str:
+    """A reason opens with the class that decided it, which may be another source's, unless sign-off replaced it."""
+    first = statement.confidence_reason.partition(", ")[0]
+    return "" if first == source.source_class or first.endswith("was rejected") else first
+
+
 def _receipts(
     folder: JobFolder, findings: Sequence[Finding], sources: Mapping[str, Source], uses: _Uses
 ) -> Iterator[Receipt]:
@@ -179,8 +254,8 @@ def _receipts(
         text, has_records = folder.text(sha256), any(finding.quotes[0].is_record for finding in own)
         blocks = open_document(folder, sources[sha256]).blocks if has_records else []
         for finding in own:
-            table = rows_around(finding.quotes[0], blocks, uses.get(finding.key[:2], []))
-            yield Receipt(finding, sources[sha256], passage_around(finding.quotes[0], text), table)
+            table = _rows_around(finding.quotes[0], blocks, uses.get(finding.key[:2], []))
+            yield Receipt(finding, sources[sha256], _passage_around(finding.quotes[0], text), table)
 
 
 def _uses(report: Report) -> _Uses:
@@ -192,17 +267,3 @@ def _uses(report: Report) -> _Uses:
         if cell.finding_id in spans:
             uses[spans[cell.finding_id]].append(cell.value)
     return uses
-
-
-def pictures_for(folder: JobFolder, receipts: Sequence[Receipt], paint: Painter) -> dict[tuple[str, int], Picture]:
-    on_page: dict[tuple[str, int], list[Quote]] = defaultdict(list)
-    for receipt in receipts:
-        if receipt.page and (receipt.page in on_page or len(on_page) < MAX_PICTURES):
-            on_page[receipt.page].append(receipt.quote)
-    pictures: dict[tuple[str, int], Picture] = {}
-    for sha256, source in {receipt.source.sha256: receipt.source for receipt in receipts if receipt.page}.items():
-        pages = {number: quotes for (of, number), quotes in on_page.items() if of == sha256}
-        if pages and (original := folder.original_file(source)).is_file():
-            painted = paint(source, original.read_bytes(), pages)
-            pictures |= {(sha256, number): picture for number, picture in painted.items()}
-    return pictures

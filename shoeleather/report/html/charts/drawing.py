@@ -1,5 +1,6 @@
-"""What every chart is made of. Lengths are CSS pixels, and a picture is no wider than a phone."""
+"""Defines what every chart is made of. Lengths are CSS pixels, and a picture is no wider than a phone."""
 
+import calendar
 import unicodedata
 from dataclasses import dataclass, field
 
@@ -82,3 +83,9 @@ def paragraphs(x: float, y: float, width: float, styled: list[tuple[str, str]]) 
     """Sets each text in its style, one line under another from the top at `y`."""
     lines = [(line, style) for text, style in styled for line in wrapped(text, width)]
     return [Text(x, y + FONT + at * LINE, line, style) for at, (line, style) in enumerate(lines)]
+
+
+def short_date(date: str) -> str:
+    """Gives "9 Mar 2016" for 2016-03-09, and no day or month that the date lacks."""
+    year, month, day = [*date.split("-"), "", ""][:3]
+    return " ".join(filter(None, [day.lstrip("0"), calendar.month_abbr[int(month or 0)], year]))

@@ -1,37 +1,59 @@
-"""A company's key figures by year, read from the rows of its accounts that the report states."""
+"""Reads a company's key figures from the rows of its accounts that the report states, and draws them by year."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
+from datetime import timedelta
 from decimal import Decimal
 from functools import cache
-
-from shoeleather.records import Part, Quote, Report, Source, Statement
-from shoeleather.report.report_view import ReportView
+from shoeleather.records import Part
+from shoeleather.records import Quote
+from shoeleather.records import Report
+from shoeleather.records import Source
+from shoeleather.records import Statement
 from shoeleather.store.documents import open_document
 from shoeleather.store.folder import JobFolder
-from shoeleather.text.blocks import CELL_SEPARATOR, Block
-from shoeleather.text.cells import Cell, cells_of
-from shoeleather.text.lexicon import (
-    CURRENCIES_BEFORE,
-    ENGLISH_MONTHS,
-    KEY_LINES,
-    MAIN_STATEMENT,
-    PART_OF_A_YEAR,
-    PERIOD_WORDS,
-    SHORT_MONTHS,
-    SIGNED_LINES,
-)
+from shoeleather.text.blocks import CELL_SEPARATOR
+from shoeleather.text.blocks import Block
+from shoeleather.text.cells import Cell
+from shoeleather.text.cells import cells_of
+from shoeleather.text.lexicon import CURRENCIES_BEFORE
+from shoeleather.text.lexicon import ENGLISH_MONTHS
+from shoeleather.text.lexicon import KEY_LINES
+from shoeleather.text.lexicon import MAIN_STATEMENT
+from shoeleather.text.lexicon import PART_OF_A_YEAR
+from shoeleather.text.lexicon import PERIOD_WORDS
+from shoeleather.text.lexicon import SHORT_MONTHS
+from shoeleather.text.lexicon import SIGNED_LINES
 from shoeleather.text.marks import STRUCK_OUT
-from shoeleather.text.name_matching import Grade, compare_names, has_name
+from shoeleather.text.name_matching import Grade
+from shoeleather.text.name_matching import compare_names
+from shoeleather.text.name_matching import has_name
 from shoeleather.text.table_headers import without_note_mark
 from shoeleather.text.terms import words
+from shoeleather.report.html.charts.drawing import FONT
+from shoeleather.report.html.charts.drawing import LINE
+from shoeleather.report.html.charts.drawing import Drawing
+from shoeleather.report.html.charts.drawing import Mark
+from shoeleather.report.html.charts.drawing import Text
+from shoeleather.report.html.charts.drawing import short_date
+from shoeleather.report.html.charts.drawing import text_width
+from shoeleather.report.views import ReportView
 
 SEC_FIGURES = "sec_facts"
 _ANY_LINE = re.compile("|".join(KEY_LINES.values()))
 _LOSS, _PROFIT = re.compile(r"\b(?:loss|deficit)"), re.compile(r"\b(?:profit|income|earnings|equity|funds)")
+
+
+MOST_YEARS = 6
+PLOT, BAR, COLUMN = 72, 30, 52
+MOST_DIGITS = 6
+_SCALES = {1: "", 10**3: "thousand", 10**6: "million", 10**9: "billion", 10**12: "trillion"}
+_SIGNS = {"usd": "$", "gbp": "£", "eur": "€"}
 
 
 @dataclass(frozen=True)
@@ -76,6 +98,46 @@ def key_figures(
     ranked = sorted(series.items(), key=lambda item: (item[0][2], len(item[1])))
     best = {key[:2]: found for key, found in ranked if len({one.year for one in found}) > 1}
     return [best[key] for key in sorted(best, key=lambda key: (key[0], list(KEY_LINES).index(key[1])))]
+
+
+def draw_bars(series: Sequence[YearFigure]) -> Drawing:
+    """Draws one line of the accounts by year. Of two figures for a year, it draws the latest and names the other."""
+    last = max(one.year for one in series)
+    recent = [one for one in series if one.year > last - MOST_YEARS]
+    recent.sort(key=lambda one: (one.source.period, one.source.published))
+    drawn = {one.year: one for one in recent}
+    years, amounts = range(min(drawn), last + 1), [one.amount for one in drawn.values()]
+    scale = _scale_for(list(drawn.values()))
+    column = max(COLUMN, *(text_width(_short(amount / scale) + "*") for amount in amounts))
+    high, low = max(Decimal(), *amounts), min(Decimal(), *amounts)
+    pixels = PLOT / float(high - low or 1)
+    zero = round(LINE + float(high) * pixels, 1)
+    labels = " / ".join(dict.fromkeys(drawn[year].label for year in sorted(drawn, reverse=True)))
+    measure = f"{_SIGNS.get(recent[0].unit, recent[0].unit.upper())} {_SCALES[scale]}".strip()
+    drawing = Drawing(f"{labels}\n{measure}", round(column * len(years) + 0.5), PLOT + 3 * LINE + 4)
+    drawing.rules.append(f"M0 {zero}H{drawing.width}")
+    for at, year in enumerate(years):
+        middle = round(column * (at + 0.5), 1)
+        under = Text(middle, drawing.height - 4, str(year), "soft middle")
+        if not (figure := drawn.get(year)):
+            drawing.texts.append(under)
+            continue
+        same_year = [one for one in recent if one.year == year]
+        others = [one for one in same_year if abs(one.amount - figure.amount) * 2 > max(one.scale, figure.scale)]
+        doubts = list(dict.fromkeys(doubt for one in same_year for doubt in one.doubts))
+        drawing.notes += [(f"* {year}: {doubt}.", figure.finding_id) for doubt in doubts]
+        drawing.notes += [(f"* {year}: also given as {_in_full(one)}.", one.finding_id) for one in others]
+        doubts += [f"Also given as {_in_full(one)}" for one in others]
+        end = round(zero - float(figure.amount) * pixels, 1)
+        value = _short(figure.amount / scale) + ("*" if doubts else "")
+        texts = [Text(middle, end + FONT + 1 if figure.amount < 0 else end - 4, value, "middle"), under]
+        style = ("loss" if figure.amount < 0 else "gain") + (" unsure" if doubts else "")
+        title = ". ".join([f"{figure.party}, {figure.label}, {short_date(figure.period)}: {_in_full(figure)}", *doubts])
+        shape = f"M{middle - BAR / 2:g} {zero}V{end}h{BAR}V{zero}z"
+        drawing.marks.append(
+            Mark(column * at, 0, column, drawing.height, style, title, figure.finding_id, texts, shape, figure.start)
+        )
+    return drawing
 
 
 def _figures(folder: JobFolder, report: Report, view: ReportView, stated: dict[str, Statement]) -> Iterator[YearFigure]:
@@ -192,3 +254,26 @@ def _sign(line: str, cells: Sequence[Cell]) -> int:
     if _PROFIT.search(label) or min(numbers) < 0 < max(numbers):
         return 0
     return 1 if min(numbers) < 0 else -1
+
+
+def _scale_for(figures: Sequence[YearFigure]) -> int:
+    """The source's own scale is kept unless the figures would be too long to read."""
+    least, most = min(one.scale for one in figures), max(abs(one.amount) for one in figures)
+    return next((scale for scale in _SCALES if scale >= least and most < scale * 10**MOST_DIGITS), max(_SCALES))
+
+
+def _short(number: Decimal) -> str:
+    """Rounds it to a few digits, but never to nothing."""
+    return _written(round(number, max(0, 3 - number.adjusted())))
+
+
+def _in_full(figure: YearFigure) -> str:
+    scale = figure.scale if figure.scale in _SCALES else 1
+    currency = _SIGNS.get(figure.unit, f"{figure.unit.upper()} ")
+    return (
+        f"{'−' if figure.amount < 0 else ''}{currency}{_written(abs(figure.amount) / scale)} {_SCALES[scale]}".strip()
+    )
+
+
+def _written(number: Decimal) -> str:
+    return f"{number.normalize() + 0:,f}".replace("-", "−")

@@ -1,4 +1,4 @@
-"""Who owns the subject: each holder stands above what it holds, with an arrow down to it."""
+"""Draws who owns the subject: each holder stands above what it holds, with an arrow down to it."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from shoeleather.records.jobs import ScreeningResult
 from shoeleather.records.ownership import Ownership, Party, Tie
 from shoeleather.records.printable import plain
 from shoeleather.report.html.charts.drawing import LINE, WIDTH, Drawing, Mark, paragraphs
-from shoeleather.report.report_view import ReportView
+from shoeleather.report.views import ReportView
 from shoeleather.rules.registers.stakes import holdings
 from shoeleather.rules.registers.wording import holding
 from shoeleather.store.memory.relations import links_in

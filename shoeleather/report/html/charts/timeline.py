@@ -1,6 +1,5 @@
-"""The dated events and red flags, year by year. Each is a picture of its own, so that a row wraps at any width."""
+"""Draws the dated events and red flags by year. Each is a picture of its own, so that a row wraps at any width."""
 
-import calendar
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,8 +7,17 @@ from math import ceil
 
 from shoeleather.records import Part, Report, Statement
 from shoeleather.records.printable import plain
-from shoeleather.report.html.charts.drawing import LINE, TARGET, Drawing, Mark, paragraphs, text_width, wrapped
-from shoeleather.report.report_view import ReportView
+from shoeleather.report.html.charts.drawing import (
+    LINE,
+    TARGET,
+    Drawing,
+    Mark,
+    paragraphs,
+    short_date,
+    text_width,
+    wrapped,
+)
+from shoeleather.report.views import ReportView
 
 FEWEST_DATES = 3
 FEW_EVENTS = 12  # have room for their quotes
@@ -19,7 +27,7 @@ WIDEST_TEXT = 260
 
 
 @dataclass(frozen=True)
-class Event:
+class TimelineEvent:
     date: str
     finding_id: str
     quote: str
@@ -33,24 +41,18 @@ class Event:
 
     @property
     def when(self) -> str:
-        return ("Source dated " if self.is_source_date else "") + spelled(self.date)
+        return ("Source dated " if self.is_source_date else "") + short_date(self.date)
 
 
-def spelled(date: str) -> str:
-    """Gives "9 Mar 2016" for 2016-03-09, and no day or month that the date lacks."""
-    year, month, day = [*date.split("-"), "", ""][:3]
-    return " ".join(filter(None, [day.lstrip("0"), calendar.month_abbr[int(month or 0)], year]))
-
-
-def events_of(report: Report, view: ReportView, stated: dict[str, Statement]) -> list[Event]:
+def events_of(report: Report, view: ReportView, stated: dict[str, Statement]) -> list[TimelineEvent]:
     """Returns them in order of time. `stated` has a statement for each finding that may be charted."""
     topics = {question.id: question.topic for question in report.questions}
     answered = {step.finding_id for case in report.allegations if case.denials for step in case.steps}
 
-    def event(date: str, finding_id: str, flag: Statement | None) -> Event:
+    def event(date: str, finding_id: str, flag: Statement | None) -> TimelineEvent:
         statement, lead = flag or stated[finding_id], flag.lead if flag else None
         caveats = [_whose(statement), *view.labels(finding_id), "There is a reply" if finding_id in answered else ""]
-        return Event(
+        return TimelineEvent(
             date,
             finding_id,
             plain(view.quote(finding_id).text),
@@ -75,7 +77,7 @@ def _whose(statement: Statement) -> str:
     return f"Cited on {statement.about}" if is_of_several else f"About {statement.about}"
 
 
-def draw_timeline(events: Sequence[Event]) -> dict[str, list[Drawing]]:
+def draw_timeline(events: Sequence[TimelineEvent]) -> dict[str, list[Drawing]]:
     """Returns the rows by their years, and none if there are too few dates for a line."""
     if len({event.date for event in events}) < FEWEST_DATES:
         return {}
@@ -93,7 +95,7 @@ def draw_timeline(events: Sequence[Event]) -> dict[str, list[Drawing]]:
     return rows
 
 
-def _draw(event: Event, words: list[tuple[str, str]]) -> Drawing:
+def _draw(event: TimelineEvent, words: list[tuple[str, str]]) -> Drawing:
     texts = paragraphs(TARGET, 4, WIDEST_TEXT, words)
     width = TARGET + max((ceil(text_width(text.words)) + 4 for text in texts), default=0)
     height = max(TARGET, len(texts) * LINE + 8)
@@ -103,7 +105,7 @@ def _draw(event: Event, words: list[tuple[str, str]]) -> Drawing:
     return Drawing("", width, height, [Mark(0, 0, width, height, style, title, event.finding_id, texts, shape)])
 
 
-def _words(event: Event, heading: str, has_quote: bool) -> list[tuple[str, str]]:
+def _words(event: TimelineEvent, heading: str, has_quote: bool) -> list[tuple[str, str]]:
     """A quote is given whole or not at all, for a part of it may say something else."""
     quote = f"“{event.quote}”"
     if not has_quote or wrapped(quote, WIDEST_TEXT)[-1] == "…":

@@ -1,4 +1,4 @@
-"""Changes for people to read."""
+"""Words the changes between two jobs as a tally, as Markdown, or in two columns."""
 
 import textwrap
 from collections.abc import Iterable
@@ -23,7 +23,8 @@ def tally(changes: Changes) -> str:
     unchecked = sources[SourceKind.UNCHECKED] + sources[SourceKind.GONE]
     searches = changes.after.unanswered_searches
     is_partial = bool(unchecked or searches or findings[FindingKind.UNCHECKED])
-    said = f"Findings: {', '.join(parts)}" if parts else "No finding changed" + " in what was read" * is_partial
+    unchanged = "No finding changed in what was read" if is_partial else "No finding changed"
+    said = f"Findings: {', '.join(parts)}" if parts else unchanged
     if changes.reworded:
         said += f". {counted(len(changes.reworded), 'sentence')} reworded"
     if edited := sources[SourceKind.CHANGED]:

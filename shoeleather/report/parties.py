@@ -1,19 +1,33 @@
-"""All that a report says, gathered by person and company. It adds no fact, and joins no two names on a guess."""
+"""Gathers all that a report says by person and company. It adds no fact, and joins no two names on a guess."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-
-from shoeleather.records import Report, Screening, Section, Statement
+from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from dataclasses import field
+from dataclasses import replace
+from shoeleather.records import Report
+from shoeleather.records import Screening
+from shoeleather.records import Section
+from shoeleather.records import Statement
 from shoeleather.records.evidence import IdentityStatus
-from shoeleather.records.ownership import Party, Tie
-from shoeleather.report.screening_view import Row, ScreeningView
+from shoeleather.records.ownership import Party
+from shoeleather.records.ownership import Tie
 from shoeleather.rules.registers import wording
-from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
+from shoeleather.text.name_matching import Grade
+from shoeleather.text.name_matching import compare_names
+from shoeleather.text.name_matching import find_mentions
+from shoeleather.text.name_matching import read_name
 from shoeleather.text.names import find_names
-from shoeleather.text.parties import is_party, party_names_in, title_before
+from shoeleather.text.parties import is_party
+from shoeleather.text.parties import party_names_in
+from shoeleather.text.parties import title_before
 from shoeleather.text.terms import has_legal_form
 from shoeleather.text.tokens import fold
+from collections.abc import Callable
+from functools import cache
+from shoeleather.report.views import ScreeningRow
+from shoeleather.report.views import ScreeningView
 
 MOST_NAMED = 60  # parties that are known only from the words of a statement
 
@@ -22,7 +36,9 @@ _ROLE = re.compile(r", (?=[a-z])")  # as in "Jo Lin, an owner of Acme"
 
 
 @dataclass(eq=False)
-class Entry:
+class PartyEntry:
+    """One person or company, with all that the report says of them."""
+
     name: str
     registered: Party | None = None
     is_subject: bool = False
@@ -44,7 +60,7 @@ class Entry:
         return [*self.about, *self.unconfirmed, *self.naming]
 
     @property
-    def screening_rows(self) -> list[Row]:
+    def screening_rows(self) -> list[ScreeningRow]:
         return ScreeningView(self.screenings).rows
 
     @property
@@ -59,8 +75,8 @@ class Entry:
         return any(mention.grade >= Grade.FULL for name in likely for mention in find_mentions(name, text))
 
 
-def parties_of(report: Report) -> list[Entry]:
-    """The subject comes first, and then those of whom most is said. A namesake has an entry of its own."""
+def parties_of(report: Report) -> list[PartyEntry]:
+    """Returns the subject first, and then those of whom most is said. A namesake has an entry of its own."""
     statements = list({(one.text, one.about, one.identity): one for one in reversed(report.statements)}.values())[::-1]
     parties = _Parties(report, statements)
     for screening in report.screenings:
@@ -72,15 +88,16 @@ def parties_of(report: Report) -> list[Entry]:
         if entry.statements or entry.ties or entry.screenings:
             entries.append(replace(entry, namesakes=[]))
         if entry.namesakes:
-            entries.append(Entry(entry.name, namesakes=entry.namesakes))
+            entries.append(PartyEntry(entry.name, namesakes=entry.namesakes))
     return entries
 
 
 class _Parties:
     def __init__(self, report: Report, statements: Sequence[Statement]) -> None:
         self.entries = list(_registered(report))
-        self._found: dict[tuple[str, str], Entry] = {}
-        self._short: dict[str, Entry | None] = {}
+        self._found: dict[tuple[str, str], PartyEntry] = {}
+        self._names_in = cache(find_names)
+        self._short: dict[str, PartyEntry | None] = {}
         self._identities = {finding.id: finding.identity.status for finding in report.findings if finding.identity}
         self._subjects = {question.id: question.subject for question in report.questions}
         subjects = dict.fromkeys(
@@ -92,20 +109,21 @@ class _Parties:
         self._subject = own[0] if len(own) == 1 else None
         accused = (name for case in report.allegations for name in case.accused)
         told = (name for one in statements for name in (one.via, not self._is_namesake(one) and one.about) if name)
-        names = [*told, *accused, *(one.name for one in report.screenings), *_named(report, statements)[:MOST_NAMED]]
+        named = _named(report, statements, self._names_in)[:MOST_NAMED]
+        names = [*told, *accused, *(one.name for one in report.screenings), *named]
         # The longest first, so that a surname finds every person who has it.
         for name in sorted(dict.fromkeys(_ROLE.split(name)[0] for name in names), key=len, reverse=True):
             if not any(entry.grade(name) >= Grade.FULL for entry in self.entries):
                 self.entry(name)
 
-    def entry(self, name: str, born: str = "") -> Entry:
+    def entry(self, name: str, born: str = "") -> PartyEntry:
         """A name that fits several parties equally belongs to none of them, and gets an entry of its own."""
         name = _ROLE.split(name)[0]
         if (name, born) not in self._found:
             self._found[name, born] = self._fitting(name, born) or self._added(name)
         return self._found[name, born]
 
-    def _fitting(self, name: str, born: str) -> Entry | None:
+    def _fitting(self, name: str, born: str) -> PartyEntry | None:
         alive = [one for one in self.entries if not one.registered or _may_agree(one.registered.born, born)]
         if same := [one for one in alive if one.name == name and not one.registered]:
             return same[0]
@@ -117,8 +135,8 @@ class _Parties:
         ]
         return fitting[0] if len(fitting) == 1 else None
 
-    def _added(self, name: str) -> Entry:
-        self.entries.append(Entry(name))
+    def _added(self, name: str) -> PartyEntry:
+        self.entries.append(PartyEntry(name))
         return self.entries[-1]
 
     def _is_namesake(self, statement: Statement) -> bool:
@@ -138,15 +156,15 @@ class _Parties:
             for entry in (entry for entry in named if entry is not own):
                 entry.naming.append(statement)
 
-    def _named_in(self, text: str) -> list[Entry]:
+    def _named_in(self, text: str) -> list[PartyEntry]:
         """A surname counts if it fits only one party, and is not part of a fuller name in the same text."""
         folded = fold(text)
         named = [entry for entry in self.entries if entry.is_named_in(text, folded)]
-        short = filter(None, (self._shortened(name) for name in find_names(text)))
+        short = filter(None, (self._shortened(name) for name in self._names_in(text)))
         named += [entry for entry in dict.fromkeys(short) if entry not in named]
         return [one for one in named if " " in one.name or not any(_is_short(one.name, other) for other in named)]
 
-    def _shortened(self, name: str) -> Entry | None:
+    def _shortened(self, name: str) -> PartyEntry | None:
         if name not in self._short:
             entry = self._fitting(name, "")
             self._short[name] = (
@@ -154,7 +172,7 @@ class _Parties:
             )
         return self._short[name]
 
-    def _whose(self, statement: Statement) -> Entry | None:
+    def _whose(self, statement: Statement) -> PartyEntry | None:
         if statement.section == Section.OWNERSHIP:
             return None
         if statement.stake:
@@ -163,17 +181,17 @@ class _Parties:
         return self.entry(name) if name else self._subject
 
 
-def _registered(report: Report) -> Iterator[Entry]:
+def _registered(report: Report) -> Iterator[PartyEntry]:
     if ownership := report.ownership:
         for party in ownership.parties:
             ties = [tie for tie in ownership.ties if party.id in (tie.holder, tie.company)]
-            yield Entry(party.name, party, is_subject=party is ownership.parties[0], ties=ties)
+            yield PartyEntry(party.name, party, is_subject=party is ownership.parties[0], ties=ties)
 
 
-def _named(report: Report, statements: Sequence[Statement]) -> list[str]:
+def _named(report: Report, statements: Sequence[Statement], names_in: Callable[[str], list[str]]) -> list[str]:
     """Capitals alone do not make a party. It needs a legal form or a title, or a place in an answer or a form."""
     texts = [" ".join(statement.text.split()) for statement in statements]
-    found = [(name, text) for text in texts for name in find_names(text)]
+    found = [(name, text) for text in texts for name in names_in(text)]
     titled = {name for name, text in found if read_name(name).title or title_before(text, text.find(name))}
     surnames = {read_name(name).keys[-1:] for name in titled}
     people = [name for name, _ in found if is_party(name) and read_name(name).keys[-1:] in surnames]
@@ -185,7 +203,7 @@ def _named(report: Report, statements: Sequence[Statement]) -> list[str]:
     return list(dict.fromkeys([*party_names_in([*facts, *who, *fields], []), *people, *companies]))
 
 
-def _is_short(name: str, entry: Entry) -> bool:
+def _is_short(name: str, entry: PartyEntry) -> bool:
     return len(name) < len(entry.name) and entry.grade(name) == Grade.SHORT
 
 

@@ -1,21 +1,37 @@
-"""A report as its templates need it."""
+"""Arranges a report as its templates need it: citations, the first page, ownership, screening and reasons."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import groupby, permutations
 
 from slugify import slugify
 
-from shoeleather.records import Question, Quote, Report, Section, Source, Statement, StatementKind, Translation
+from shoeleather.records import (
+    Attempt,
+    Lead,
+    ListMatch,
+    Part,
+    Question,
+    Quote,
+    Report,
+    Screening,
+    ScreeningResult,
+    Section,
+    Source,
+    Statement,
+    StatementKind,
+    Translation,
+)
 from shoeleather.records.evidence import IdentityStatus
+from shoeleather.records.ownership import Chain, Ownership, Tie, TieKind
 from shoeleather.records.reports import Allegation
-from shoeleather.records.tables import Cell, Part
-from shoeleather.report.first_page_view import FirstPageView
+from shoeleather.records.tables import Cell
+from shoeleather.records.tables import Part as TablePart
 from shoeleather.report.markdown import Markdown, cell, escape, quotation
-from shoeleather.report.ownership_view import OwnershipView
 from shoeleather.report.quoted_rows import headers_of, rows_in, without_headers
-from shoeleather.report.remedies import for_readers
+from shoeleather.rules.registers import wording
 from shoeleather.text.name_matching import Grade, find_mentions, has_name
 from shoeleather.text.terms import has_legal_form
 
@@ -26,8 +42,28 @@ _LONGEST_LINKED_PLACE = 30
 _SECTION_NAMED = re.compile(r'(?:(?<=[Ss]ee )|(?<=under ))"([A-Z][a-z ]+)"')
 
 
+SIMILAR_SHOWN = 3
+_SCREENING_LABELS: dict[str, str] = {
+    ScreeningResult.HIT: "Hit",
+    ScreeningResult.LEAD: "Lead only",
+    ScreeningResult.SIMILAR: "Similar name",
+    ScreeningResult.NAMESAKE: "Namesake set aside",
+    ScreeningResult.NONE: "No match",
+    ScreeningResult.COULD_NOT_CHECK: "Could not check",
+    ScreeningResult.NOT_CHECKED: "Not checked",
+}
+
+
+NOTES = "Notes for the operator"
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`-])")
+_FOR_AN_OPERATOR = re.compile(
+    r"(?<![\w-])--[a-z]|(?<![\w/.=-])[A-Z]{2,}(?:_[A-Z0-9]+)+(?![\w/-]|\.\w)|[`\"]research \w|: research \w"
+)
+
+
 class ReportView:
-    """Sources are numbered in the order in which they are first cited."""
+    """Answers the templates' questions about a report. Sources are numbered in the order of their first citation."""
 
     def __init__(self, report: Report, links_citations: bool = False) -> None:
         """With `links_citations`, each marker is a link to `#f` and its finding's id."""
@@ -94,7 +130,7 @@ class ReportView:
     def stated(self, question_id: str | None) -> list[Statement]:
         return self._stated[question_id] if question_id else []
 
-    def cells(self, part: Part) -> list[Cell]:
+    def cells(self, part: TablePart) -> list[Cell]:
         """An export leaves out a finding from a private file that no statement cites, and its cells go with it."""
         return [one for one in part.cells if one.finding_id in self._quotes]
 
@@ -147,8 +183,8 @@ class ReportView:
 
     def labels(self, finding_id: str) -> list[str]:
         labels = (label for label, _ in self._caveats.get(finding_id, []))
-        worded = dict.fromkeys("Since updated" if label == "Later" else label for label in labels)
-        return [*worded, *[UNCONFIRMED] * self._is_unconfirmed(finding_id)]
+        worded = list(dict.fromkeys("Since updated" if label == "Later" else label for label in labels))
+        return [*worded, UNCONFIRMED] if self._is_unconfirmed(finding_id) else worded
 
     def _is_unconfirmed(self, finding_id: str) -> bool:
         return finding_id in self.identities and self.identities[finding_id].status == IdentityStatus.UNCONFIRMED
@@ -247,6 +283,147 @@ class ReportView:
         ]
 
 
+class FirstPageView:
+    """Sorts the statements of the first page into its parts, each with those that follow it."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._questions = {question.id: question for question in report.questions}
+        self._all = [statement for statement in report.statements if statement.section == Section.SUMMARY]
+        self._following: dict[str, list[Statement]] = {}
+        self._heads: list[Statement] = []
+        for statement in self._all:
+            head = self._heads[-1] if self._heads else None
+            # Its own head may have been rejected since.
+            if head and statement.lead and statement.lead.follows in head.finding_ids:
+                self._following.setdefault(head.id, []).append(statement)
+            else:
+                self._heads.append(statement)
+        self.has_one_subject = len({question.subject for question in report.questions} - {None}) == 1
+
+    def part(self, part: str) -> list[Statement]:
+        return [head for head in self._heads if (head.lead.part if head.lead else Part.ANSWER) == part]
+
+    def following(self, head: Statement) -> list[Statement]:
+        return self._following.get(head.id, [])
+
+    @property
+    def answers(self) -> list[tuple[Question, list[Statement]]]:
+        found: dict[str, list[Statement]] = {}
+        for statement in self.part(Part.ANSWER):
+            found.setdefault(statement.question_id or "", []).append(statement)
+        return [(self._questions[question_id], statements) for question_id, statements in found.items()]
+
+    @property
+    def quoted(self) -> set[str]:
+        """The findings whose words it prints. Of a key fact it prints only the value."""
+        printed = (one for one in self._all if one.verbatim and not (one.lead and one.lead.part == Part.KEY_FACT))
+        return {statement.finding_ids[0] for statement in printed}
+
+    @property
+    def further_flags(self) -> int:
+        return len(set(self._report.red_flags) - {one for statement in self._all for one in statement.finding_ids})
+
+    @property
+    def has_dated_story(self) -> bool:
+        return not self.is_written and can_be_ordered([event.lead for event in self.part(Part.STORY) if event.lead])
+
+    @property
+    def is_written(self) -> bool:
+        """Whether a model wrote it, and put it in order."""
+        return any(
+            not one.verbatim and one.lead and one.lead.part not in (Part.ANSWER, Part.OWNERSHIP) for one in self._heads
+        )
+
+    def subject(self, statement: Statement) -> str:
+        return self._questions[statement.question_id or ""].subject or ""
+
+    def allegation(self, statement: Statement) -> Allegation | None:
+        """The one case that it is a step of. Of two who were charged together, only one may have been cleared."""
+        cases = [a for a in self._report.allegations if any(s.finding_id in statement.finding_ids for s in a.steps)]
+        return cases[0] if len({case.status for case in cases}) == 1 else None
+
+    def bearing(self, statement: Statement) -> str:
+        """What it is to the statement that it follows."""
+        if statement.calculation:
+            return "Calculated here"
+        cited = set(statement.finding_ids)
+        if any(cited & set(allegation.denials) for allegation in self._report.allegations):
+            return "Reply"
+        if any(cited & set(found.finding_ids) for found in self._report.disagreements):
+            return "Another account"
+        return "In the same matter"
+
+
+class OwnershipView:
+    """Sorts the ties of a report's ownership into owners, officers and former ones."""
+
+    particulars = staticmethod(wording.particulars)
+    candidate_line = staticmethod(wording.candidate_line)
+    identifier_of = staticmethod(wording.identifier_of)
+    holding = staticmethod(wording.holding)
+    most_chains = 4  # shown of one stake
+
+    def __init__(self, ownership: Ownership) -> None:
+        self._ownership = ownership
+        self._ties = {tie.id: tie for tie in ownership.ties}
+        self.parties = {party.id: party for party in ownership.parties}
+        current = [tie for tie in ownership.ties if tie.is_current]
+        self.owners = [tie for tie in current if tie.kind != TieKind.OFFICER]
+        self.officers = [tie for tie in current if tie.kind == TieKind.OFFICER]
+        self.former = [tie for tie in ownership.ties if not tie.is_current]
+
+    @property
+    def own_officers(self) -> list[Tie]:
+        return [tie for tie in self.officers if tie.company == self._ownership.parties[0].id]
+
+    def route(self, chain: Chain) -> str:
+        return wording.route(self._ownership, [chain])
+
+    def working(self, chain: Chain) -> str:
+        """Returns the bands that were multiplied, from the top down."""
+        bands = [self._ties[tie_id].shares for tie_id in reversed(chain.tie_ids)]
+        return " × ".join(f"({band})" for band in bands) if chain.shares and len(bands) > 1 else ""
+
+
+@dataclass(frozen=True)
+class ScreeningRow:
+    names: Sequence[str]
+    lists: Sequence[str]
+    result: str
+    reason: str = ""
+    matches: Sequence[ListMatch] = ()
+    more: int = 0  # matches that are not shown
+
+    @property
+    def label(self) -> str:
+        return _SCREENING_LABELS.get(self.result, self.result)
+
+
+class ScreeningView:
+    """Builds the screening table: what was found comes first, and rows that say the same thing are joined."""
+
+    def __init__(self, screenings: Sequence[Screening]) -> None:
+        searched = [one for one in screenings if one.dated]
+        self.names = list(dict.fromkeys(one.name for one in searched))
+        self.has_searched_sanctions = any(one.connector in ("sanctions", "opensanctions") for one in searched)
+        self.failed = list(dict.fromkeys(one.list_name for one in screenings if one.is_incomplete))
+        screened = {name.casefold() for name in self.names}
+        self.unscreened = list(dict.fromkeys(one.name for one in screenings if one.name.casefold() not in screened))
+        self._screenings = screenings
+        rows = [*(row for one in screenings for row in _match_rows(one)), *_plain_rows(screenings)]
+        order = list(_SCREENING_LABELS)
+        self.rows = sorted(rows, key=lambda row: order.index(row.result) if row.result in order else 0)
+
+    def names_with(self, result: str) -> dict[str, bool]:
+        """The names that have such a match, each with whether a date of birth agrees."""
+        names: dict[str, bool] = {}
+        for one in self._screenings:
+            for match in (match for match in one.matches if match.result == result):
+                names[one.name] = names.get(one.name, False) or match.birth_agrees
+        return names
+
+
 def said_of_findings(report: Report) -> dict[tuple[str | None, str, int], list[str]]:
     """What the report makes of each quote, by question, source and offset. That shows which cell of a row it cites."""
     spans = {finding.id: finding.key[:2] for finding in report.findings}
@@ -262,6 +439,32 @@ def said_of_findings(report: Report) -> dict[tuple[str | None, str, int], list[s
         for finding_id in one.finding_ids:
             said[one.question_id, *spans[finding_id]] += words
     return said
+
+
+def can_be_ordered(story: Sequence[Lead]) -> bool:
+    """Says whether enough of the events have dates to be told in order of time."""
+    return 2 * sum(bool(event.date) for event in story) >= len(story)
+
+
+def for_readers(reason: str) -> str:
+    """Leaves out of a reason what only the operator can act on: an option, a variable or a command."""
+    kept = []
+    for sentence in _SENTENCE_END.split(reason):
+        if not (found := _FOR_AN_OPERATOR.search(sentence)):
+            kept.append(sentence)
+        elif cause := sentence[: found.start()].rpartition("; ")[0]:
+            kept.append(f"{cause}.")
+    return " ".join(kept) or (reason and f'See "{NOTES}".')
+
+
+def remedies(report: Report, attempts: Sequence[Attempt]) -> dict[str, list[str]]:
+    """Gives each reason that `for_readers` shortens, in full, with the things that it was given for."""
+    found: dict[str, dict[str, str]] = {}
+    for what, reason in _reasons(report, attempts):
+        if _FOR_AN_OPERATOR.search(reason):
+            # A service is named once, with its query or without.
+            found.setdefault(reason, {}).setdefault(what.partition(": ")[0], what)
+    return {reason: list(things.values()) for reason, things in found.items()}
 
 
 def _caveats(report: Report) -> dict[str, list[tuple[str, str]]]:
@@ -282,3 +485,54 @@ def _caveats(report: Report) -> dict[str, list[tuple[str, str]]]:
                 whom = f" as to {allegation.accused[0]}" if cases[step.finding_id] > 1 and allegation.accused else ""
                 caveats[step.finding_id].append((f"Since dismissed{whom}", last.finding_id))
     return caveats
+
+
+def _match_rows(screening: Screening) -> list[ScreeningRow]:
+    by_result = defaultdict(list)
+    for match in screening.matches:
+        by_result[match.result].append(match)
+    rows = []
+    for result, matches in by_result.items():
+        shown = matches[:SIMILAR_SHOWN] if result == ScreeningResult.SIMILAR else matches
+        reason = screening.reason if result == screening.result else ""
+        rows.append(
+            ScreeningRow([_who(screening)], [_which(screening)], result, reason, shown, len(matches) - len(shown))
+        )
+    return rows
+
+
+def _plain_rows(screenings: Sequence[Screening]) -> list[ScreeningRow]:
+    """Joins the lists that gave one name the same result, and then the names that were left unchecked alike."""
+    by_name: dict[tuple[str, str], list[Screening]] = defaultdict(list)
+    for one in screenings:
+        if all(match.result != one.result for match in one.matches):
+            outcome = one.result if one.result == ScreeningResult.NONE else one.result + one.reason
+            by_name[_who(one), outcome].append(one)
+    rows: dict[tuple[object, ...], ScreeningRow] = {}
+    for (who, _), own in by_name.items():
+        result, lists = own[0].result, list(dict.fromkeys(map(_which, own)))
+        reason = " ".join(dict.fromkeys(one.reason for one in own if one.reason))
+        key = (who if result == ScreeningResult.NONE else "", result, reason, *lists)
+        rows[key] = ScreeningRow([*rows[key].names, who] if key in rows else [who], lists, result, reason)
+    return list(rows.values())
+
+
+def _who(screening: Screening) -> str:
+    return f"{screening.name} (born {screening.born})" if screening.born else screening.name
+
+
+def _which(screening: Screening) -> str:
+    return f"{screening.list_name} ({screening.dated})" if screening.dated else screening.list_name
+
+
+def _reasons(report: Report, attempts: Sequence[Attempt]) -> Iterable[tuple[str, str]]:
+    yield from ((one.list_name, one.reason) for one in report.screenings)
+    yield from ((gap.target, gap.reason) for gap in report.gaps)
+    yield from ((one.where, one.detail) for one in attempts)
+    yield from ((question.topic or question.text, question.missing) for question in report.questions)
+    yield from ((table.name, part.reason) for table in report.tables for part in table.parts)
+    yield from (("Archiving", source.archive_reason) for source in report.sources)
+    yield from (("The model", probe.consequence) for probe in report.method.probes if not probe.passed)
+    if ownership := report.ownership:
+        reasons = [ownership.reason, *ownership.unchecked, *(spot.reason for spot in ownership.dark)]
+        yield from (("Ownership", reason) for reason in reasons)

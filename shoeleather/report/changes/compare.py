@@ -1,34 +1,48 @@
-"""Comparing two jobs, place by place."""
+"""Compares two jobs, place by place."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from dataclasses import field
 from functools import cache
 from math import inf
-
 from shoeleather.records import Quote
-from shoeleather.records.changes import (
-    REWORDED,
-    Changes,
-    FindingChange,
-    FindingKind,
-    History,
-    Move,
-    Place,
-    SourceChange,
-    SourceKind,
-    Tracked,
-)
-from shoeleather.report.changes.alignment import Alignment, units_in
-from shoeleather.report.changes.edits import Edit, Revision
-from shoeleather.report.changes.furniture import Furniture
-from shoeleather.report.changes.matching import SentencePool, matched_places
+from shoeleather.records.changes import REWORDED
+from shoeleather.records.changes import Changes
+from shoeleather.records.changes import FindingChange
+from shoeleather.records.changes import FindingKind
+from shoeleather.records.changes import History
+from shoeleather.records.changes import Move
+from shoeleather.records.changes import Place
+from shoeleather.records.changes import SourceChange
+from shoeleather.records.changes import SourceKind
+from shoeleather.records.changes import Tracked
+from shoeleather.report.changes.alignment import Alignment
+from shoeleather.report.changes.alignment import units_in
+from shoeleather.report.changes.edits import Edit
+from shoeleather.report.changes.edits import Revision
 from shoeleather.report.changes.snapshots import Snapshot
-from shoeleather.report.changes.versions import Readers, Version
 from shoeleather.rules.quotes import QuoteInContext
-from shoeleather.rules.relating import Relation, relate, relate_values
+from shoeleather.rules.relating import Relation
+from shoeleather.rules.relating import relate
+from shoeleather.rules.relating import relate_values
 from shoeleather.text.terms import terms
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from collections.abc import Iterable
+from shoeleather.report.changes.edits import Furniture
+from shoeleather.report.changes.snapshots import Readers
+from shoeleather.report.changes.snapshots import Version
+from shoeleather.rules.relating import agreement_of
 
 OUTSIDE_MAIN_TEXT = "It is still on the page, but outside the main text, where it cannot be followed."
+
+
+LIKELY_REPEAT = 0.4
+
+_IN_MAILBOX = re.compile(r"#(?:.*/)?message%20\d+\.eml")
+
+_Key = Callable[[Snapshot, Place], str | None]
 
 
 @dataclass
@@ -41,10 +55,32 @@ class Comparison:
 
 
 def compare(before: Snapshot | None, after: Snapshot, readers: Readers) -> Comparison:
+    """Finds what changed from one job to the next. With no earlier job, it only makes the baseline."""
     if not before:
         places = [place.model_copy(update={"failed_runs": int(bool(place.failure))}) for place in after.places]
         return Comparison(Changes(before=None, after=after.side), places)
     return _Comparer(before, after, readers).run()
+
+
+class _SentencePool:
+    """Holds the sentences of some quotes. A cheap count of shared words keeps the careful tests to a few."""
+
+    def __init__(self, quoted: Iterable[tuple[Place, Tracked]]) -> None:
+        self._entries: list[tuple[set[str], str, Place, Quote]] = []
+        for place, tracked in quoted:
+            self.add(place, tracked.quote)
+
+    def add(self, place: Place, quote: Quote) -> None:
+        self._entries += [(set(terms(unit.text)), unit.text, place, quote) for unit in units_in(quote)]
+
+    def near(self, sentence: str) -> Iterator[tuple[str, Place, Quote]]:
+        ours = set(terms(sentence))
+        for theirs, text, place, quote in self._entries:
+            if len(ours & theirs) >= LIKELY_REPEAT * min(len(ours), len(theirs)):
+                yield text, place, quote
+
+    def repeats(self, sentence: str) -> bool:
+        return any(agreement_of(text, sentence) for text, _, _ in self.near(sentence))
 
 
 class _Comparer:
@@ -62,7 +98,7 @@ class _Comparer:
         self._standing: list[tuple[Place, Tracked]] = []
 
     def run(self) -> Comparison:
-        for old, new in matched_places(self._before, self._after):
+        for old, new in _matched_places(self._before, self._after):
             if new and new.source and new.is_gone and old and old.source and not old.is_gone:  # read from the archive
                 self._carry(old, new.model_copy(update={"failure": new.unread}))
             elif new and new.source and old and old.source:
@@ -192,11 +228,11 @@ class _Comparer:
         """Each is a repeat of what is known, a contradiction of it, or new."""
         if not self._arrivals:
             return
-        known = SentencePool((place, t) for place in self._before.places for t in place.tracked if t.can_be_news)
+        known = _SentencePool((place, t) for place in self._before.places for t in place.tracked if t.can_be_news)
         for change in [*(change for _, change in self._findings), *self._result.changes.reworded]:
             if change.after:
                 known.add(Place(url=""), change.after)
-        standing = SentencePool(self._standing)
+        standing = _SentencePool(self._standing)
         # Of two findings with one quote, the one that weighs more must be the news.
         for place, tracked in sorted(self._arrivals, key=lambda one: (one[1].red_flag or inf, not one[1].answers)):
             quote = tracked.quote
@@ -208,7 +244,7 @@ class _Comparer:
             kind = FindingKind.CONTRADICTED if rival else FindingKind.NEW
             self._note_finding(kind, tracked.question, rival, (place, quote), now=tracked)
 
-    def _rivals(self, sentence: str, tracked: Tracked, standing: SentencePool) -> Iterator[tuple[Place, Quote]]:
+    def _rivals(self, sentence: str, tracked: Tracked, standing: _SentencePool) -> Iterator[tuple[Place, Quote]]:
         """The quotes from other sources that a report would set against the sentence."""
         subjects = tuple(q.subject for q in self._after.report.questions if q.subject and q.text == tracked.question)
         for text, place, other in standing.near(sentence):
@@ -275,3 +311,34 @@ def _seriousness(change: FindingChange, now: Tracked | None) -> tuple[int, int]:
 
 def _span(quote: Quote | None) -> tuple[str, int, int] | None:
     return (quote.source, quote.start, quote.end) if quote else None
+
+
+def _matched_places(before: Snapshot, after: Snapshot) -> list[tuple[Place | None, Place | None]]:
+    """Pairs the places by address. A file may also have been moved, renamed, or saved again under a new name."""
+
+    def title(snapshot: Snapshot, place: Place) -> str | None:
+        return snapshot.folder.source(place.source).title if place.is_local and place.source else None
+
+    def fixed(key: _Key) -> _Key:
+        """A mailbox's messages are numbered by position, so only their text tells which is which."""
+        return lambda snapshot, place: None if _IN_MAILBOX.search(place.url) else key(snapshot, place)
+
+    def text(_: Snapshot, place: Place) -> str | None:
+        return place.text_sha256
+
+    keys = [fixed(lambda _, place: place.url), fixed(lambda _, place: place.name), text, fixed(title)]
+    olds, news = list(before.places), dict(enumerate(after.places))
+    pairs: list[tuple[Place | None, Place | None]] = []
+    for key in keys:
+        waiting = defaultdict(list)
+        for number, place in news.items():
+            waiting[key(after, place)].append(number)
+        unmatched = []
+        for old in olds:
+            numbers = waiting.get(value, []) if (value := key(before, old)) else []
+            if len(numbers) == 1 or (numbers and key is text):
+                pairs.append((old, news.pop(numbers.pop())))
+            else:
+                unmatched.append(old)
+        olds = unmatched
+    return [*pairs, *((old, None) for old in olds), *((None, new) for new in news.values())]

@@ -1,4 +1,4 @@
-"""Writing an evidence pack: a job folder that holds only what the report rests on, with every file sealed."""
+"""Writes an evidence pack: a job folder that holds only what the report rests on, with every file sealed."""
 
 import stat
 from collections.abc import Callable, Collection, Iterator
@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from shoeleather.records import Record
 from shoeleather.report.artifacts import artifacts_of
-from shoeleather.report.changes.rendering import render_changes
+from shoeleather.report.changes.render import render_changes
 from shoeleather.report.exports.sharing import SharedJob
 from shoeleather.report.render import render
 from shoeleather.store.checksums import checksum_lines
