@@ -8,7 +8,7 @@ from prefect.context import FlowRunContext
 
 from flows.investigation import investigate
 from shoeleather.errors import UsageError
-from shoeleather.report.signoff.changes import signed_off_changes
+from shoeleather.report.signoff import signed_off_changes
 from shoeleather.settings import Settings, load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import describe_job

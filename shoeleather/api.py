@@ -6,19 +6,13 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
+
 from shoeleather.errors import UsageError
-from shoeleather.records import Event
-from shoeleather.records import Finding
-from shoeleather.records import Job
-from shoeleather.records import Report
-from shoeleather.records import ReviewStatus
-from shoeleather.records import Source
+from shoeleather.records import Event, Finding, Job, Report, ReviewStatus, Source
 from shoeleather.records.changes import Changes
 from shoeleather.store.files import typed_path
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.locks import goes_on
-from shoeleather.store.locks import observed_job
-from shoeleather.store.locks import recovered
+from shoeleather.store.locks import goes_on, observed_job, recovered
 
 if TYPE_CHECKING:
     from shoeleather.store.verification import Verification

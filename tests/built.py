@@ -2,32 +2,22 @@
 
 from itertools import pairwise
 from uuid import uuid4
+
 from connectors.readers.base import NO_AIDS
 from shoeleather.brief import Brief
-from shoeleather.records import CORPUS
-from shoeleather.records import Finding
-from shoeleather.records import Method
-from shoeleather.records import Question
-from shoeleather.records import Quote
-from shoeleather.records import Report
-from shoeleather.records import Statement
-from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.records import CORPUS, Finding, Method, Question, Quote, Report, Statement
+from shoeleather.report.changes.compare import compare
+from shoeleather.report.changes.snapshots import Readers, snapshot_of
+from shoeleather.report.signoff import inherit_decisions
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
 from shoeleather.text.structure.plain_text import looks_like_record
-from tasks.collect.reading import Item
-from tasks.collect.reading import SourceReader
-from tasks.collect.reading import with_members
+from tasks.collect.reading import Item, SourceReader, with_members
 from tasks.plan.intake import Intake
 from tasks.publish.ending import end
-from tasks.publish.files import write_changes
-from tasks.publish.files import write_html
-from tasks.publish.files import write_report
+from tasks.publish.files import write_changes, write_html, write_report
 from tasks.runtime.folders import new_job
-from shoeleather.report.changes.compare import compare
-from shoeleather.report.changes.snapshots import Readers
-from shoeleather.report.signoff import inherit_decisions
 
 CORPUS_FOLDER = "/home/reporter/secret-project/files"
 HOSTILE = (

@@ -31,6 +31,7 @@ from shoeleather.text.marks import REDACTED, unmarked
 
 LONG_SIDE, LONGEST_SIDE = 1400, 2600  # pixels; a page of small type gets more, so that it bears zooming
 WORD_HEIGHT = 15  # pixels
+COLOURS = 64
 LARGEST_PNG = 0.14  # bytes for each pixel; a page of dense type takes less
 THREADS = min(os.cpu_count() or 1, 4)
 REVISION = 3  # raise it with any change to a page's picture: it keys the cache
@@ -116,7 +117,9 @@ def _drawn(source: Source, data: bytes, pdf: pymupdf.Document | None, number: in
 def _encoded(image: Image.Image, is_typed: bool) -> tuple[bytes, str]:
     """Type has few colours, so a PNG with a palette is smaller, sharper and quicker. Photographs need WebP."""
     if is_typed:
-        image.quantize(method=Image.Quantize.FASTOCTREE).save(png := io.BytesIO(), "PNG", compress_level=3)
+        sample = image.resize((image.width // 3 + 1, image.height // 3 + 1), Image.Resampling.NEAREST)
+        palette = sample.quantize(COLOURS, Image.Quantize.FASTOCTREE)
+        image.quantize(palette=palette, dither=Image.Dither.NONE).save(png := io.BytesIO(), "PNG", compress_level=3)
         if png.tell() <= LARGEST_PNG * image.width * image.height:
             return png.getvalue(), "image/png"
     image.save(webp := io.BytesIO(), "WEBP", quality=50, method=2)

@@ -6,40 +6,32 @@ import tempfile
 import webbrowser
 from pathlib import Path
 from typing import Annotated
+
 import typer
+
 import shoeleather
-from interfaces.cli.options import BRIEF_OPTIONS
-from interfaces.cli.options import BucketUrl
-from interfaces.cli.options import JobOptions
-from interfaces.cli.options import cap_options
-from interfaces.cli.options import password_options
-from interfaces.cli.options import taking
-from interfaces.cli.output import LEVELS
-from interfaces.cli.output import AsJson
-from interfaces.cli.output import JobReference
-from interfaces.cli.output import describe_event
-from interfaces.cli.output import is_at_least
-from interfaces.cli.output import note
-from interfaces.cli.output import print_json
-from interfaces.cli.output import print_table
-from interfaces.cli.output import show_progress
+from interfaces.cli.options import BRIEF_OPTIONS, BucketUrl, JobOptions, cap_options, password_options, taking
+from interfaces.cli.output import (
+    LEVELS,
+    AsJson,
+    JobReference,
+    describe_event,
+    is_at_least,
+    note,
+    print_json,
+    print_table,
+    show_progress,
+)
 from interfaces.cli.setup import offer_setup
 from interfaces.services.status import job_status
 from shoeleather.brief import Brief
-from shoeleather.errors import ShoeleatherError
-from shoeleather.errors import UsageError
-from shoeleather.records import Finding
-from shoeleather.records import JobStatus
+from shoeleather.errors import ShoeleatherError, UsageError
+from shoeleather.records import Finding, JobStatus
 from shoeleather.records.printable import plain
 from shoeleather.settings import load_settings
-from shoeleather.store.files import read_bytes
-from shoeleather.store.files import read_lines
-from shoeleather.store.files import typed_path
-from shoeleather.store.files import write_atomically
+from shoeleather.store.files import read_bytes, read_lines, typed_path, write_atomically
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.jobs import describe_job
-from shoeleather.store.jobs import find_job
-from shoeleather.store.jobs import readable_jobs
+from shoeleather.store.jobs import describe_job, find_job, readable_jobs
 from shoeleather.text.plurals import counted
 
 GOAL_HELP = 'What you want to know, such as "Due diligence on Acme Ltd".'
@@ -303,7 +295,8 @@ def compare(
 ) -> None:
     """Say which facts changed between two jobs, or two reports of one."""
     from connectors.models.cross_encoders import Entailment
-    from shoeleather.report.changes import comparing, rendering
+    from shoeleather.report.changes import compare as comparing
+    from shoeleather.report.changes import render as rendering
     from shoeleather.report.changes.snapshots import find_snapshot
     from tasks.collect.extracting import basic_aids
     from tasks.collect.rereading import readers_with
@@ -328,8 +321,8 @@ def _with_chosen_company(brief: Brief) -> Brief:
 
 
 def _describe_ending(folder: JobFolder) -> None:
-    from shoeleather.report.changes.rendering import tally
-    from shoeleather.report.signoff.changes import signed_off_changes
+    from shoeleather.report.changes.render import tally
+    from shoeleather.report.signoff import signed_off_changes
 
     job, short = folder.job(), folder.path.name[-6:]
     if folder.checksums_file.exists():
@@ -371,7 +364,7 @@ def _open_in_browser(folder: JobFolder, as_json: bool) -> None:
 
 
 def _findings(folder: JobFolder) -> list[Finding]:
-    from shoeleather.report.signoff.decisions import with_reviews
+    from shoeleather.report.signoff import with_reviews
 
     return with_reviews(folder, folder.findings())
 

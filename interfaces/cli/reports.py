@@ -2,23 +2,18 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
+
 import typer
-from interfaces.cli.output import AsJson
-from interfaces.cli.output import JobReference
-from interfaces.cli.output import note
-from interfaces.cli.output import print_json
+
+from interfaces.cli.output import AsJson, JobReference, note, print_json
 from shoeleather.errors import UsageError
-from shoeleather.records import Finding
-from shoeleather.records import ReviewStatus
+from shoeleather.records import Finding, ReviewStatus
 from shoeleather.records.printable import plain
 from shoeleather.settings import load_settings
-from shoeleather.store.files import replacing
-from shoeleather.store.files import typed_path
+from shoeleather.store.files import replacing, typed_path
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import find_job
 from shoeleather.store.locks import refuse_if_owned
@@ -41,7 +36,7 @@ def review(
 ) -> None:
     """Accept or reject a report's findings. On a terminal, with no options, it asks about each that is undecided."""
     from interfaces.services.reports import decide
-    from shoeleather.report.signoff.applying import reviewed_findings
+    from shoeleather.report.signoff import reviewed_findings
     from tasks.publish.backups import unsynced_file
 
     settings = load_settings()

@@ -1,32 +1,29 @@
 """A job's report in the forms that are handed to others. Every interface exports through this."""
 
-from collections.abc import Callable
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
-from typing import Literal
+from typing import IO, Literal
+
 from pydantic_core import to_json
 from slugify import slugify
-from shoeleather.errors import ShoeleatherError
-from shoeleather.errors import UsageError
+
+from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import ReviewStatus
 from shoeleather.records.printable import plain
 from shoeleather.report.exports.bundle import bundle_parts
+from shoeleather.report.exports.pack import write_pack
 from shoeleather.report.exports.sharing import SharedJob
-from shoeleather.report.exports.tables import table_csv
-from shoeleather.report.exports.tables import table_name
+from shoeleather.report.exports.tables import table_csv, table_name
 from shoeleather.report.html.page import WebReport
+from shoeleather.report.signoff import decisions_in
 from shoeleather.settings import Settings
 from shoeleather.store.files import sha256
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.locks import JobIsBusy
-from shoeleather.store.locks import is_owned
+from shoeleather.store.locks import JobIsBusy, is_owned
 from shoeleather.store.verification import verify
 from shoeleather.text.plurals import counted
-from shoeleather.report.exports.pack import write_pack
-from shoeleather.report.signoff import decisions_in
 
 ExportKind = Literal["zip", "md-bundle", "json", "pdf", "docx", "csv"]
 _Writer = Callable[[IO[bytes]], object]

@@ -1,33 +1,20 @@
 """Gathers all that a report says by person and company. It adds no fact, and joins no two names on a guess."""
 
 import re
-from collections.abc import Iterator
-from collections.abc import Sequence
-from dataclasses import dataclass
-from dataclasses import field
-from dataclasses import replace
-from shoeleather.records import Report
-from shoeleather.records import Screening
-from shoeleather.records import Section
-from shoeleather.records import Statement
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from shoeleather.records import Report, Screening, Section, Statement
 from shoeleather.records.evidence import IdentityStatus
-from shoeleather.records.ownership import Party
-from shoeleather.records.ownership import Tie
+from shoeleather.records.ownership import Party, Tie
+from shoeleather.report.views import ScreeningRow, ScreeningView
 from shoeleather.rules.registers import wording
-from shoeleather.text.name_matching import Grade
-from shoeleather.text.name_matching import compare_names
-from shoeleather.text.name_matching import find_mentions
-from shoeleather.text.name_matching import read_name
+from shoeleather.text.name_matching import Grade, compare_names, find_mentions, read_name
 from shoeleather.text.names import find_names
-from shoeleather.text.parties import is_party
-from shoeleather.text.parties import party_names_in
-from shoeleather.text.parties import title_before
+from shoeleather.text.parties import is_party, party_names_in, title_before
 from shoeleather.text.terms import has_legal_form
 from shoeleather.text.tokens import fold
-from collections.abc import Callable
-from functools import cache
-from shoeleather.report.views import ScreeningRow
-from shoeleather.report.views import ScreeningView
 
 MOST_NAMED = 60  # parties that are known only from the words of a statement
 

@@ -32,7 +32,7 @@ from shoeleather.records.changes import REWORDED, Changes, FindingChange, Findin
 from shoeleather.records.printable import plain
 from shoeleather.records.reports import Confidence, HypothesisStatus
 from shoeleather.records.tables import PartStatus
-from shoeleather.rules.conflicts.confidence import DISPUTED
+from shoeleather.rules.confidence import DISPUTED
 from shoeleather.rules.registers.stakes import without_rejected
 from shoeleather.store.files import read_lines, read_record, sha256, write_atomically
 from shoeleather.store.folder import JobFolder

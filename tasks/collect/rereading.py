@@ -2,23 +2,20 @@
 
 from contextlib import suppress
 from functools import partial
+
 from connectors.errors import Unavailable
 from connectors.lookup.discovery import find_connector
 from connectors.models.cross_encoders import Entailment
 from connectors.readers import read_document
-from connectors.readers.base import NO_AIDS
-from connectors.readers.base import Aids
-from connectors.readers.base import clean
+from connectors.readers.base import NO_AIDS, Aids, clean
 from connectors.readers.decoding import decode
-from shoeleather.records import Origin
-from shoeleather.records import Source
+from shoeleather.records import Origin, Source
+from shoeleather.report.changes.snapshots import Readers
 from shoeleather.store.documents import facts_of
 from shoeleather.store.files import read_bytes
 from shoeleather.store.folder import JobFolder
 from shoeleather.text.document import Document
-from tasks.collect.reading import links_of
-from tasks.collect.reading import name_of_page
-from shoeleather.report.changes.snapshots import Readers
+from tasks.collect.reading import links_of, name_of_page
 
 # The probability of entailment. A change that is taken for a rewording is news lost, so it is high.
 FOLLOWS = 0.9

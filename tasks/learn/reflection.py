@@ -16,7 +16,7 @@ from shoeleather.brief import MAX_TEXT
 from shoeleather.errors import ShoeleatherError
 from shoeleather.records import Finding, JobStatus, Origin, ReviewStatus
 from shoeleather.records.printable import plain
-from shoeleather.report.signoff.applying import reviewed_findings, unreviewed_report
+from shoeleather.report.signoff import reviewed_findings, unreviewed_report
 from shoeleather.settings.playbooks import (
     EVERY_JOB,
     SHIPPED_PLAYBOOKS,

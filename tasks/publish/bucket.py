@@ -4,41 +4,31 @@ Neither side is ever overwritten before it has been merged.
 """
 
 import tempfile
-from collections.abc import Callable
-from collections.abc import Iterable
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from pydantic import BaseModel
-from pydantic import ValidationError
-from connectors.bucket import CONNECTIONS
-from connectors.bucket import Bucket
-from connectors.bucket import NoSuchKey
+
+from pydantic import BaseModel, ValidationError
+
+from connectors.bucket import CONNECTIONS, Bucket, NoSuchKey
 from shoeleather.errors import ShoeleatherError
-from shoeleather.records import Job
-from shoeleather.records import JobStatus
+from shoeleather.records import Job, JobStatus
+from shoeleather.report.signoff import Decision, add_decisions, decisions_in, is_private
 from shoeleather.settings import Settings
-from shoeleather.store.checksums import altered_files
-from shoeleather.store.checksums import hash_file
-from shoeleather.store.checksums import sealed_files
-from shoeleather.store.checksums import unlike_seal
+from shoeleather.store.checksums import altered_files, hash_file, sealed_files, unlike_seal
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.jobs import UnknownJob
-from shoeleather.store.jobs import scratch_prefix
+from shoeleather.store.jobs import UnknownJob, scratch_prefix
 from shoeleather.store.locks import owning
-from tasks.publish.merging import Progress
-from tasks.publish.merging import is_mergeable
-from tasks.publish.merging import merge_into
-from tasks.publish.merging import merge_records
-from tasks.publish.merging import progress_of
-from tasks.publish.merging import replace_with
-from tasks.publish.merging import set_aside
-from shoeleather.report.signoff import Decision
-from shoeleather.report.signoff import add_decisions
-from shoeleather.report.signoff import decisions_in
-from shoeleather.report.signoff import is_private
+from tasks.publish.merging import (
+    Progress,
+    is_mergeable,
+    merge_into,
+    merge_records,
+    progress_of,
+    replace_with,
+    set_aside,
+)
 
 SEAL = "SHA256SUMS"
 _MANIFEST = ".manifest.json"

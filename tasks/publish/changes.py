@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from shoeleather.records import Quote
 from shoeleather.records.changes import Baseline, Tracked
-from shoeleather.report.changes.comparing import compare
-from shoeleather.report.changes.rendering import tally
+from shoeleather.report.changes.compare import compare
+from shoeleather.report.changes.render import tally
 from shoeleather.report.changes.snapshots import snapshot_of
 from shoeleather.settings.playbooks import Ask, Playbook
 from shoeleather.store.documents import store_document

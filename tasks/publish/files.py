@@ -1,35 +1,24 @@
 """Writing a job's report files. The pipeline, sign-off and archiving all do so here."""
 
-from collections.abc import Iterable
-from collections.abc import Iterator
-from collections.abc import Mapping
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
 from shoeleather.errors import ShoeleatherError
-from shoeleather.records import Attempt
-from shoeleather.records import Quote
-from shoeleather.records import Report
-from shoeleather.records import Source
+from shoeleather.records import Attempt, Quote, Report, Source
 from shoeleather.records.changes import Changes
 from shoeleather.report.artifacts import artifacts_of
+from shoeleather.report.changes.render import render_changes
 from shoeleather.report.html.page import WebReport
+from shoeleather.report.html.pictures import Picture
 from shoeleather.report.render import render_report
+from shoeleather.report.signoff import signed_off, signed_off_changes, unreviewed_report, with_reviews
 from shoeleather.settings import Settings
-from shoeleather.store.checksums import hash_file
-from shoeleather.store.checksums import read_checksums
-from shoeleather.store.checksums import resealing
-from shoeleather.store.files import write_atomically
-from shoeleather.store.files import write_record
+from shoeleather.store.checksums import hash_file, read_checksums, resealing
+from shoeleather.store.files import write_atomically, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import all_or_nothing
 from tasks.collect.extracting import basic_aids
-from shoeleather.report.changes.render import render_changes
-from shoeleather.report.html.pictures import Picture
-from shoeleather.report.signoff import signed_off
-from shoeleather.report.signoff import signed_off_changes
-from shoeleather.report.signoff import unreviewed_report
-from shoeleather.report.signoff import with_reviews
 
 
 def write_report(folder: JobFolder, unreviewed: Report, attempts: Sequence[Attempt]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from shoeleather.records import CompletionReason, JobStatus, QuestionStatus, Report
 from shoeleather.records.changes import Baseline, Changes
-from shoeleather.report.signoff.decisions import inherit_decisions
+from shoeleather.report.signoff import inherit_decisions
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder

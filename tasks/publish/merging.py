@@ -6,35 +6,18 @@ add to a job afterwards can be, and always is.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import Enum
-from enum import auto
+from enum import Enum, auto
 from pathlib import Path
-from shoeleather.records import ArchiveStatus
-from shoeleather.records import Event
-from shoeleather.records import JobStatus
+
+from shoeleather.records import ArchiveStatus, Event, JobStatus
+from shoeleather.report.signoff import add_decisions, decisions_in, unknown_to
 from shoeleather.settings import Settings
-from shoeleather.store.checksums import hash_file
-from shoeleather.store.checksums import resealing
-from shoeleather.store.checksums import sealed_files
-from shoeleather.store.files import DamagedFile
-from shoeleather.store.files import append_bytes
-from shoeleather.store.files import read_bytes
-from shoeleather.store.files import sha256
-from shoeleather.store.files import write_atomically
-from shoeleather.store.files import write_record
+from shoeleather.store.checksums import hash_file, resealing, sealed_files
+from shoeleather.store.files import DamagedFile, append_bytes, read_bytes, sha256, write_atomically, write_record
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.inbox import INBOX
-from shoeleather.store.inbox import inbox_files
-from shoeleather.store.inbox import store_in_inbox
-from shoeleather.store.locks import all_or_nothing
-from shoeleather.store.locks import duplicate
-from shoeleather.store.locks import files_among
-from shoeleather.store.locks import owner_file
-from shoeleather.store.locks import stop_file
+from shoeleather.store.inbox import INBOX, inbox_files, store_in_inbox
+from shoeleather.store.locks import all_or_nothing, duplicate, files_among, owner_file, stop_file
 from tasks.publish.files import rewriting
-from shoeleather.report.signoff import add_decisions
-from shoeleather.report.signoff import decisions_in
-from shoeleather.report.signoff import unknown_to
 
 # Each stretch of research logs one of these, so the logs of two copies show whether one went on from the other.
 MILESTONES = ("reopened", "started", "stage", "gathered", "assessed", JobStatus.WAITING, JobStatus.COMPLETED)

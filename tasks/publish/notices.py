@@ -12,7 +12,7 @@ from shoeleather.errors import ConfigError
 from shoeleather.records import Job, QuestionStatus, Report, now
 from shoeleather.records.changes import Changes, SourceKind
 from shoeleather.records.printable import plain
-from shoeleather.report.changes.rendering import label_of, tally
+from shoeleather.report.changes.render import label_of, tally
 from shoeleather.settings import Settings
 from shoeleather.store.files import DamagedFile, read_record, sha256, write_record
 from shoeleather.store.folder import JobFolder

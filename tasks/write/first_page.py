@@ -1,30 +1,18 @@
 """The first page: the answers, the red flags, the key facts, and the story or the background, in that order."""
 
 from collections import Counter
-from collections.abc import Iterable
-from collections.abc import Iterator
-from collections.abc import Mapping
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from shoeleather.records import Finding
-from shoeleather.records import Lead
-from shoeleather.records import Part
-from shoeleather.rules.timeline import event_dates
-from tasks.analyse.matters import MAX_CONCLUSIONS
-from tasks.analyse.matters import Conclusion
-from tasks.analyse.matters import answers
-from tasks.analyse.matters import background
-from tasks.analyse.matters import red_flags
-from tasks.answer.topics import RED_FLAG
-from tasks.evidence import Evidence
-from tasks.evidence import Excerpt
-from tasks.evidence import Key
-from tasks.plan.questions import Inquiry
-from tasks.plan.questions import Plan
-from tasks.write.lines import Line
-from tasks.write.lines import quoted
-from tasks.write.sections import QuestionSection
+
+from shoeleather.records import Finding, Lead, Part
 from shoeleather.report.views import can_be_ordered
+from shoeleather.rules.timeline import event_dates
+from tasks.analyse.matters import MAX_CONCLUSIONS, Conclusion, answers, background, red_flags
+from tasks.answer.topics import RED_FLAG
+from tasks.evidence import Evidence, Excerpt, Key
+from tasks.plan.questions import Inquiry, Plan
+from tasks.write.lines import Line, quoted
+from tasks.write.sections import QuestionSection
 
 WORDS = 680  # quoted: three minutes' reading
 WORDS_FOR_FLAGS = 440  # before the key facts have had theirs

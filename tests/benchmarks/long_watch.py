@@ -12,40 +12,31 @@ import re
 import shutil
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 from uuid import uuid4
-from connectors.errors import Unavailable
-from connectors.errors import Unreadable
+
+from connectors.errors import Unavailable, Unreadable
 from connectors.http import Page
 from connectors.models.cross_encoders import Entailment
 from connectors.readers import read_document
 from connectors.readers.base import NO_AIDS
-from shoeleather.records import Finding
-from shoeleather.records import Method
-from shoeleather.records import Question
-from shoeleather.records import Quote
-from shoeleather.records import Report
-from shoeleather.records import Statement
+from shoeleather.records import Finding, Method, Question, Quote, Report, Statement
 from shoeleather.records.changes import Baseline
-from shoeleather.report.changes.snapshots import baseline_of
-from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.report.changes.compare import compare
+from shoeleather.report.changes.snapshots import baseline_of, snapshot_of
 from shoeleather.settings import load_settings
-from shoeleather.store.documents import open_document
-from shoeleather.store.documents import store_document
-from shoeleather.store.files import sha256
-from shoeleather.store.files import write_record
+from shoeleather.store.documents import open_document, store_document
+from shoeleather.store.files import sha256, write_record
 from shoeleather.store.jobs import create_job
 from tasks.collect.pages import Fetcher
 from tasks.collect.reading import SourceReader
 from tasks.collect.rereading import readers_with
 from tasks.publish.notices import of_changes
 from tests.benchmarks.bench import rows
-from shoeleather.report.changes.compare import compare
 
 RUNS, PAGES, EDITS, LEARNING_RUNS = 100, 5, 10, 3
 LARGEST_PAGE = 200_000  # bytes, for speed

@@ -3,30 +3,29 @@
 import json
 import re
 from uuid import uuid4
+
 from connectors.readers import read_document
-from shoeleather.records import CORPUS
-from shoeleather.records import Answer
-from shoeleather.records import Attempt
-from shoeleather.records import Finding
-from shoeleather.records import Lead
-from shoeleather.records import Method
-from shoeleather.records import Question
-from shoeleather.records import Quote
-from shoeleather.records import Report
-from shoeleather.records import Source
-from shoeleather.records import Statement
+from shoeleather.records import (
+    CORPUS,
+    Answer,
+    Attempt,
+    Finding,
+    Lead,
+    Method,
+    Question,
+    Quote,
+    Report,
+    Source,
+    Statement,
+)
 from shoeleather.records.changes import Baseline
-from shoeleather.report.changes.snapshots import baseline_of
-from shoeleather.report.changes.snapshots import snapshot_of
-from shoeleather.store.documents import facts_of
-from shoeleather.store.documents import store_document
-from shoeleather.store.files import sha256
-from shoeleather.store.files import write_record
+from shoeleather.report.changes.compare import compare
+from shoeleather.report.changes.snapshots import Readers, baseline_of, snapshot_of
+from shoeleather.store.documents import facts_of, store_document
+from shoeleather.store.files import sha256, write_record
 from shoeleather.store.jobs import create_job
 from shoeleather.text.structure.compose import over_text
 from shoeleather.text.structure.plain_text import looks_like_record
-from shoeleather.report.changes.compare import compare
-from shoeleather.report.changes.snapshots import Readers
 
 NO_READERS = Readers(None, lambda source, original: "")
 

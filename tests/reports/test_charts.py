@@ -3,47 +3,29 @@
 from decimal import Decimal
 from itertools import combinations
 from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from connectors.lookup.answers import Original
-from connectors.lookup.results import Figure
-from connectors.lookup.results import Record
-from shoeleather.records import Lead
-from shoeleather.records import Quote
-from shoeleather.records import Review
-from shoeleather.records import Source
+from connectors.lookup.results import Figure, Record
+from shoeleather.records import Lead, Quote, Review, Source
 from shoeleather.records.evidence import Identity
-from shoeleather.records.jobs import ListMatch
-from shoeleather.records.jobs import Screening
-from shoeleather.records.ownership import Band
-from shoeleather.records.ownership import DarkSpot
-from shoeleather.records.ownership import Ownership
-from shoeleather.records.ownership import Party
-from shoeleather.records.ownership import Tie
-from shoeleather.records.reports import Account
-from shoeleather.records.reports import Disagreement
-from shoeleather.records.reports import Moment
+from shoeleather.records.jobs import ListMatch, Screening
+from shoeleather.records.ownership import Band, DarkSpot, Ownership, Party, Tie
+from shoeleather.records.reports import Account, Disagreement, Moment
 from shoeleather.report.html.charts.drawing import text_width
-from shoeleather.report.html.charts.figures import YearFigure
-from shoeleather.report.html.charts.ownership import Box
-from shoeleather.report.html.charts.ownership import Node
-from shoeleather.report.html.charts.ownership import draw_owners
-from shoeleather.report.html.charts.timeline import draw_timeline
-from shoeleather.report.html.page import WebReport
-from shoeleather.rules.registers.stakes import stakes_in
-from shoeleather.store.documents import facts_of
-from shoeleather.store.documents import store_document
-from shoeleather.store.files import sha256
-from shoeleather.store.files import write_record
-from tests.built import HOSTILE
-from tests.built import built_job
-from tests.chromium import opened
-from tests.chromium import serious_findings
-from shoeleather.report.html.charts.figures import draw_bars
-from shoeleather.report.html.charts.timeline import TimelineEvent
-from shoeleather.report.html.page import charts_of
+from shoeleather.report.html.charts.figures import YearFigure, draw_bars
+from shoeleather.report.html.charts.ownership import Box, Node, draw_owners
+from shoeleather.report.html.charts.timeline import TimelineEvent, draw_timeline
+from shoeleather.report.html.page import WebReport, charts_of
 from shoeleather.report.signoff import signed_off
+from shoeleather.rules.registers.stakes import stakes_in
+from shoeleather.store.documents import facts_of, store_document
+from shoeleather.store.files import sha256, write_record
+from tests.built import HOSTILE, built_job
+from tests.chromium import opened, serious_findings
 
 FERRIES = "Tarnwick Ferries Ltd"
 MAIN, YEARS = "Consolidated income statement", "2024 (£000) | 2023 (£000)"

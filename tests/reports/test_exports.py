@@ -6,32 +6,28 @@ import json
 import subprocess
 from email.message import EmailMessage
 from zipfile import ZipFile
+
 import pymupdf
 import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
+
 import shoeleather
 from connectors.browser import find_browser
-from connectors.readers import members_of
-from connectors.readers import read_document
+from connectors.readers import members_of, read_document
 from connectors.readers.mail.outlook import Tag
 from interfaces.services.exports import export_job
 from interfaces.services.reports import decide
-from shoeleather.errors import ShoeleatherError
-from shoeleather.errors import UsageError
-from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.errors import ShoeleatherError, UsageError
+from shoeleather.report.changes.compare import compare
+from shoeleather.report.changes.snapshots import Readers, snapshot_of
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
 from tasks.publish.files import write_report
-from tests.binary_files import compound
-from tests.binary_files import msg_storage
-from tests.built import CORPUS_FOLDER
-from tests.built import HOSTILE
-from tests.built import built_job
+from tests.binary_files import compound, msg_storage
+from tests.built import CORPUS_FOLDER, HOSTILE, built_job
 from tests.harness import Research
-from shoeleather.report.changes.compare import compare
-from shoeleather.report.changes.snapshots import Readers
 
 OWNER = "Tarnwick Ferries is wholly owned by Ostrava Maritime Holdings Ltd."
 STAFF = "Tarnwick Ferries employs 52 people at its yard."

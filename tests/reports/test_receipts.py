@@ -3,30 +3,27 @@
 import io
 import shutil
 from types import SimpleNamespace
+
 import docx
 import pymupdf
 import pytest
-from PIL import Image
-from PIL import ImageChops
+from PIL import Image, ImageChops
+
 from connectors.browser import find_browser
 from connectors.readers.base import NO_AIDS
 from connectors.readers.page_pictures import pictures_of
 from interfaces.services.exports import export_job
 from shoeleather.records import Answer
-from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.report.changes.compare import compare
+from shoeleather.report.changes.snapshots import Readers, snapshot_of
 from shoeleather.report.html.receipts import confidence_in_words
 from shoeleather.settings import load_settings
 from shoeleather.store.checksums import write_checksums
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import write_record
-from tasks.publish.files import write_html
-from tasks.publish.files import write_report
-from tests.built import HOSTILE
-from tests.built import built_job
-from tests.chromium import opened
-from tests.chromium import serious_findings
-from shoeleather.report.changes.compare import compare
-from shoeleather.report.changes.snapshots import Readers
+from tasks.publish.files import write_html, write_report
+from tests.built import HOSTILE, built_job
+from tests.chromium import opened, serious_findings
 
 FINE = "Tarnwick Ferries was fined 340 pounds."
 ROW = "Turnover | 1,400 | 31"

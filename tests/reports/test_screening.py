@@ -1,15 +1,13 @@
 """The screening table, from a job's lookups to the printed report."""
 
 from types import SimpleNamespace
+
 import pytest
+
 from shoeleather.brief import Brief
-from shoeleather.records import Attempt
-from shoeleather.records import ListMatch
-from shoeleather.records import LookupFacts
-from shoeleather.records import Review
-from shoeleather.records import Screening
-from shoeleather.records import now
+from shoeleather.records import Attempt, ListMatch, LookupFacts, Review, Screening, now
 from shoeleather.report.render import render_report
+from shoeleather.report.signoff import signed_off
 from tasks.analyse.screening import screening_table
 from tasks.collect.replay import Replay
 from tasks.evidence import Evidence
@@ -18,7 +16,6 @@ from tasks.plan.questions import make_plan
 from tasks.write.gaps import gaps_in_coverage
 from tests.built import built_job
 from tests.scripted import assistant_with
-from shoeleather.report.signoff import signed_off
 
 LISTING = "Orla Fenwray is on the UK sanctions list, under the Fictional Regulations 2020."
 

@@ -1,23 +1,19 @@
 """A person's decisions, in one job and across runs."""
 
 import shutil
+
 import pytest
+
 from interfaces.services.reports import decide
 from shoeleather.errors import ShoeleatherError
-from shoeleather.records import Review
-from shoeleather.records import ReviewStatus
-from shoeleather.records.reports import Account
-from shoeleather.records.reports import Disagreement
+from shoeleather.records import Review, ReviewStatus
+from shoeleather.records.reports import Account, Disagreement
+from shoeleather.report.signoff import Decision, add_decisions, reviewed_findings, signed_off
 from shoeleather.store.locks import owning
 from shoeleather.store.verification import verify
 from tasks.publish.backups import amending
-from tests.built import built_job
-from tests.built import continued
+from tests.built import built_job, continued
 from tests.harness import Research
-from shoeleather.report.signoff import Decision
-from shoeleather.report.signoff import add_decisions
-from shoeleather.report.signoff import reviewed_findings
-from shoeleather.report.signoff import signed_off
 
 OWNER = "Tarnwick Ferries is wholly owned by Ostrava Maritime Holdings Ltd, which is registered in Malta."
 STAFF = "Tarnwick Ferries employs 52 people at its yard."

@@ -3,35 +3,30 @@
 import random
 import shutil
 from contextlib import suppress
-from itertools import count
-from itertools import product
+from itertools import count, product
 from uuid import uuid4
+
 import pytest
-from connectors.bucket import Bucket
-from connectors.bucket import NoSuchKey
+
+from connectors.bucket import Bucket, NoSuchKey
 from interfaces.services.reports import decide
 from shoeleather.brief import Brief
 from shoeleather.errors import ShoeleatherError
+from shoeleather.report.signoff import decisions_in
 from shoeleather.store.folder import JobFolder
-from shoeleather.store.inbox import add_to_inbox
-from shoeleather.store.inbox import inbox_files
+from shoeleather.store.inbox import add_to_inbox, inbox_files
 from shoeleather.store.jobs import readable_jobs
-from shoeleather.store.locks import owning
-from shoeleather.store.locks import recovered
+from shoeleather.store.locks import owning, recovered
 from shoeleather.store.verification import verify
 from tasks.plan.intake import Intake
-from tasks.publish.backups import back_up
-from tasks.publish.backups import sync_both_ways
+from tasks.publish.backups import back_up, sync_both_ways
 from tasks.publish.bucket import pull
 from tasks.publish.files import rewriting
 from tasks.publish.watch_runs import fetch_baseline
-from tasks.runtime.folders import find_or_pull
-from tasks.runtime.folders import new_job
-from tests.built import built_job
-from tests.built import continued
+from tasks.runtime.folders import find_or_pull, new_job
+from tests.built import built_job, continued
 from tests.harness import REPOSITORY
 from tests.kills import cut_short
-from shoeleather.report.signoff import decisions_in
 
 URL = "s3://case/desk"
 FINED, STAFF = "Tarnwick Ferries was fined for dumping oil.", "Tarnwick Ferries employs 52 people."

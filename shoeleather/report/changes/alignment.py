@@ -2,26 +2,20 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+
 from shoeleather.records import Quote
-from shoeleather.text.blocks import Block
-from shoeleather.text.blocks import Kind
-from shoeleather.text.blocks import Role
+from shoeleather.text.blocks import Block, Kind, Role
 from shoeleather.text.document import Document
 from shoeleather.text.lexicon import TITLES
 from shoeleather.text.parties import is_party
-from shoeleather.text.sentences import LIST_MARK
-from shoeleather.text.sentences import Sentence
-from shoeleather.text.sentences import Span
+from shoeleather.text.sentences import LIST_MARK, Sentence, Span
 from shoeleather.text.structure.compose import over_text
-from shoeleather.text.structure.paperwork import is_page_stamp
-from shoeleather.text.structure.paperwork import with_clocks_stopped
-from shoeleather.text.structure.paperwork import without_ages
+from shoeleather.text.structure.paperwork import is_page_stamp, with_clocks_stopped, without_ages
 from shoeleather.text.terms import terms
 
 # A line shorter than this, such as a price, takes its meaning from the heading above it.

@@ -1,39 +1,31 @@
 """Compares two jobs, place by place."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from dataclasses import field
-from functools import cache
-from math import inf
-from shoeleather.records import Quote
-from shoeleather.records.changes import REWORDED
-from shoeleather.records.changes import Changes
-from shoeleather.records.changes import FindingChange
-from shoeleather.records.changes import FindingKind
-from shoeleather.records.changes import History
-from shoeleather.records.changes import Move
-from shoeleather.records.changes import Place
-from shoeleather.records.changes import SourceChange
-from shoeleather.records.changes import SourceKind
-from shoeleather.records.changes import Tracked
-from shoeleather.report.changes.alignment import Alignment
-from shoeleather.report.changes.alignment import units_in
-from shoeleather.report.changes.edits import Edit
-from shoeleather.report.changes.edits import Revision
-from shoeleather.report.changes.snapshots import Snapshot
-from shoeleather.rules.quotes import QuoteInContext
-from shoeleather.rules.relating import Relation
-from shoeleather.rules.relating import relate
-from shoeleather.rules.relating import relate_values
-from shoeleather.text.terms import terms
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from collections.abc import Iterable
-from shoeleather.report.changes.edits import Furniture
-from shoeleather.report.changes.snapshots import Readers
-from shoeleather.report.changes.snapshots import Version
-from shoeleather.rules.relating import agreement_of
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from math import inf
+
+from shoeleather.records import Quote
+from shoeleather.records.changes import (
+    REWORDED,
+    Changes,
+    FindingChange,
+    FindingKind,
+    History,
+    Move,
+    Place,
+    SourceChange,
+    SourceKind,
+    Tracked,
+)
+from shoeleather.report.changes.alignment import Alignment, units_in
+from shoeleather.report.changes.edits import Edit, Furniture, Revision
+from shoeleather.report.changes.snapshots import Readers, Snapshot, Version
+from shoeleather.rules.quotes import QuoteInContext
+from shoeleather.rules.relating import Relation, agreement_of, relate, relate_values
+from shoeleather.text.terms import terms
 
 OUTSIDE_MAIN_TEXT = "It is still on the page, but outside the main text, where it cannot be followed."
 

@@ -14,12 +14,10 @@ from shoeleather.rules.checks.wording import reversals
 from shoeleather.rules.relating import Relation, agreement_of
 from shoeleather.store.files import sha256
 from shoeleather.text.blocks import Kind
-from shoeleather.text.lexicon import any_of
-from shoeleather.text.lexicon.grammar import IRREGULAR_VERBS
-from shoeleather.text.lexicon.stances import HEDGES, NEGATORS, QUALIFIERS, SWEEPING
+from shoeleather.text.lexicon import HEDGES, IRREGULAR_VERBS, NEGATORS, QUALIFIERS, SWEEPING, any_of
 from shoeleather.text.marks import WRAPPED
-from shoeleather.text.page_stamps import FIELD_BREAK, TIME_WORD
 from shoeleather.text.parsed import ParsedText
+from shoeleather.text.structure.paperwork import FIELD_BREAK, TIME_WORD
 from shoeleather.text.terms import terms
 
 # Finding what became what is quadratic. Past this many pairs, it is done only for the quoted sentences.

@@ -1,48 +1,34 @@
 """Reads a company's key figures from the rows of its accounts that the report states, and draws them by year."""
 
 import re
-from collections import Counter
-from collections import defaultdict
-from collections.abc import Iterator
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
-from shoeleather.records import Part
-from shoeleather.records import Quote
-from shoeleather.records import Report
-from shoeleather.records import Source
-from shoeleather.records import Statement
+
+from shoeleather.records import Part, Quote, Report, Source, Statement
+from shoeleather.report.html.charts.drawing import FONT, LINE, Drawing, Mark, Text, short_date, text_width
+from shoeleather.report.views import ReportView
 from shoeleather.store.documents import open_document
 from shoeleather.store.folder import JobFolder
-from shoeleather.text.blocks import CELL_SEPARATOR
-from shoeleather.text.blocks import Block
-from shoeleather.text.cells import Cell
-from shoeleather.text.cells import cells_of
-from shoeleather.text.lexicon import CURRENCIES_BEFORE
-from shoeleather.text.lexicon import ENGLISH_MONTHS
-from shoeleather.text.lexicon import KEY_LINES
-from shoeleather.text.lexicon import MAIN_STATEMENT
-from shoeleather.text.lexicon import PART_OF_A_YEAR
-from shoeleather.text.lexicon import PERIOD_WORDS
-from shoeleather.text.lexicon import SHORT_MONTHS
-from shoeleather.text.lexicon import SIGNED_LINES
+from shoeleather.text.blocks import CELL_SEPARATOR, Block
+from shoeleather.text.cells import Cell, cells_of
+from shoeleather.text.lexicon import (
+    CURRENCIES_BEFORE,
+    ENGLISH_MONTHS,
+    KEY_LINES,
+    MAIN_STATEMENT,
+    PART_OF_A_YEAR,
+    PERIOD_WORDS,
+    SHORT_MONTHS,
+    SIGNED_LINES,
+)
 from shoeleather.text.marks import STRUCK_OUT
-from shoeleather.text.name_matching import Grade
-from shoeleather.text.name_matching import compare_names
-from shoeleather.text.name_matching import has_name
+from shoeleather.text.name_matching import Grade, compare_names, has_name
 from shoeleather.text.table_headers import without_note_mark
 from shoeleather.text.terms import words
-from shoeleather.report.html.charts.drawing import FONT
-from shoeleather.report.html.charts.drawing import LINE
-from shoeleather.report.html.charts.drawing import Drawing
-from shoeleather.report.html.charts.drawing import Mark
-from shoeleather.report.html.charts.drawing import Text
-from shoeleather.report.html.charts.drawing import short_date
-from shoeleather.report.html.charts.drawing import text_width
-from shoeleather.report.views import ReportView
 
 SEC_FIGURES = "sec_facts"
 _ANY_LINE = re.compile("|".join(KEY_LINES.values()))
