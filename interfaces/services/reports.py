@@ -5,44 +5,46 @@ from contextlib import closing
 from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
+
 from pydantic import Field
-from shoeleather.errors import ShoeleatherError
-from shoeleather.errors import UsageError
-from shoeleather.records import Finding
-from shoeleather.records import Job
-from shoeleather.records import Part
-from shoeleather.records import Question
-from shoeleather.records import QuestionStatus
-from shoeleather.records import Report
-from shoeleather.records import ReviewStatus
-from shoeleather.records import Section
-from shoeleather.records import Source
-from shoeleather.records import Statement
-from shoeleather.records import StatementKind
+
+from shoeleather.errors import ShoeleatherError, UsageError
+from shoeleather.records import (
+    Finding,
+    Job,
+    Part,
+    Question,
+    QuestionStatus,
+    Report,
+    ReviewStatus,
+    Section,
+    Source,
+    Statement,
+    StatementKind,
+)
 from shoeleather.records.printable import plain
+from shoeleather.report.changes.render import tally
+from shoeleather.report.signoff import (
+    Decision,
+    add_decisions,
+    decisions_in,
+    place_of,
+    reviewed_findings,
+    signed_off_changes,
+    unreviewed_report,
+)
+from shoeleather.report.views import FirstPageView, ReportView
 from shoeleather.settings.schema import Settings
 from shoeleather.store.files import read_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import readable_jobs
-from shoeleather.store.locks import owning
-from shoeleather.store.locks import refuse_if_owned
+from shoeleather.store.locks import owning, refuse_if_owned
 from shoeleather.store.verification import verify
 from shoeleather.text.plurals import counted
 from tasks.plan.intake import Intake
-from tasks.publish.archiver import Archiver
-from tasks.publish.archiver import cited_pages
+from tasks.publish.archiver import Archiver, cited_pages
 from tasks.publish.backups import amending
 from tasks.runtime.connection import show_sign_offs
-from shoeleather.report.changes.render import tally
-from shoeleather.report.signoff import Decision
-from shoeleather.report.signoff import add_decisions
-from shoeleather.report.signoff import decisions_in
-from shoeleather.report.signoff import place_of
-from shoeleather.report.signoff import reviewed_findings
-from shoeleather.report.signoff import signed_off_changes
-from shoeleather.report.signoff import unreviewed_report
-from shoeleather.report.views import FirstPageView
-from shoeleather.report.views import ReportView
 
 REMEMBERED = 10_000
 MAX_NOTE = 2000

@@ -1,41 +1,29 @@
 """Making, listing and switching watches, and reading their schedules. Importing this does not import Prefect."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextlib import suppress
-from datetime import UTC
-from datetime import datetime
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from itertools import count
-from typing import TYPE_CHECKING
-from typing import Any
-from zoneinfo import ZoneInfo
-from zoneinfo import available_timezones
-from cronsim import CronSim
-from cronsim import CronSimError
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from cronsim import CronSim, CronSimError
 from slugify import slugify
 from tzlocal import get_localzone_name
-from shoeleather.brief import Brief
-from shoeleather.brief import Watch
-from shoeleather.brief import copy_file
-from shoeleather.errors import Say
-from shoeleather.errors import ShoeleatherError
-from shoeleather.errors import UsageError
-from shoeleather.settings.schema import Settings
-from shoeleather.store.files import DamagedFile
-from shoeleather.store.files import read_record
-from shoeleather.store.jobs import readable_jobs
-from tasks.plan.preflight import anchored
-from tasks.plan.preflight import preflight
-from tasks.plan.providers import NO_SEARCH
-from tasks.plan.providers import lacks_search
-from tasks.publish.watch_runs import runs_of
-from tasks.runtime.connection import connected
-from tasks.runtime.connection import prefect_lock
-from tasks.runtime.server import has_server
-from tasks.runtime.worker import has_worker
-from tasks.runtime.worker import start_worker
+
+from shoeleather.brief import Brief, Watch, copy_file
+from shoeleather.errors import Say, ShoeleatherError, UsageError
 from shoeleather.report.changes.render import tally
 from shoeleather.report.signoff import signed_off_changes
+from shoeleather.settings.schema import Settings
+from shoeleather.store.files import DamagedFile, read_record
+from shoeleather.store.jobs import readable_jobs
+from tasks.plan.preflight import anchored, preflight
+from tasks.plan.providers import NO_SEARCH, lacks_search
+from tasks.publish.watch_runs import runs_of
+from tasks.runtime.connection import connected, prefect_lock
+from tasks.runtime.server import has_server
+from tasks.runtime.worker import has_worker, start_worker
 
 if TYPE_CHECKING:
     from interfaces.services.deployments import Watches

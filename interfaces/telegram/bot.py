@@ -4,31 +4,24 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+
 from pydantic import BaseModel
 from requests import RequestException
-from telebot import TeleBot
-from telebot import apihelper
-from telebot import util
-from telebot.types import LinkPreviewOptions
-from telebot.types import Message
-from interfaces.services.jobs import start_job
-from interfaces.services.jobs import stop_job
+from telebot import TeleBot, apihelper, util
+from telebot.types import LinkPreviewOptions, Message
+
+from interfaces.services.jobs import start_job, stop_job
 from interfaces.services.status import job_status
 from shoeleather.brief import Brief
-from shoeleather.errors import ConfigError
-from shoeleather.errors import Say
-from shoeleather.errors import ShoeleatherError
-from shoeleather.errors import UsageError
+from shoeleather.errors import ConfigError, Say, ShoeleatherError, UsageError
 from shoeleather.records import StatementKind
 from shoeleather.records.printable import plain
+from shoeleather.report.views import ReportView
 from shoeleather.settings import Settings
-from shoeleather.store.files import DamagedFile
-from shoeleather.store.files import read_record
-from shoeleather.store.files import write_record
+from shoeleather.store.files import DamagedFile, read_record, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.locks import goes_on
 from shoeleather.text.plurals import counted
-from shoeleather.report.views import ReportView
 
 POLL_SECONDS = 2
 RETRY_SECONDS = 5

@@ -1,5 +1,7 @@
 """Answers questions from the sources of a job.
 
+answers.py answers a whole plan, in batches (batches.py) that send each question down one of the paths below.
+
 A specific question, such as "Who owns Acme?", starts at `specific.answer`, which runs these in turn:
 
     question.py   takes it apart: the kind of answer wanted, the party and the period
@@ -14,5 +16,6 @@ to X?". A new red flag needs no code: add an entry under a topic's `asks` in con
 its `cues` and a `seriousness` of 2 or more.
 
 All of them search a `Library` (library.py), ask scope.py whom a sentence is about, cut quotes with excerpts.py, and
-return `Evidence` (evidence.py). support.py finds the quotes for a sentence that the user wrote.
+return `Evidence` (tasks/evidence.py). support.py finds the quotes for a sentence that the user wrote. The user's tables
+and lists have tables.py and lists.py, and with a chat model analyst.py reads the passages again.
 """

@@ -16,8 +16,8 @@ from shoeleather.text.names import find_names
 from shoeleather.text.terms import name_terms
 from tasks.answer.excerpts import cut, without_overlaps
 from tasks.answer.packs import Pack
-from tasks.answer.topics import GRAVEST, RED_FLAG
-from tasks.evidence import Evidence, Excerpt, Flag, Key
+from tasks.answer.topics import RED_FLAG
+from tasks.evidence import GRAVEST, Evidence, Excerpt, Flag, Key
 from tasks.plan.questions import Inquiry
 from tasks.vetting import one_line
 

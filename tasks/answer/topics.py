@@ -24,9 +24,9 @@ from shoeleather.text.terms import terms
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Keywords, Library
 from tasks.answer.scope import LONG_REPORT, Attribution, Scope
-from tasks.evidence import Excerpt
+from tasks.evidence import GRAVEST, Excerpt
 
-RED_FLAG, GRAVEST = 2, 5  # the least seriousness of a red flag, and the greatest
+RED_FLAG = 2  # the least seriousness of a red flag
 # Among this few sentences, those that are close in meaning are weighed too, though they hold no cue.
 EMBEDDED = 400
 UNCUED = 3
