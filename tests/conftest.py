@@ -17,9 +17,9 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whole jobs are slow. The longest files start first, so that the two test processes end together."""
+    """Whatever needs a Prefect server is slow. The longest files start first, so that the two test processes end together."""
     for item in items:
-        if item.path.parent.name == "jobs" or "shared_home" in item.fixturenames:
+        if item.path.parent.name == "end_to_end" or "shared_home" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
     longest = ["test_workers.py", "test_lifecycle.py", "test_watch.py"]
     items.sort(key=lambda item: longest.index(item.path.name) if item.path.name in longest else len(longest))
@@ -27,7 +27,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def shared_home(tmp_path_factory):
-    """One home, and so one real Prefect server, for all whole-job tests. The first job starts it."""
+    """One home, and so one real Prefect server, for all end-to-end tests. The first job starts it."""
     home = tmp_path_factory.mktemp("home")
     yield home
     Research(home, home).command("down")

@@ -14,6 +14,8 @@ import httpx
 from shoeleather.process import NO_TELEMETRY
 
 REPOSITORY = Path(__file__).parent.parent
+FIXTURES = REPOSITORY / "tests" / "fixtures"
+SHARED = REPOSITORY.parent / "shared"
 EXAMPLE = REPOSITORY / "docs" / "example"
 PROGRAMS = Path(sys.executable).parent
 
@@ -85,7 +87,10 @@ class Job:
 
 
 class Research:
-    def __init__(self, home, folder, programs=PROGRAMS):
+    """With `has_server` off, `research run` does the same work without Prefect, in a third of the time."""
+
+    def __init__(self, home, folder, programs=PROGRAMS, has_server=True):
+        self.has_server = has_server
         self.programs = programs
         self.home = home
         self.folder = folder
@@ -103,8 +108,11 @@ class Research:
         }
 
     def start(self, *arguments, program="research", **variables):
+        command = [self.programs / program]
+        if program == "research" and not self.has_server:
+            command = [sys.executable, "-P", Path(__file__).with_name("no_server.py")]
         return subprocess.Popen(
-            [self.programs / program, *map(str, arguments)],
+            [*command, *map(str, arguments)],
             env=clean_environment() | self.environment | variables,
             cwd=self.folder,
             stdin=subprocess.DEVNULL,

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from connectors.lookup.discovery import discover
+from tests.connectors.lookup.replay import cases_of, variables_for
 from tests.loopback import Reply
-from tests.records.replay import cases_of, variables_for
 
 NAMES = "companies_house", "gleif", "sanctions"
 CONTROL = "persons-with-significant-control"

@@ -25,7 +25,7 @@ from tasks.runner import THREADS, Pending, Runner, Workers, always, drive
 T = TypeVar("T")
 R = TypeVar("R")
 
-DASK_SECONDS = 30  # to reach the scheduler, and again for its first worker
+DASK_SECONDS = 30  # to wait for a first worker
 
 # Prefect stores a flow's parameters, and sends its function to workers. So a stage's values go past both.
 _STAGE: ContextVar[Callable[[], Any]] = ContextVar("stage")
@@ -143,7 +143,7 @@ class _DaskPool(_Pool):
         except ImportError:
             raise ConfigError("RESEARCH_DASK_ADDRESS needs the extra `dask`: uv sync --extra dask") from None
         self.deaths, self._address = (KilledWorker,), address
-        self._dask = DaskTaskRunner(address=address, client_kwargs={"timeout": DASK_SECONDS})
+        self._dask = DaskTaskRunner(address=address)
 
     def _start(self) -> TaskRunner[Any]:
         return self._dask

@@ -24,7 +24,7 @@ from shoeleather.text.terms import STOP_WORDS, words
 BEST = 12
 PER_KIND = 300
 PAGE_SENTENCES = 100
-WRITTEN = [Path(__file__).parents[1] / "reasoning/pairs.yaml", Path(__file__).with_name("unseen_pairs.yaml")]
+WRITTEN = [Path(__file__).parents[1] / "shoeleather/rules/pairs.yaml", Path(__file__).with_name("unseen_pairs.yaml")]
 AMOUNT = rf"(?<![\w.,:/-])(?!(?:1[5-9]|20)\d\d\b)[1-9]\d*(?:,\d{{3}})*(?![\w:/-]|[.,]\d| (?:{MONTH})|, \d{{4}})"
 
 

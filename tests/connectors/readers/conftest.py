@@ -1,0 +1,1 @@
+from tests.connectors.network import shared  # noqa: F401
