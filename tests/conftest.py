@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whatever needs a Prefect server is slow. The longest files start first, so that the two test processes end together."""
+    """Whatever needs a Prefect server is slow. The longest files start first, so that both processes end together."""
     for item in items:
         if item.path.parent.name == "end_to_end" or "shared_home" in item.fixturenames:
             item.add_marker(pytest.mark.slow)

@@ -7,12 +7,12 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
+from multiprocessing.context import SpawnProcess
 from typing import Any, TypeVar
 
 from prefect import Task, flow, task
 from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
-from prefect.utilities.annotations import quote
 
 from connectors.errors import Unavailable
 from connectors.http import HttpClient
@@ -50,7 +50,7 @@ class FlowRunner(Runner):
         return self._pool if isinstance(self._pool, _DaskPool) or are_worth_starting() else None
 
     def _submit(self, label: str, call: "partial[Any]") -> Pending:
-        return _task(call.func.__name__).submit(label, quote(call))
+        return _task(call.func.__name__).submit(label, call)
 
 
 @contextmanager
@@ -83,7 +83,7 @@ class _Pool:
 
             def submit(label: str, call: "partial[Any]") -> Pending:
                 runner = self._started()
-                pending: Pending = runner.submit(_task(call.func.__name__), {"label": label, "call": quote(call)})
+                pending: Pending = runner.submit(_task(call.func.__name__), {"label": label, "call": call})
                 runner_of[pending] = runner
                 return pending
 
@@ -104,7 +104,7 @@ class _Pool:
             # One death takes down all that a pool is running, so each of those is tried again alone.
             return lost_among(lost_among(items, self._size()), at_once=1) if items else []
         except BaseException:
-            self._abort()
+            self._abandon()
             raise
 
     def close(self) -> None:
@@ -125,11 +125,14 @@ class _Pool:
 
     def _recover(self, broken: TaskRunner[Any]) -> None:
         if broken is self._runner:
-            self.close()
+            self._abandon()
 
-    def _abort(self) -> None:
-        for worker in multiprocessing.active_children():
-            worker.kill()
+    def _abandon(self) -> None:
+        """A killed worker may hold the lock of the runner's queue, for which closing the runner would wait."""
+        self._runner = None
+        for child in multiprocessing.active_children():
+            if isinstance(child, SpawnProcess):
+                child.kill()
 
 
 class _DaskPool(_Pool):
@@ -156,11 +159,8 @@ class _DaskPool(_Pool):
         except OSError as error:
             raise Unavailable(f"No Dask worker answers at {self._address}. See RESEARCH_DASK_ADDRESS.") from error
 
-    def _recover(self, broken: TaskRunner[Any]) -> None:
-        """The cluster goes on."""
-
-    def _abort(self) -> None:
-        """Closing the client withdraws its tasks."""
+    def _abandon(self) -> None:
+        """The cluster outlives a worker, and closing the client withdraws the job's tasks."""
 
 
 @cache

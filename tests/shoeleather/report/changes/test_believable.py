@@ -2,12 +2,13 @@
 
 import json
 from contextlib import closing
+
 import pytest
+
 from connectors.readers.base import NO_AIDS
 from shoeleather.report.changes.compare import compare
 from shoeleather.report.changes.render import render_changes
-from shoeleather.report.changes.snapshots import Readers
-from shoeleather.report.changes.snapshots import baseline_of
+from shoeleather.report.changes.snapshots import Readers, baseline_of
 from shoeleather.settings.playbooks import load_playbook
 from shoeleather.store.documents import open_document
 from shoeleather.store.index import Index
@@ -15,10 +16,7 @@ from tasks.answer.library import Library
 from tasks.collect.rereading import readers_with
 from tasks.publish.changes import grave_flags
 from tasks.publish.notices import of_changes
-from tests.shoeleather.report.changes.jobs import NO_READERS
-from tests.shoeleather.report.changes.jobs import changes
-from tests.shoeleather.report.changes.jobs import kinds
-from tests.shoeleather.report.changes.jobs import watched
+from tests.shoeleather.report.changes.jobs import NO_READERS, changes, kinds, watched
 
 STAFF = "Acme Ltd employs 52 people at its yard."
 CHIEF = "The chief executive of Acme Ltd is Ann Lee."

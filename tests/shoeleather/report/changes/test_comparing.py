@@ -1,15 +1,13 @@
 """What counts as a changed fact between two jobs."""
 
 import pytest
+
 from shoeleather.report.changes.compare import compare
-from shoeleather.report.changes.render import render_changes
-from shoeleather.report.changes.render import side_by_side
+from shoeleather.report.changes.render import render_changes, side_by_side
 from shoeleather.report.changes.snapshots import snapshot_of
 from shoeleather.store.files import sha256
 from shoeleather.text.structure.compose import over_text
-from tests.shoeleather.report.changes.jobs import NO_READERS
-from tests.shoeleather.report.changes.jobs import changes
-from tests.shoeleather.report.changes.jobs import kinds
+from tests.shoeleather.report.changes.jobs import NO_READERS, changes, kinds
 
 STAFF = "Acme Ltd employs 52 people at its yard."
 OTHER = "The yard lies on the north bank of the river."
