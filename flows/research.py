@@ -13,8 +13,9 @@ from shoeleather.settings import Settings, load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.jobs import describe_job
 from tasks.plan.intake import Intake
+from tasks.publish.changes import find_previous
 from tasks.publish.finishing import finish
-from tasks.publish.watch_runs import find_previous, one_run_at_a_time
+from tasks.publish.watch_runs import one_run_at_a_time
 from tasks.runtime.flow_runs import over_deployment
 from tasks.runtime.folders import find_or_pull, job_of_run
 from tasks.runtime.forms import BriefForm, advising_for_form

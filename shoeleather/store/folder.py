@@ -43,8 +43,6 @@ class JobFolder:
         self.events_file = path / "events.jsonl"
         self.ledger_file = path / "ledger.jsonl"
         self.coverage_file = path / "coverage.json"
-        self.finished_file = path / ".finished.jsonl"
-        """The searches and reads of a job that has not ended. It is neither sealed nor synced."""
         self.report_file = path / "report.json"
         self.markdown_file = path / "report.md"
         self.html_file = path / "report.html"
@@ -66,6 +64,11 @@ class JobFolder:
 
     def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
         return type(self), (self.path,)
+
+    @property
+    def finished_file(self) -> Path:
+        """The journal of a job that has not ended. It is no part of the format, and is neither sealed nor synced."""
+        return self.path / ".finished.jsonl"
 
     def job(self) -> Job:
         job = read_record(self.job_file, Job)

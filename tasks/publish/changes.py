@@ -1,16 +1,20 @@
-"""Compares a watch's run with the one before, and looks for grave red flags in its new texts."""
+"""Finds the run that a watch's run follows, compares the two, and looks for grave red flags in the new texts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from connectors.errors import ConnectorError
+from shoeleather.brief import Brief
 from shoeleather.records import Quote
 from shoeleather.records.changes import Baseline, Tracked
 from shoeleather.report.changes.compare import compare
 from shoeleather.report.changes.render import tally
-from shoeleather.report.changes.snapshots import snapshot_of
+from shoeleather.report.changes.snapshots import baseline_of, snapshot_of
+from shoeleather.settings import Settings
 from shoeleather.settings.playbooks import Ask, Playbook
 from shoeleather.store.documents import store_document
-from shoeleather.store.files import write_record
+from shoeleather.store.files import read_record, write_record
+from shoeleather.store.folder import JobFolder
 from tasks.answer.answers import library_of
 from tasks.answer.library import Library
 from tasks.answer.models import Models
@@ -21,13 +25,44 @@ from tasks.collect.agenda import Agenda
 from tasks.collect.collector import Collector
 from tasks.collect.rereading import readers_with
 from tasks.plan.goals import choose_for
+from tasks.plan.intake import Intake
 from tasks.plan.previous import Previous
+from tasks.plan.questions import Plan
 from tasks.publish.files import write_changes
+from tasks.publish.watch_runs import baseline_for, fetch_baseline
 from tasks.run import Run
 
 QUERIES_KEPT = 8
 WEIGHED = 30  # sentences, for each kind of red flag
 PLAINLY = 0.9  # the probability of entailment
+
+
+def find_previous(folder: JobFolder, brief: Brief, settings: Settings) -> Previous:
+    job, previous = folder.job(), Previous()
+    if brief.s3:
+        try:
+            fetch_baseline(settings, job, brief.s3)
+        except ConnectorError as error:
+            previous.caveat = f"{error} Any runs that only the bucket holds were not compared with."
+            folder.log("watch", "baseline_unavailable", previous.caveat, "warning")
+    if not (earlier := baseline_for(settings, job)):
+        return previous
+    previous.snapshot = baseline_of(earlier)
+    previous.texts = {place.text_sha256 for place in previous.snapshot.places}
+    if brief.web:  # without the web, only the given URLs are read
+        cited = [place for place in previous.snapshot.places if place.tracked]
+        previous.urls = [place.url for place in cited if not (place.is_local or place.lookup)]
+    baseline = read_record(earlier.baseline_file, Baseline)
+    previous.search_outage_runs = baseline.search_outage_runs
+    asked = read_record(earlier.intake_file, Intake).brief
+    if _same(asked, brief, "goal", "subject", "questions", "playbook", "notes"):
+        previous.plan = read_record(earlier.version_file("plan", 1), Plan)
+        previous.has_same_sources = _same(asked, brief, "web", "sources", "exclude_sources", "exclude_domains")
+        # Queries that were made with private text in view must not reach the web.
+        if _same(asked, brief, "web", "share_leads"):
+            previous.queries = baseline.queries
+    folder.log("watch", "baseline", f"Comparing with {earlier.path.name}.")
+    return previous
 
 
 def record_changes(run: Run, models: Models, collector: Collector, agenda: Agenda, previous: Previous) -> None:
@@ -104,3 +139,7 @@ def _plainly_so(library: Library, ask: Ask, matches: list[Match]) -> set[str]:
     premises = [match.candidate.premise for match in matches if match.is_cued and match.is_adverse]
     doubted = library.not_implying(ask.means, premises, PLAINLY)
     return {premise for premise in premises if model.reads(premise)} - doubted
+
+
+def _same(first: Brief, second: Brief, *names: str) -> bool:
+    return all(getattr(first, name) == getattr(second, name) for name in names)

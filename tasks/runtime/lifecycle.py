@@ -39,7 +39,7 @@ CLOCK_SECONDS = 2
 @contextmanager
 def running_job(folder: JobFolder, settings: Settings, run: FlowRun) -> Iterator[Intake]:
     with owning(folder), sentinel(folder, settings), staying_awake():
-        if was_stopped_unbegun(folder.job(), run):
+        if _was_stopped_unbegun(folder.job(), run):
             raise Aborted("It was stopped before it began.")
         intake = read_record(folder.intake_file, Intake)
         try:
@@ -60,7 +60,7 @@ def running_job(folder: JobFolder, settings: Settings, run: FlowRun) -> Iterator
             raise
 
 
-def was_stopped_unbegun(job: Job, run: FlowRun) -> bool:
+def _was_stopped_unbegun(job: Job, run: FlowRun) -> bool:
     """A resume or a retry, unlike the run that the job was made for, is a later wish than the stop."""
     return job.status == JobStatus.STOPPED and job.flow_run_id == str(run.id) and not job.runs and run.run_count <= 1
 

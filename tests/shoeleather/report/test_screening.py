@@ -1,7 +1,5 @@
 """The screening table, from a job's lookups to the printed report."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from shoeleather.brief import Brief
@@ -9,7 +7,9 @@ from shoeleather.records import Attempt, ListMatch, LookupFacts, Review, Screeni
 from shoeleather.report.render import render_report
 from shoeleather.report.signoff import signed_off
 from tasks.analyse.screening import screening_table
+from tasks.answer.answers import Answers
 from tasks.collect.replay import Replay
+from tasks.collect.sources import Sources
 from tasks.evidence import Evidence
 from tasks.plan.lookups import Lookup
 from tasks.plan.questions import make_plan
@@ -38,16 +38,10 @@ def table(configure, tmp_path, attempts, **fields):
     brief = Brief(goal="Due diligence on Harbrook Haulage Ltd", **fields)
     with assistant_with(configure, tmp_path) as (assistant, _):
         plan = make_plan(brief, None, assistant)
-    evidence = {question.id: Evidence() for question in plan.questions}
-    book = SimpleNamespace(
-        plan=plan,
-        attempts=attempts,
-        evidence=evidence,
-        shareable=evidence,
-        ownership=None,
-        keeps_private=lambda _: False,
-    )
-    return {one.list_name: (one.result, one.reason) for one in screening_table(book, brief)}
+    evidence, sources = {question.id: Evidence() for question in plan.questions}, Sources(None, brief)
+    sources.attempts = attempts
+    rows = screening_table(sources, plan, Answers(evidence, evidence), brief)
+    return {one.list_name: (one.result, one.reason) for one in rows}
 
 
 def test_each_list_that_was_not_searched_says_why(configure, tmp_path):

@@ -23,7 +23,7 @@ from shoeleather.store.memory import database
 from shoeleather.store.memory.graph import as_graphml, as_neo4j
 from shoeleather.store.memory.relations import links_in, relations_in
 from shoeleather.store.search_index import Scope
-from tasks.collect import recall as recalling
+from tasks.collect import recall
 from tasks.collect.memory import with_memory
 from tasks.learn.reflection import accept, reflect_on_jobs
 from tasks.plan.preflight import preflight
@@ -185,7 +185,6 @@ def test_a_recalled_page_is_read_again_and_a_recalled_record_is_not(configure):
         SimpleNamespace(place=url, job_id=earlier.path.name, source=sources[url].sha256, linked="") for url in pages
     ]
     frontier = SimpleNamespace(add_pages=queued.extend, add_queries=lambda *_: None)
-    work = SimpleNamespace(settings=settings, brief=Brief(goal=TARNWICK), depth=settings.depths["quick"])
-    work.book = SimpleNamespace(frontier=frontier)
-    recalling._follow(work, leads)
+    run = SimpleNamespace(settings=settings, brief=Brief(goal=TARNWICK), depth=settings.depths["quick"])
+    recall._follow(run, frontier, leads)
     assert queued == ["https://news.example/owners"]

@@ -18,6 +18,7 @@ from tasks.analyse.screening import screenings
 from tasks.answer.ownership import with_registers
 from tasks.collect.ownership import REACH, Reach, Trace, linked_names, trace
 from tasks.collect.registers import reply_of
+from tasks.collect.sources import Sources
 from tasks.evidence import Evidence, Excerpt
 from tasks.plan.connectors import unmixed
 from tasks.plan.lookups import REGISTERS, WHOLE_RECORD, Lookup
@@ -207,7 +208,9 @@ def test_a_hit_that_a_private_name_found_shapes_no_search(registers, follow, ori
         facts = LookupFacts(question_id="q1", screenings=[row])
         attempt = Attempt(action="lookup", where="sanctions", what=row.name, outcome="found", lookup=facts)
         plan = Plan(questions=[question("q1", topic=Topic(name="Lists", question="Listed?"))])
-        shareable = with_registers({"q1": Evidence()}, plan, traced, [attempt], index, public_only=True)
+        sources = Sources(None, Brief(goal="Due diligence"))
+        sources.trace, sources.attempts, sources.index = traced, [attempt], index
+        shareable = with_registers({"q1": Evidence()}, plan, sources, public_only=True)
     assert len(shareable["q1"].excerpts) == leads
 
 

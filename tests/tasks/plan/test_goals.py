@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from shoeleather.brief import Brief
-from tasks.answer import batches as ranking
+from tasks.answer import batches
 from tasks.plan.goals import choose_playbook, goal_parts
 from tasks.plan.questions import make_plan
 from tests.scripted import assistant_with
@@ -92,10 +92,11 @@ def test_the_topics_that_a_goal_asks_about_come_first(plan_for, goal, subject, t
 
 def test_a_topic_that_is_moved_up_gets_its_own_evidence(plan_for, monkeypatch):
     plan = plan_for("Debts of Acme Ltd")
-    monkeypatch.setattr(ranking, "survey", lambda _, playbook, *rest: [topic.name for topic in playbook.topics])
+    monkeypatch.setattr(batches, "survey", lambda _, playbook, *rest: [topic.name for topic in playbook.topics])
     depth = SimpleNamespace(hops=1, findings=1)
-    work = SimpleNamespace(library=lambda _: None, book=SimpleNamespace(plan=plan, ownership=None), depth=depth)
-    assert ranking.rank_batch(work, plan.questions) == {q.id: q.topic.name for q in plan.questions}
+    background = batches.Background("", depth, plan.playbook, plan.subjects, [], {}, "", [], None)
+    found = batches.answer_batch(SimpleNamespace(public_only=False), background, plan.questions)
+    assert found == {q.id: q.topic.name for q in plan.questions}
 
 
 def test_a_topic_that_is_moved_up_still_builds_on_the_others(plan_for):
