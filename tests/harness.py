@@ -87,7 +87,7 @@ class Job:
 
 
 class Research:
-    """With `has_server` off, `research run` does the same work without Prefect, in a third of the time."""
+    """With `has_server` off, `research run` does the same work without Prefect."""
 
     def __init__(self, home, folder, programs=PROGRAMS, has_server=True):
         self.has_server = has_server

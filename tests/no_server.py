@@ -10,14 +10,14 @@ from shoeleather.store.locks import owning
 from tasks.plan.preflight import preflight
 from tasks.publish.finishing import finish
 from tasks.runtime.folders import new_job
-from tasks.runtime.opening import open_run
+from tasks.runtime.opening import confirmed, open_run
 
 
 def run_job(brief, settings, say, on_event):
     intake = preflight(brief, settings)
     folder = new_job(intake, settings, uuid4())
     folder.on_event = on_event
-    with owning(folder), open_run(folder, intake, settings) as (run, models, collector):
+    with owning(folder), open_run(folder, confirmed(folder, intake, settings), settings) as (run, models, collector):
         folder.update_job(status=JobStatus.RUNNING, flow_run_id=None, runs=1)
         finish(run, models.ledger, investigate(run, models, collector))
     return folder

@@ -14,15 +14,12 @@ from connectors.processes import ProcessId, staying_awake
 from shoeleather.errors import Aborted, ConfigError, ShoeleatherError
 from shoeleather.records import CompletionReason, Job, JobStatus
 from shoeleather.settings import Settings
-from shoeleather.settings.models import CHAT_TIERS
 from shoeleather.store.files import read_record, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.ledger import Ledger
 from shoeleather.store.locks import owner_file, owning, stop_file
 from tasks.outbound import Outbound
 from tasks.plan.intake import Intake
-from tasks.plan.preflight import preflight_again
-from tasks.plan.providers import NO_SEARCH, lacks_search
 from tasks.publish import notices
 from tasks.publish.backups import back_up
 from tasks.publish.ending import end
@@ -30,6 +27,7 @@ from tasks.publish.finishing import note_spending
 from tasks.publish.watch_runs import runs_of, trim
 from tasks.run import Run
 from tasks.runtime.flow_runs import close_run, is_cancelled, is_server_lost, trim_runs
+from tasks.runtime.opening import confirmed
 from tasks.runtime.recovery import sentinel
 from tasks.runtime.server import LocalServer
 
@@ -46,13 +44,9 @@ def running_job(folder: JobFolder, settings: Settings, run: FlowRun) -> Iterator
             _take_over(folder, run)
             if settings.prefect_api_url and not LocalServer(settings).is_the_one_to_use():
                 Outbound(folder, settings)("PREFECT", settings.prefect_api_url)
-            intake = preflight_again(intake, settings, bool(folder.job().watch), Outbound(folder, settings))
-            write_record(folder.intake_file, intake)
-            folder.log("research", "models", _describe_models(intake))
-            if lacks_search(intake.brief, settings):
-                folder.log("research", "no_search", NO_SEARCH, "warning")
             if settings.dask_address:
                 Outbound(folder, settings)("DASK", settings.dask_address)
+            intake = confirmed(folder, intake, settings)
             yield intake
         except BaseException as error:
             _end_early(folder, error, run.id, settings)
@@ -137,9 +131,3 @@ def _end_early(folder: JobFolder, error: BaseException, run_id: UUID, settings: 
         message = str(error) if isinstance(error, ShoeleatherError | ConfigError | OSError) else repr(error)
         end(folder, JobStatus.FAILED, f"The job failed: {message}", error=message)
         notices.post(folder, [notices.of_failure(folder.job(), message)], settings)
-
-
-def _describe_models(intake: Intake) -> str:
-    if labels := dict.fromkeys(model.label for tier, model in (intake.tiers or {}).items() if tier in CHAT_TIERS):
-        return f"Chat model: {', '.join(labels)}."
-    return "No chat model: the report will be made of quotes."

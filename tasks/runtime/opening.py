@@ -17,8 +17,9 @@ from prompts.probes import Probes
 from prompts.steps import Assistant
 from shoeleather.errors import BudgetSpent
 from shoeleather.records import Gap
-from shoeleather.settings.models import Tier
+from shoeleather.settings.models import CHAT_TIERS, Tier
 from shoeleather.settings.schema import Settings
+from shoeleather.store.files import write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.ledger import Ledger
 from tasks.answer.models import ModelChoice, Models, open_small_models
@@ -35,8 +36,9 @@ from tasks.collect.searches import Searcher
 from tasks.collect.sources import Sources
 from tasks.outbound import Outbound
 from tasks.plan.intake import Intake
+from tasks.plan.preflight import preflight_again
 from tasks.plan.previous import Previous
-from tasks.plan.providers import search_providers
+from tasks.plan.providers import NO_SEARCH, lacks_search, search_providers
 from tasks.run import Limits, Problems, Run
 from tasks.runner import Runner
 
@@ -45,6 +47,16 @@ OpenRunner = Callable[[HttpClient], AbstractContextManager[Runner]]
 
 def _threads(client: HttpClient) -> AbstractContextManager[Runner]:
     return nullcontext(Runner(client))
+
+
+def confirmed(folder: JobFolder, intake: Intake, settings: Settings) -> Intake:
+    """Checks, before each run, that the job's models and services can still be used."""
+    intake = preflight_again(intake, settings, bool(folder.job().watch), Outbound(folder, settings))
+    write_record(folder.intake_file, intake)
+    folder.log("research", "models", _describe_models(intake))
+    if lacks_search(intake.brief, settings):
+        folder.log("research", "no_search", NO_SEARCH, "warning")
+    return intake
 
 
 @contextmanager
@@ -141,3 +153,9 @@ def _noting_failures(run: Run) -> Callable[[str, ModelFailed | BudgetSpent], Non
         run.problems.note(gap, f"{kind}_fallback", f"In {gap.target}: {gap.reason}")
 
     return note
+
+
+def _describe_models(intake: Intake) -> str:
+    if labels := dict.fromkeys(model.label for tier, model in (intake.tiers or {}).items() if tier in CHAT_TIERS):
+        return f"Chat model: {', '.join(labels)}."
+    return "No chat model: the report will be made of quotes."

@@ -20,6 +20,9 @@ GOAL = "Due diligence on Tarnwick Ferries Ltd"
 KEYS = {"RESEARCH_WAYBACK_ACCESS_KEY": "access", "RESEARCH_WAYBACK_SECRET_KEY": "hunter2"}
 
 
+pytestmark = pytest.mark.slow
+
+
 @pytest.fixture(autouse=True)
 def no_saves_yet(research):
     (research.home / "data" / "wayback-saves.json").unlink(missing_ok=True)

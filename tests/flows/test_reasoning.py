@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 
 from connectors.models.gate import estimate_tokens
@@ -136,6 +137,7 @@ def test_a_wrong_total_and_unruly_code_are_caught_and_only_a_weak_section_is_rew
     assert failed.returncode == 1 and f"Statement {calculated['id']}" in failed.stdout + failed.stderr
 
 
+@pytest.mark.slow
 def test_a_thousand_findings_fit_a_small_context(research):
     cargoes = ["timber", "cement", "barley", "copper", "salmon", "gravel", "diesel", "paper", "cattle", "wool"]
     detail = (

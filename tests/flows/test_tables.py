@@ -2,6 +2,8 @@
 
 import csv
 
+import pytest
+
 from tests.harness import verified
 from tests.loopback import Reply
 from tests.scripted import chat_server, everything_sent, numbered, page, small_web
@@ -13,6 +15,7 @@ def table(job, name, delimiter=","):
         return list(csv.reader(file, delimiter=delimiter))
 
 
+@pytest.mark.slow
 def test_a_table_is_filled_and_every_file_has_a_dossier_and_nothing_of_either_is_sent_out(research):
     content, grid, files, truth = suppliers(25, seed=3)
     (research.folder / "suppliers.csv").write_bytes(content)
