@@ -27,7 +27,7 @@ def intake(run: Run, models: Models, collector: Collector, previous: Previous | 
     if is_open_ended(run.brief) and models.assistant.can("plan") and (added := _plan_from(run, models, plan, files)):
         agenda.add_questions(added)
     if run.brief.memory and not previous:  # a watch has a memory of its own
-        collector.file(recall(run, plan.subjects, collector.sources, collector.frontier, models.has_cloud_model))
+        collector.index(recall(run, plan.subjects, collector.sources, collector.frontier, models.has_cloud_model))
     agenda.add_tables(collector.sources.index.sources)
     return agenda
 

@@ -73,8 +73,10 @@ def _cycles(
         if arrivals := collector.arrivals(cycle):
             inbox(run, models, collector, agenda, arrivals, cycle)
         publisher.begin(10 + share * done, f"Gathering, cycle {cycle}")
+        goes_on = False
+        if is_steered:
+            answers, goes_on = steer(run, models, collector, agenda, answers, notebook, cycle)
         # However an agent steers, one round follows it, so that no question goes unsearched.
-        goes_on = is_steered and steer(run, models, collector, agenda, answers, notebook, cycle)
         answers, countered = gather(run, models, collector, agenda, answers, cycle, rounds=1 if is_steered else 0)
         is_worth_another = not done or bool(answers.stated - stated_before)
 

@@ -16,13 +16,13 @@ from tasks.plan.intake import Intake
 from tasks.publish.changes import find_previous
 from tasks.publish.finishing import finish
 from tasks.publish.watch_runs import one_run_at_a_time
+from tasks.runtime.flow_runner import open_flow_runner
 from tasks.runtime.flow_runs import over_deployment
 from tasks.runtime.folders import find_or_pull, job_of_run
 from tasks.runtime.forms import BriefForm, advising_for_form
 from tasks.runtime.lifecycle import keeping_count, running_job, trim_watch
 from tasks.runtime.monitoring import Display
 from tasks.runtime.opening import open_run
-from tasks.runtime.runner import open_flow_runner
 
 
 @flow(name="research", persist_result=False)

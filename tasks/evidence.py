@@ -1,4 +1,4 @@
-"""What a ranking gives back for one question."""
+"""The evidence that was found for one question: ranked excerpts of the sources, and any short answer."""
 
 from collections.abc import Iterable
 
@@ -12,8 +12,6 @@ from shoeleather.text.sentences import unwrapped
 from shoeleather.text.terms import has_legal_form
 
 Key = tuple[str, int, int]
-
-GRAVEST = 5  # the highest seriousness of a red flag
 
 
 class Flag(BaseModel):
@@ -36,6 +34,7 @@ class Excerpt(BaseModel):
     end: int
     text: str
     score: float
+    """Higher comes first. For a playbook it is a weight, which joins seriousness, relevance and prominence."""
     is_record: bool = False
     """A row of a table, or lines of a form."""
     answers: bool = False

@@ -4,7 +4,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, ParamSpec, Protocol, TypeVar
@@ -81,17 +80,14 @@ class Runner:
         return None
 
     def _on_threads(self, calls: Sequence[tuple[str, "partial[R]"]], may_start: Callable[[], bool]) -> list[R]:
-        results: dict[int, R] = {}
-
-        def take(number: int, done: Pending) -> None:
-            results[number] = done.result()
-
+        """One task's failure does not cut off the others, which may have been paid for."""
+        ended: dict[int, Pending] = {}
         try:
-            drive(self._submit, calls, THREADS, may_start, take)
+            drive(self._submit, calls, THREADS, may_start, ended.__setitem__)
+            return [ended[number].result() for number in sorted(ended)]
         except BaseException:
             self._client.abort()
             raise
-        return [results[number] for number in sorted(results)]
 
     def _submit(self, label: str, call: "partial[Any]") -> Pending:
         future: Future[Any] = Future()
@@ -112,6 +108,7 @@ def drive(
     at_once: int,
     may_start: Callable[[], bool],
     take: Callable[[int, Pending], None],
+    while_waiting: Callable[[], object] = always,
 ) -> None:
     """Submits the labelled calls a few at a time, and hands each to `take` by its number when it has ended."""
     waiting, running = deque(enumerate(calls)), dict[int, Pending]()
@@ -123,8 +120,11 @@ def drive(
                 running[number] = submit(label, call)
                 running[number].add_done_callback(partial(_announce, ended, number))
             continue
-        with suppress(Empty):
+        try:
             number = ended.get(timeout=SPELL_SECONDS)
+        except Empty:
+            while_waiting()
+        else:
             take(number, running.pop(number))
 
 

@@ -59,7 +59,8 @@ def vet_label(kind: str, text: str, known: Sequence[str], rejected: list[Rejecti
     else:
         reasons = [f"{figure} is in neither the brief nor a source" for figure in unknown_figures(text, known)]
         has_address = any(address.lower() not in known[0].lower() for address in _ADDRESS.findall(text))
-        reasons += ["it holds a link or a citation"] * (has_address or holds_link_or_marker(text))
+        if has_address or holds_link_or_marker(text):
+            reasons.append("it holds a link or a citation")
     if reasons:
         rejected.append(Rejection(kind=kind, text=text, reasons=reasons))
     return None if reasons else text or None

@@ -24,7 +24,7 @@ _pool = ThreadPoolExecutor(os.cpu_count(), "model")
 def set_model_threads(count: int) -> None:
     """Sets how many threads all the models of this process use together. Until it is called, one for each core.
 
-    A worker process that has one core to itself calls it with 1 when it starts. Scores do not depend on it.
+    Worker processes call it to share the cores between them. Scores do not depend on it.
     """
     global _pool, _thread_limit
     _pool, _thread_limit = ThreadPoolExecutor(count, "model"), count  # the old pool's threads end once they are idle

@@ -295,8 +295,8 @@ def compare(
 ) -> None:
     """Say which facts changed between two jobs, or two reports of one."""
     from connectors.models.cross_encoders import Entailment
-    from shoeleather.report.changes import compare as comparing
-    from shoeleather.report.changes import render as rendering
+    from shoeleather.report.changes.compare import compare as compare_snapshots
+    from shoeleather.report.changes.render import render_changes, side_by_side
     from shoeleather.report.changes.snapshots import find_snapshot
     from tasks.collect.extracting import basic_aids
     from tasks.collect.rereading import readers_with
@@ -305,13 +305,13 @@ def compare(
     root = settings.jobs_dir
     before, after = find_snapshot(root, earlier, as_baseline=True), find_snapshot(root, later)
     with Entailment.opened(settings.entailment_model, settings.data_dir) as entailment:
-        changes = comparing.compare(before, after, readers_with(basic_aids(settings), entailment)).changes
+        changes = compare_snapshots(before, after, readers_with(basic_aids(settings), entailment)).changes
     if as_json:
         print_json(changes)
     elif columns:
-        print(rendering.side_by_side(changes, shutil.get_terminal_size((120, 0)).columns), end="")
+        print(side_by_side(changes, shutil.get_terminal_size((120, 0)).columns), end="")
     else:
-        print(rendering.render_changes(changes, after.report.goal), end="")
+        print(render_changes(changes, after.report.goal), end="")
 
 
 def _with_chosen_company(brief: Brief) -> Brief:

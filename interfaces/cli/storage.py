@@ -63,7 +63,8 @@ def pull(reference: JobReference, s3: BucketUrl = None, as_json: AsJson = False)
     """Fetch a whole job from the bucket, check it against its checksums, and merge it with any copy here."""
     from connectors.bucket import Bucket
     from tasks.plan.preflight import bucket_for
-    from tasks.publish import bucket as syncing
+    from tasks.publish.bucket import find_in_bucket
+    from tasks.publish.bucket import pull as pull_job
     from tasks.runtime.connection import show_sign_offs
 
     settings = load_settings()
@@ -72,8 +73,8 @@ def pull(reference: JobReference, s3: BucketUrl = None, as_json: AsJson = False)
     if not (url := bucket_for(s3, settings)):
         raise UsageError(NO_BUCKET)
     bucket = Bucket(url, settings)
-    name = syncing.find_in_bucket(bucket, reference)
-    folder = syncing.pull(bucket, name, settings, say=note)[0]
+    name = find_in_bucket(bucket, reference)
+    folder = pull_job(bucket, name, settings, say=note)[0]
     show_sign_offs(settings, [folder])
     print_json(describe_job(folder)) if as_json else print(f"Pulled {name} to {folder.path}")
 

@@ -11,12 +11,9 @@ from shoeleather.records import Gap, JobStatus, Section
 from shoeleather.settings import load_settings
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Passage
-from tasks.agent import claims as assessing
-from tasks.agent import report as concluding
-from tasks.agent import research as gathering
-from tasks.agent import research as starting
-from tasks.agent.claims import Outcome, Rejected
-from tasks.agent.research import Gathered
+from tasks.agent.claims import Outcome, ProposedClaim, Rejected, Verdict, assess
+from tasks.agent.report import Sentence, complete, save_summary
+from tasks.agent.research import Gathered, cancel, gather, open_research
 from tasks.agent.state import ID_LENGTH, Passages, Purpose, passage_id, read_state
 from tasks.write.gaps import gaps_in_coverage
 
@@ -148,7 +145,7 @@ def start_research(brief: Brief) -> Research:
     """Open research that you lead: you choose the searches and the claims, and no other chat model is called."""
     if len(brief.questions) > MAX_QUESTIONS:
         raise UsageError(f"Give at most {MAX_QUESTIONS} questions. start_research_job takes more.")
-    return research_of(starting.start_research(brief, load_settings()))
+    return research_of(open_research(brief, load_settings()))
 
 
 @tool(reaches_out=True)
@@ -162,7 +159,7 @@ def continue_research(
 ) -> Found:
     """Search with a query, or read up to five URLs, for one question. What is read is stored, and can be cited."""
     folder = folder_of(job_id)
-    gathered = gathering.gather(folder, load_settings(), revision, question_id, purpose, query, urls or [])
+    gathered = gather(folder, load_settings(), revision, question_id, purpose, query, urls or [])
     return Found.of(folder, revision + 1, gathered)
 
 
@@ -185,30 +182,28 @@ def assess_research(
     job_id: JobId,
     revision: Revision,
     question_id: str,
-    status: assessing.Verdict,
+    status: Verdict,
     claims: Annotated[
-        list[assessing.Draft] | None,
+        list[ProposedClaim] | None,
         Field(max_length=30, description="They replace the question's earlier claims. Leave out to keep those."),
     ] = None,
 ) -> Assessed:
     """Say what the evidence shows for one question. Each claim is kept, with its finding ids, or rejected alone."""
-    outcome = assessing.assess(folder := folder_of(job_id), load_settings(), revision, question_id, status, claims)
+    outcome = assess(folder := folder_of(job_id), load_settings(), revision, question_id, status, claims)
     return Assessed(**dict(outcome), revision=revision + 1, to_do=read_state(folder).to_do())
 
 
 @tool(reaches_out=True)
 def complete_research(job_id: JobId, revision: Revision, partial: bool = False) -> Research:
     """Write and seal the report. Unless partial, each question needs a counter-evidence search and an assessment."""
-    concluding.complete(folder := folder_of(job_id), load_settings(), revision, partial)
+    complete(folder := folder_of(job_id), load_settings(), revision, partial)
     return research_of(folder)
 
 
 @tool()
-def save_report(
-    job_id: JobId, revision: Revision, summary: Annotated[list[concluding.Sentence], Field(max_length=20)]
-) -> Saved:
+def save_report(job_id: JobId, revision: Revision, summary: Annotated[list[Sentence], Field(max_length=20)]) -> Saved:
     """Give a completed report a summary of your own, whose sentences cite findings and are checked like any other."""
-    rejected = concluding.save_summary(folder := folder_of(job_id), load_settings(), revision, summary)
+    rejected = save_summary(folder := folder_of(job_id), load_settings(), revision, summary)
     stated = [statement.text for statement in folder.report().statements if statement.section == Section.SUMMARY]
     return Saved(**dict(research_of(folder)), will_state=stated, rejected=rejected)
 
@@ -216,5 +211,5 @@ def save_report(
 @tool()
 def cancel_research(job_id: JobId, revision: Revision) -> Research:
     """Stop with no report. What was read is kept, and resume_job reopens it."""
-    starting.cancel_research(folder := folder_of(job_id), revision)
+    cancel(folder := folder_of(job_id), revision)
     return research_of(folder)

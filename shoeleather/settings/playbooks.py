@@ -52,6 +52,13 @@ def _sources(given: object) -> object:
     return [{"name": one} if isinstance(one, str) else one for one in listed] if isinstance(listed, list) else listed
 
 
+# The levels of an ask's seriousness.
+RED_FLAG = 2  # from here, an answer is a red flag
+GRAVE = 3  # from here, it is also asked about linked people and companies
+LASTING = 4  # from here, a matter does not go out of date, and each new sum is a new matter
+GRAVEST = 5
+
+
 class Ask(BaseModel):
     """One narrow question of a topic. A sentence is weighed against it with the subject's name left out."""
 
@@ -60,10 +67,16 @@ class Ask(BaseModel):
     name: str = Field(description="What the first page calls an answer to it")
     questions: list[str] = Field(min_length=1, description="Its wordings. A sentence is weighed against the closest")
     cues: Phrases = Field([], description="Words to search for. A final * allows any ending.")
-    seriousness: int = Field(0, ge=0, le=5, description="From 2 up, an answer is a red flag")
+    seriousness: int = Field(0, ge=0, le=GRAVEST, description="From 2 up, an answer is a red flag")
     means: list[str] = Field(
         [], description="Plain statements. A red flag from the subject's own long report must imply one"
     )
+
+    @model_validator(mode="after")
+    def _can_raise_its_flag(self) -> Self:
+        if self.seriousness >= RED_FLAG and not self.cues:
+            raise ValueError(f"{self.name} needs cues: only a sentence that holds one can be a red flag")
+        return self
 
 
 class Topic(BaseModel):

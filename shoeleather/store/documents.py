@@ -25,7 +25,7 @@ def open_document(folder: JobFolder, source: Source) -> Document:
     return over_text(text, blocks, card=card_of(source), page_starts=source.page_starts)
 
 
-def evidence_in(folder: JobFolder, source: Source) -> Document:
+def quotable_document(folder: JobFolder, source: Source) -> Document:
     """Returns what may be quoted of a source. Of a record under a name that is only similar, that is nothing."""
     return Document("", []) if source.is_near_match else open_document(folder, source)
 

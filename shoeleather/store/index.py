@@ -86,6 +86,7 @@ class Index:
         self._database.execute(_SCHEMA)
         self._lock = threading.Lock()
         self._rarities: dict[str, float] = {}
+        self._holders: dict[tuple[str, bool], list[str]] = {}
         self._passages: list[Passage] = []
         self._written = 0  # how many of the passages the database holds
         self._by_source: dict[str, list[Passage]] = {}
@@ -108,6 +109,7 @@ class Index:
             self.sources[source.sha256], self.documents[source.sha256] = source, document
             self.hidden[source.sha256] = tuple(hidden)
             self._rarities.clear()
+            self._holders.clear()
             self._by_source[source.sha256] = [
                 Passage(self.size + position, source.sha256, position, document, sentences)
                 for position, sentences in enumerate(passages_in(document.sentences, hidden))
@@ -156,12 +158,14 @@ class Index:
         """Returns the sources that hold a phrase of terms, those that hold it most often first."""
         if not phrase:
             return []
-        rows = self._rows(
-            """SELECT source FROM keywords JOIN passages p ON p.id = keywords.rowid
-               WHERE keywords MATCH ? AND is_public >= ? GROUP BY source ORDER BY count(*) DESC, min(p.id)""",
-            (f'"{" ".join(phrase)}"', public_only),
-        )
-        return [row[0] for row in rows]
+        if (key := (f'"{" ".join(phrase)}"', public_only)) not in self._holders:
+            rows = self._rows(
+                """SELECT source FROM keywords JOIN passages p ON p.id = keywords.rowid
+                   WHERE keywords MATCH ? AND is_public >= ? GROUP BY source ORDER BY count(*) DESC, min(p.id)""",
+                key,
+            )
+            self._holders[key] = [row[0] for row in rows]
+        return list(self._holders[key])
 
     def rarity(self, term: str) -> float:
         """Returns the inverse document frequency. A term that no passage holds is the rarest."""

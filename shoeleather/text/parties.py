@@ -49,7 +49,7 @@ _PUBLIC_BODY_OR_PLACE = re.compile(
 
 
 @dataclass(frozen=True)
-class Lead:
+class Opener:
     kind: Literal["name", "he", "she", "it", ""] = ""
     name: str = ""
     relation: str = ""
@@ -59,7 +59,7 @@ class Lead:
     """It is a person with a title, such as Mr or Councillor."""
 
 
-def lead_of(text: str, names: Sequence[str]) -> Lead:
+def opener_of(text: str, names: Sequence[str]) -> Opener:
     """Returns who leads a sentence: a name, or a word that points back to someone named before.
 
     `names` are those in the text. Places and public bodies lead sentences that are about others, and are skipped.
@@ -72,17 +72,17 @@ def lead_of(text: str, names: Sequence[str]) -> Lead:
     if pointer := _POINTER.search(text, start, end):
         kind: Literal["he", "she", "it"] = "he" if pointer["he"] else "she" if pointer["she"] else "it"
         owns = pointer[0].lower() in ("his", "her", "its", "their") or text.startswith(("'", "’"), pointer.end())
-        leads.append(Lead(kind, "", relation_after(text, pointer.end()) if owns else "", pointer.start()))
+        leads.append(Opener(kind, "", relation_after(text, pointer.end()) if owns else "", pointer.start()))
     for name in names:
         at = text.find(name, start)
         if 0 <= at < end and _may_act(name, text[start:at], text[at + len(name) :]):
             owns = text.startswith(("'", "’"), at + len(name))
             leads.append(
-                Lead(
+                Opener(
                     "name", name, relation_after(text, at + len(name)) if owns else "", at, bool(title_before(text, at))
                 )
             )
-    return min(leads, key=lambda lead: lead.start, default=Lead())
+    return min(leads, key=lambda lead: lead.start, default=Opener())
 
 
 def relation_after(text: str, offset: int) -> str:
@@ -132,7 +132,7 @@ def says_its_role(text: str) -> bool:
     return bool(_THE_COMPANY.search(text) or _THE_ROLE.search(text))
 
 
-def party_of(text: str, lead: Lead, card: Card, voice: str) -> str:
+def party_of(text: str, lead: Opener, card: Card, voice: str) -> str:
     """Returns the party that a sentence is about by its own words and its document's card. `voice` is who "we" is."""
     we = _WE.search(text)
     if we and says_we(text) and not (lead.kind and lead.start < we.start()):

@@ -16,7 +16,7 @@ from shoeleather.text.figures import Figure
 from shoeleather.text.marks import STRUCK_OUT, WRAPPED
 from shoeleather.text.names import find_names
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.parties import Lead, lead_of, party_of
+from shoeleather.text.parties import Opener, opener_of, party_of
 from shoeleather.text.terms import terms
 
 LONG_SENTENCE = 600
@@ -89,8 +89,8 @@ class Sentence:
         return find_names(self.unwrapped)
 
     @cached_property
-    def lead(self) -> Lead:
-        return Lead() if self.is_record else lead_of(self.unwrapped, self.names)
+    def lead(self) -> Opener:
+        return Opener() if self.is_record else opener_of(self.unwrapped, self.names)
 
     @property
     def voice(self) -> str:

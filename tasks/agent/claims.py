@@ -56,7 +56,7 @@ class Wording(BaseModel):
         return Claim(text=text, excerpts=list(excerpts), against=against, is_assessment=is_assessment)
 
 
-class Draft(Wording):
+class ProposedClaim(Wording):
     """A claim, and the passages that it rests on."""
 
     citations: list[Citation] = Field(min_length=1, max_length=5)
@@ -89,7 +89,7 @@ def assess(
     revision: int,
     question_id: str,
     verdict: Verdict,
-    drafts: Sequence[Draft] | None,
+    drafts: Sequence[ProposedClaim] | None,
 ) -> Outcome:
     """The drafts take the place of the question's earlier claims. With None, those stand."""
     with revising(folder, revision) as state:
@@ -158,7 +158,7 @@ def _subjects_of(claim: Claim, subjects: Sequence[str], documents: Mapping[str, 
 
 
 def _sifted(
-    folder: JobFolder, settings: Settings, state: State, drafts: Sequence[Draft]
+    folder: JobFolder, settings: Settings, state: State, drafts: Sequence[ProposedClaim]
 ) -> tuple[dict[int, Claim], dict[int, str]]:
     """Gives the claims that stand and the faults of the others, by their numbers. It is an error if none stands."""
     passages, claims, faults = Passages(folder), {}, {}

@@ -26,7 +26,7 @@ from tasks.answer.library import Library
 from tasks.answer.models import Models
 from tasks.answer.retrieve import rank_passages
 from tasks.collect.collector import Collector
-from tasks.collect.files import CorpusFile, from_inbox, in_batches, list_corpus
+from tasks.collect.files import CorpusFile, from_inbox, list_corpus
 from tasks.collect.reading import Reading, with_members
 from tasks.collect.searches import Search
 from tasks.plan.intake import Intake
@@ -48,8 +48,9 @@ def reopened(folder: JobFolder, settings: Settings) -> Iterator[tuple[Run, Model
     """Opens the job for the length of one call, holding again all that earlier calls read."""
     intake = read_record(folder.intake_file, Intake)
     intake.refuse_unknown()
+    intake.brief = intake.brief.model_copy(update={"task_cap": None})  # the agent decides how much to search
     with open_run(folder, intake, settings) as (run, models, collector):
-        collector.file(
+        collector.index(
             [
                 Reading(attempt=attempt, source=folder.source(attempt.source) if attempt.source else None)
                 for attempt in collector.replay.attempts
@@ -75,16 +76,16 @@ def _read_on(collector: Collector, state: State) -> int:
     """Reads the user's files for as long as one call may. Returns how many are left."""
     run, deadline = collector.run, time.monotonic() + READING_SECONDS
     files, readings = unread_files(run.folder, run.settings, state), list[Reading]()
-    for batch in in_batches(files):
-        if readings and time.monotonic() > deadline:
+    for file in files:
+        if (readings and time.monotonic() > deadline) or run.limits.cut_short:
             break
-        readings += collector.read_files(batch)
+        readings += collector.read_files([file])
     inbox = {file.path.as_uri() for file in files if file.path.is_relative_to(run.folder.path)}
     for reading in readings:
         if reading.attempt.url in inbox:
             reading.attempt.cycle = CYCLE  # which marks a file of the inbox
     if readings:
-        collector.file(readings, "intake")
+        collector.index(readings, "intake")
         for question in state.work.values():
             question.is_reviewed = False
     left = len(files) - sum(not reading.attempt.inside for reading in readings)
@@ -92,7 +93,7 @@ def _read_on(collector: Collector, state: State) -> int:
     return left
 
 
-def start_research(brief: Brief, settings: Settings) -> JobFolder:
+def open_research(brief: Brief, settings: Settings) -> JobFolder:
     if brief.corpus and brief.web and not brief.share_leads:
         raise UsageError(f"Your web queries could carry text from the user's files. Set web to false. {SHARING}")
     intake = preflight(brief.model_copy(update={"models_config": "embedded", "model": None}), settings)
@@ -119,7 +120,7 @@ def start_research(brief: Brief, settings: Settings) -> JobFolder:
     return folder
 
 
-def cancel_research(folder: JobFolder, revision: int) -> None:
+def cancel(folder: JobFolder, revision: int) -> None:
     with revising(folder, revision) as state:
         store_state(folder, state)
         end(folder, JobStatus.STOPPED, "The agent cancelled it.", completion_reason=CompletionReason.CANCELLED)
@@ -166,6 +167,8 @@ def gather(
             _search(collector, library, query, gathered, files_left)
         else:
             _read(collector, library, question.text, urls, gathered)
+        if run.limits.cut_short:
+            gathered.could_not_check = "The job reached a cap or was stopped partway. Call complete_research."
         gathered.step.is_counter_search = purpose == "counter_evidence" and bool(query) and not gathered.could_not_check
         state.work[question.id].steps.append(gathered.step)
         state.work[question.id].is_reviewed = False
@@ -184,7 +187,7 @@ def _read_urls(collector: Collector, urls: Sequence[str]) -> list[Reading]:
     due = [url for url in urls if url not in done]
     fresh = collector.read_pages(due, until_read=True)
     collector.sources.forget_reads(due)
-    collector.file(fresh)
+    collector.index(fresh)
     return with_members(done.values()) + fresh
 
 

@@ -13,7 +13,7 @@ from pydantic import Field
 from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import Check, Gap, JobStatus, QuestionStatus, Record, Source
 from shoeleather.records.reports import Looked
-from shoeleather.store.documents import evidence_in
+from shoeleather.store.documents import quotable_document
 from shoeleather.store.files import read_record, write_record
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Index, Passage
@@ -152,7 +152,7 @@ def passage_id(passage: Passage) -> str:
 def index_of(folder: JobFolder, sources: Iterable[Source]) -> Iterator[Index]:
     with closing(Index()) as index:
         for source in sources:
-            index.add(source, evidence_in(folder, source))
+            index.add(source, quotable_document(folder, source))
         yield index
 
 

@@ -14,7 +14,8 @@ from shoeleather.store.index import Index, Passage
 from shoeleather.text.names import find_names
 from shoeleather.text.plurals import counted
 from shoeleather.text.terms import STOP_WORDS, name_terms, terms, words
-from tasks.analyse.matters import Conclusion, as_said, charges, main_conclusions, subjects_of
+from tasks.analyse.conclusions import Conclusion, charges, main_conclusions
+from tasks.analyse.matters import as_said, subjects_of
 from tasks.answer.answers import Answers
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Library

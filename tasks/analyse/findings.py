@@ -98,9 +98,9 @@ def _weigh(disagreement: Disagreement, supports: Sequence[Support]) -> None:
         if all(support.outweighs(other) for other in others):
             rival = max(others, key=lambda other: (other.weight, other.independent))
             most = max(other.independent for other in others)
-            reasons = [f"{support.independent} independent sources against {most}"] * (
-                support.independent > max(most, 1)
-            )
+            reasons = []
+            if support.independent > max(most, 1):
+                reasons.append(f"{support.independent} independent sources against {most}")
             if support.weight > rival.weight:
                 reasons.append(f"a source classed “{support.source_class}” against one classed “{rival.source_class}”")
             account.better_supported, disagreement.reason = True, ", and ".join(reasons)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 from connectors.lookup.discovery import connector_named
 from shoeleather.brief import Brief
@@ -99,8 +99,9 @@ def screening_table(sources: Sources, plan: Plan, answers: Answers, brief: Brief
     ]
     left_out = [*wanted, *plan.lookups, *plan.lookups_left_out]
     plan = plan.model_copy(update={"lookups": wanted, "lookups_left_out": left_out})
+    why_not = cache(lambda connector: why_not_permitted(connector, brief))
     for lookup, reason in _unmade(sources, plan, answers, brief):
-        reason = why_not_permitted(lookup.connector, brief) or reason
+        reason = why_not(lookup.connector) or reason
         rows += _unchecked(lookup, ScreeningResult.NOT_CHECKED, reason)
     return rows
 

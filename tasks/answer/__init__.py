@@ -11,9 +11,9 @@ A specific question, such as "Who owns Acme?", starts at `specific.answer`, whic
     cells.py      tries the tables too, with cell_matching.py
 
 A playbook, such as due diligence, starts at `survey.survey`. topics.py asks each of its narrow questions of every
-sentence that bears on the subject, and selection.py chooses the answers to state. story.py uses both for "What happened
-to X?". A new red flag needs no code: add an entry under a topic's `asks` in config/playbooks/, with its `questions`,
-its `cues` and a `seriousness` of 2 or more.
+sentence that bears on the subject, and selection.py chooses the answers to state. Sources that never name the subject
+are reached by `survey._connections`, which asks the graver questions about its owners and officers. story.py answers
+"What happened to X?". The questions, and which of them are red flags, are data in config/playbooks/.
 
 All of them search a `Library` (library.py), ask scope.py whom a sentence is about, cut quotes with excerpts.py, and
 return `Evidence` (tasks/evidence.py). support.py finds the quotes for a sentence that the user wrote. The user's tables

@@ -10,14 +10,14 @@ from prompts.asker import Asker
 from prompts.modules import Read
 from prompts.signatures import Pick
 from shoeleather.records import QuestionStatus
+from shoeleather.settings.playbooks import GRAVEST, RED_FLAG
 from shoeleather.store.index import Passage
 from shoeleather.text.name_matching import Grade, compare_names, has_name
 from shoeleather.text.names import find_names
 from shoeleather.text.terms import name_terms
 from tasks.answer.excerpts import cut, without_overlaps
 from tasks.answer.packs import Pack
-from tasks.answer.topics import RED_FLAG
-from tasks.evidence import GRAVEST, Evidence, Excerpt, Flag, Key
+from tasks.evidence import Evidence, Excerpt, Flag, Key
 from tasks.plan.questions import Inquiry
 from tasks.vetting import one_line
 

@@ -1,8 +1,10 @@
 """Answers all of a plan's questions from all that has been read: first by code, and then with a chat model."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
 from prompts.asker import numbered
 from shoeleather.records import QuestionStatus
@@ -30,6 +32,12 @@ MOST_CALLS = 8
 LATER_SHARE = 0.25  # of that, for what it asks to see, and for each later cycle's new sources
 
 
+class _Ranking(NamedTuple):
+    basis: object
+    """All that it depends on."""
+    evidence: Mapping[str, Evidence]
+
+
 @dataclass(frozen=True)
 class Answers:
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
@@ -37,6 +45,8 @@ class Answers:
     shareable: Mapping[str, Evidence] = field(default_factory=dict)
     """The evidence from which web queries may be made."""
     notes: ModelNotes = field(default_factory=ModelNotes)
+    rankings: Mapping[bool, _Ranking] = field(default_factory=dict)
+    """As code found them, by whether only public sources were seen."""
 
     @property
     def stated(self) -> set[Key]:
@@ -52,16 +62,17 @@ def library_of(run: Run, models: Models, sources: Sources, public_only: bool = F
 
 
 def answer_all(run: Run, models: Models, sources: Sources, agenda: Agenda, earlier: Answers) -> Answers:
-    """Starts afresh each time, and keeps only the chat model's notes from `earlier`."""
+    """Keeps the chat model's notes from `earlier`, and its rankings if nothing that they depend on has changed."""
     plan = agenda.plan
     sources.set_namesakes_apart(plan)
-    evidence = _rank(run, models, sources, agenda, public_only=False)
     # Leads come from a ranking that never saw a local file, so not even the choice of a lead depends on its text.
-    shareable = _rank(run, models, sources, agenda, public_only=True) if sources.keeps_private else dict(evidence)
+    views = (False, True) if sources.keeps_private else (False,)
+    rankings = {public: _rank(run, models, sources, agenda, public, earlier.rankings.get(public)) for public in views}
+    evidence, shareable = (deepcopy(rankings[public].evidence) for public in (False, sources.keeps_private))
     evidence = with_registers(evidence, plan, sources)
     shareable = with_registers(shareable, plan, sources, public_only=sources.keeps_private)
     shareable |= {question.id: Evidence() for question in plan.questions if question.is_private}
-    return Answers(evidence, shareable, earlier.notes)
+    return Answers(evidence, shareable, earlier.notes, rankings)
 
 
 def read_with_model(run: Run, models: Models, sources: Sources, plan: Plan, answers: Answers) -> Answers:
@@ -94,7 +105,9 @@ def fill_rows_with_model(run: Run, models: Models, plan: Plan, answers: Answers)
     return answers.with_evidence(dict(run.runner.each(fill_row, asked, "fill: {0.text}".format)))
 
 
-def _rank(run: Run, models: Models, sources: Sources, agenda: Agenda, public_only: bool) -> dict[str, Evidence]:
+def _rank(
+    run: Run, models: Models, sources: Sources, agenda: Agenda, public_only: bool, earlier: _Ranking | None
+) -> _Ranking:
     plan, small, found = agenda.plan, models.small, dict[str, Evidence]()
     background = Background(
         goal=run.brief.goal,
@@ -107,13 +120,15 @@ def _rank(run: Run, models: Models, sources: Sources, agenda: Agenda, public_onl
         part_labels=list(dict.fromkeys(label for one in plan.questions if one.kind == "part" for label in one.about)),
         table=agenda.table,
     )
+    contents = tuple(library_of(run, models, sources, public_only).index.hidden.items())
+    basis = background, contents, len(plan.questions), small.cross_encoders, bool(small.embeddings)
+    if earlier and earlier.basis == basis:
+        return earlier
     batches, label = in_batches(plan), "rank evidence for: {0[0].text}".format
     is_much = len(batches) > 1 and sum(not question.topic for question in plan.questions) >= QUESTIONS_FOR_WORKERS
-    if small.can_be_opened_elsewhere and (workers := run.runner.workers(lambda: is_much)):
-        contents = tuple(library_of(run, models, sources, public_only).index.hidden.items())
-        task = partial(
-            answer_batch_on_worker, LibraryOrder(run.folder.path, contents, public_only, small.choice), background
-        )
+    if batches and small.can_be_opened_elsewhere and (workers := run.runner.workers(lambda: is_much)):
+        order = LibraryOrder(run.folder, contents, public_only, small.choice, share=1 / len(batches))
+        task = partial(answer_batch_on_worker, order, background)
         workers.run(task, batches, label, lambda _, answered: found.update(answered))
 
     def rank(batch: list[Inquiry]) -> dict[str, Evidence]:
@@ -123,7 +138,7 @@ def _rank(run: Run, models: Models, sources: Sources, agenda: Agenda, public_onl
 
     for answered in run.runner.each(rank, [batch for batch in batches if batch[0].id not in found], label):
         found |= answered
-    return {question.id: found[question.id] for batch in batches for question in batch}
+    return _Ranking(basis, {question.id: found[question.id] for batch in batches for question in batch})
 
 
 def _read_passages(

@@ -1,16 +1,22 @@
 """Answers a batch of questions from a library. Each batch is a task, which can run in any process."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil
 from pathlib import Path
 
+from loky import cpu_count
+
+from connectors.models.local import set_model_threads
 from shoeleather.records.evidence import Subject
 from shoeleather.records.tables import UserTable
 from shoeleather.settings.playbooks import Playbook
 from shoeleather.settings.schema import Depth
-from shoeleather.store.documents import evidence_in
+from shoeleather.store.documents import quotable_document
+from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Index
 from shoeleather.text.sentences import Span
 from tasks.answer.library import Library
@@ -20,11 +26,12 @@ from tasks.answer.specific import answer
 from tasks.answer.story import tell_story
 from tasks.answer.survey import survey
 from tasks.answer.tables import Filler, answers_of_file, dossier_of
-from tasks.collect.files import shared_folder
+from tasks.collect.files import shared
 from tasks.evidence import Evidence
 from tasks.plan.questions import Inquiry, Plan
 
 PER_BATCH = {"question": 12, "part": 12, "row": 25, "dossier": 100}
+_OPENING = threading.Lock()
 
 # Each source's hash, with the sentences of it that are a namesake's.
 _Contents = tuple[tuple[str, tuple[Span, ...]], ...]
@@ -50,10 +57,12 @@ class Background:
 class LibraryOrder:
     """All that another process needs to open the same library from the job's folder."""
 
-    job: Path
+    folder: JobFolder
     contents: _Contents
     public_only: bool
     models: ModelChoice
+    share: float
+    """The part of its machine's cores that the task may use."""
 
 
 def in_batches(plan: Plan) -> list[list[Inquiry]]:
@@ -89,10 +98,11 @@ def answer_batch_on_worker(
     order: LibraryOrder, background: Background, batch: Sequence[Inquiry]
 ) -> dict[str, Evidence]:
     """Returns nothing if a model cannot be had here, so that no answer depends on where it was found."""
+    set_model_threads(ceil(cpu_count() * order.share))
     models, _ = _open_models(order.models.model_dump_json())
     if not models.can_be_opened_elsewhere:
         return {}
-    found = answer_batch(models.library(_open_index(order.job, order.contents), order.public_only), background, batch)
+    found = answer_batch(models.library(_open_index(order), order.public_only), background, batch)
     return found if models.can_be_opened_elsewhere else {}
 
 
@@ -103,13 +113,22 @@ def _open_models(choice: str) -> tuple[SmallModels, ExitStack]:
     return stack.enter_context(open_small_models(ModelChoice.model_validate_json(choice), lambda gap: None)), stack
 
 
-@lru_cache(1)
-def _open_index(job: Path, contents: _Contents) -> Index:
-    folder, index = shared_folder(job), Index()
-    for sha256, hidden in contents:
-        source = folder.source(sha256)
-        index.add(source, evidence_in(folder, source), hidden)
+def _open_index(order: LibraryOrder) -> Index:
+    """A worker keeps its index, and adds only the sources that the job has read since."""
+    with _OPENING:
+        index = _kept_index(order.folder.path, order.public_only)
+        if tuple(index.hidden.items()) != order.contents[: len(index.hidden)]:
+            _kept_index.cache_clear()
+            index = _kept_index(order.folder.path, order.public_only)
+        for sha256, hidden in order.contents[len(index.hidden) :]:
+            source = shared(order.folder).source(sha256)
+            index.add(source, quotable_document(order.folder, source), hidden)
     return index
+
+
+@lru_cache(2)
+def _kept_index(job: Path, public_only: bool) -> Index:
+    return Index()
 
 
 def _answer(library: Library, question: Inquiry, hints: Sequence[str], depth: Depth) -> Evidence:

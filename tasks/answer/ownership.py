@@ -15,11 +15,12 @@ from shoeleather.records import (
 from shoeleather.records.evidence import Identity, IdentityStatus
 from shoeleather.records.ownership import Ownership, TieKind
 from shoeleather.rules.registers.lines import Line, lines_in
+from shoeleather.settings.playbooks import GRAVEST
 from shoeleather.store.index import Index
 from shoeleather.text.name_matching import has_name
 from tasks.collect.ownership import Linked, linked_names
 from tasks.collect.sources import Sources
-from tasks.evidence import GRAVEST, Evidence, Excerpt, Flag
+from tasks.evidence import Evidence, Excerpt, Flag
 from tasks.plan.questions import Plan
 
 ABOVE_ANY_RANKED = 100.0

@@ -6,16 +6,16 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from shoeleather.settings.playbooks import GRAVEST, LASTING, RED_FLAG
 from shoeleather.text.sentences import Sentence
 from tasks.answer.library import Library
-from tasks.answer.topics import RED_FLAG, Candidate, Candidates, Match, says_the_same, substance
-from tasks.evidence import GRAVEST, Excerpt
+from tasks.answer.topics import Candidate, Candidates, Match, says_the_same, substance
+from tasks.evidence import Excerpt
 
 WORDS_A_FINDING = 220  # times the depth's findings: what a report may quote, before its key facts and the replies
 LEADS = 3
 GRAVEST_CREDIT = 1.5  # a conviction or a bankruptcy comes with no sum, and must not lose to one
 SAME_AMOUNT = 0.02
-LASTING = 4  # the seriousness from which a matter does not go out of date, and each new sum is a new matter
 
 # What an answer loses, so that a report tells many things before it tells one thing often.
 REPEAT_COST = 2.4  # for each earlier answer to its question

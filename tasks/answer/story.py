@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import islice
 
 from shoeleather.records import QuestionStatus
-from shoeleather.settings.playbooks import load_playbook
+from shoeleather.settings.playbooks import RED_FLAG, load_playbook
 from shoeleather.text.lexicon import OUTCOMES
 from shoeleather.text.terms import terms, words
 from tasks.answer.excerpts import without_overlaps
 from tasks.answer.library import Library
 from tasks.answer.scope import Scope
 from tasks.answer.selection import Salience
-from tasks.answer.topics import RED_FLAG, Candidate, Candidates, weigh
+from tasks.answer.topics import Candidate, Candidates, weigh
 from tasks.evidence import Evidence
 
 EVENTS_A_FINDING = 5  # times the depth's findings

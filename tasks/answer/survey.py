@@ -6,7 +6,7 @@ from itertools import islice
 from shoeleather.records import QuestionStatus
 from shoeleather.records.evidence import Identity, IdentityStatus, Subject
 from shoeleather.rules.identity.namesakes import identify
-from shoeleather.settings.playbooks import Playbook, Topic
+from shoeleather.settings.playbooks import GRAVE, Playbook, Topic
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import has_legal_form
 from tasks.answer.excerpts import without_overlaps
@@ -29,7 +29,6 @@ PLAIN_IN_A_RECORD, PLAIN_IN_PROSE = 0.5, 1.5
 MOST_NAMES = 20
 WEIGHED_FOR_A_NAME = 6
 STATED_FOR_A_NAME = 2
-GRAVE = 3
 # It is another party's matter, so it comes after the subject's own of the same kind.
 DISTANCE = 2.0
 
@@ -176,7 +175,7 @@ def _connections(
             identity_of = identify(library.index, name, own, identifiers.get(name))
             for match in matches:
                 identity = identity_of(match.candidate.passage.source, match.candidate.sentence)
-                excerpt = _excerpt(match, name, identity)
+                excerpt = _linked_excerpt(match, name, identity)
                 (evidence.namesakes if identity.status == IdentityStatus.NAMESAKE else leading).append(excerpt)
         used |= {excerpt.source for excerpt in leading}
         evidence.excerpts += leading
@@ -203,7 +202,7 @@ def _against(library: Library, playbook: Playbook, name: str, apart_from: frozen
     return sorted(best.values(), key=lambda match: -match.ask.seriousness - match.score / 4)[:STATED_FOR_A_NAME]
 
 
-def _excerpt(match: Match, name: str, identity: Identity) -> Excerpt:
+def _linked_excerpt(match: Match, name: str, identity: Identity) -> Excerpt:
     weight = 1.5 * match.ask.seriousness + min(match.score, 8) / 2 + 3 - DISTANCE
     excerpt = match.candidate.excerpt(weight, qualified=True)
     excerpt.via, excerpt.about, excerpt.link = name, name, identity

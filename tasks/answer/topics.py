@@ -14,7 +14,7 @@ from functools import cache, cached_property
 from itertools import takewhile
 
 from shoeleather.rules.allegations.accusations import read_accusations, read_responses
-from shoeleather.settings.playbooks import Ask, Topic
+from shoeleather.settings.playbooks import GRAVEST, RED_FLAG, Ask, Topic
 from shoeleather.store.index import Passage
 from shoeleather.text.blocks import Kind
 from shoeleather.text.lexicon import PUBLIC_BODIES
@@ -24,9 +24,8 @@ from shoeleather.text.terms import terms
 from tasks.answer.excerpts import cut
 from tasks.answer.library import Keywords, Library
 from tasks.answer.scope import LONG_REPORT, Attribution, Scope
-from tasks.evidence import GRAVEST, Excerpt
+from tasks.evidence import Excerpt
 
-RED_FLAG = 2  # the least seriousness of a red flag
 # Among this few sentences, those that are close in meaning are weighed too, though they hold no cue.
 EMBEDDED = 400
 UNCUED = 3

@@ -1,7 +1,7 @@
 """Brings files, pages and public records into a job. Flows and agents all collect through this."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil
@@ -9,11 +9,12 @@ from pathlib import Path
 
 from connectors.lookup import has_name
 from connectors.readers.base import NO_AIDS
+from connectors.readers.isolation import Parsers
 from shoeleather.records import Attempt, Outcome
 from shoeleather.records.evidence import Subject
 from shoeleather.store.inbox import inbox_outcomes
 from shoeleather.text.plurals import counted
-from tasks.collect.extracting import LARGE_BYTES, SMALL_BYTES, Extractor
+from tasks.collect.extracting import DOCUMENTS, LARGE_BYTES, SMALL_BYTES, Extractor
 from tasks.collect.files import (
     CorpusFile,
     ReadingOrder,
@@ -71,7 +72,7 @@ class Collector:
         known = {reading.attempt.url for reading in replayed}
         readings = with_members(run.limits.within_task_cap(replayed))
         readings += self.read_files([file for file in files if file.path.as_uri() not in known])
-        self.file(readings, "intake")
+        self.index(readings, "intake")
         if run.brief.corpus and not run.limits.cut_short:
             run.folder.log("intake", "corpus_read", "Went through the whole corpus.", "debug")
         return readings
@@ -86,17 +87,17 @@ class Collector:
         readings = self.read_files(from_inbox(paths))
         for reading in readings:
             reading.attempt.cycle = cycle
-        self.file(readings, "inbox")
+        self.index(readings, "inbox")
         return readings
 
     def read_files(self, files: list[CorpusFile]) -> list[Reading]:
-        """Stores them, with their members after them. The caller files them."""
+        """Stores them, with their members after them. The caller indexes them."""
         files, may_start = self.run.limits.within_task_cap(files), self.run.limits.allows_search_or_read
-        done = {file.path: reading for file in files if (reading := self.replay.file(file.path))}
+        done = {file.path: reading for file in files if (reading := self.replay.file(file))}
         due, reader = [file for file in files if file.path not in done], self.fetcher.reader
 
         def take(batch: list[CorpusFile], readings: list[Reading]) -> None:
-            self.replay.keep(readings=readings)
+            self.replay.keep(readings={file.version: one for file, one in zip(batch, readings, strict=True)})
             done.update(zip((file.path for file in batch), readings, strict=True))
 
         def read_batch(batch: list[CorpusFile]) -> None:
@@ -115,42 +116,42 @@ class Collector:
         done = {query: found for query in queries if (found := self.replay.search(query, cycle))}
         done = {query: found for query, found in done.items() if found.was_answered or not until_answered}
 
-        def search(query: str) -> Search:
+        def search_web(query: str) -> Search:
             self.replay.keep(search=(found := self.searcher.search(query, self.run.depth.hits, cycle)))
             return found
 
         due, allowed = [query for query in queries if query not in done], self.run.limits.allows_search_or_read
-        done |= {found.query: found for found in self.run.runner.each(search, due, "search: {}".format, allowed)}
+        done |= {found.query: found for found in self.run.runner.each(search_web, due, "search: {}".format, allowed)}
         searches = [done[query] for query in queries if query in done]
-        self.sources.file_attempts(attempt for found in searches for attempt in found.attempts)
+        self.sources.add_attempts(attempt for found in searches for attempt in found.attempts)
         self._report_searches(searches)
         return searches
 
     def read_pages(self, urls: list[str], until_read: bool = False) -> list[Reading]:
-        """Stores them, with their members after them. The caller files them."""
+        """Stores them, with their members after them. The caller indexes them."""
         urls, allowed = self.run.limits.within_task_cap(urls), self.run.limits.allows_search_or_read
         done = {url: reading for url in urls if (reading := self.replay.page(url))}
         done = {url: reading for url, reading in done.items() if reading.attempt.was_read or not until_read}
 
-        def read_pages(batch: list[str]) -> None:
+        def fetch_pages(batch: list[str]) -> None:
             for url in batch:
                 if allowed():
                     done[url] = self.fetcher.read(url)
-                    self.replay.keep(readings=[done[url]])
+                    self.replay.keep(readings={url: done[url]})
 
         due = [url for url in urls if url not in done]
         size = ceil(len(due) / MOST_PAGE_TASKS) or 1
         batches = [due[at : at + size] for at in range(0, len(due), size)]
         self.run.runner.each(
-            read_pages, batches, lambda batch: f"read {batch[0]}{' onwards' if batch[1:] else ''}", allowed
+            fetch_pages, batches, lambda batch: f"read {batch[0]}{' onwards' if batch[1:] else ''}", allowed
         )
         return with_members(done[url] for url in urls if url in done)
 
     def take_in_pages(self, urls: list[str], actor: str = "gather") -> int:
         """Returns the number of new sources."""
-        return self.file(self.read_pages(urls), actor)
+        return self.index(self.read_pages(urls), actor)
 
-    def file(self, readings: Sequence[Reading], actor: str | None = None) -> int:
+    def index(self, readings: Sequence[Reading], actor: str | None = None) -> int:
         """Indexes what was read, and logs it as the actor's. Returns the number of new sources."""
         stored = (reading.source for reading in readings if reading.source)
         self.frontier.mark_read(source.url for source in stored if not source.connector)
@@ -158,7 +159,7 @@ class Collector:
             self._warn(actor, [reading.attempt for reading in readings])
             read = sum(reading.attempt.was_read for reading in readings)
             self.run.folder.log(actor, "read", f"Read {read:,} of {counted(len(readings), 'source')}.")
-        return self.sources.file_readings(readings)
+        return self.sources.add_readings(readings)
 
     def take_in_records(self, cycle: int) -> int:
         """Makes the lookups that are due. Returns the number of new sources."""
@@ -170,13 +171,13 @@ class Collector:
         allowed = self.run.limits.within_task_cap(list(asked.values()))
         done = {lookup.address: found for lookup in allowed if (found := self._settled(lookup, cycle))}
 
-        def look_up(lookup: Lookup) -> None:
+        def ask_connector(lookup: Lookup) -> None:
             done[lookup.address] = self.records.look_up(lookup, cycle)
             self.replay.keep(lookup=done[lookup.address])
 
         due = [lookup for lookup in allowed if lookup.address not in done]
         label = "look up in {0.connector}: {0.query}".format
-        self.run.runner.each(look_up, due, label, self.run.limits.allows_search_or_read)
+        self.run.runner.each(ask_connector, due, label, self.run.limits.allows_search_or_read)
         results = [done[lookup.address] for lookup in allowed if lookup.address in done]
         attempts = [result.attempt for result in results]
         self._report_lookups(attempts)
@@ -186,7 +187,7 @@ class Collector:
             names = attempt.lookup.names if attempt.lookup else []
             queries = [name if has_name(name, attempt.what) else f"{attempt.what} {name}" for name in names]
             self.frontier.add_queries(attempt.address, queries)
-        return self.sources.file_lookups(attempts, [record for result in results for record in result.records])
+        return self.sources.add_lookups(attempts, [record for result in results for record in result.records])
 
     def follow_ownership(self, plan: Plan, previous: Previous | None, cycle: int) -> int:
         """Makes the lookups that each layer of owners calls for. Returns the number of new sources."""
@@ -220,7 +221,7 @@ class Collector:
         return None if self.records.is_ready(lookup) else self.records.look_up(lookup, cycle)
 
     def _is_much_to_read(self, files: Sequence[CorpusFile]) -> bool:
-        extractor, unread = Extractor(self.run.settings.data_dir / "cache" / "documents"), 0
+        extractor, unread = Extractor(self.run.settings.data_dir / DOCUMENTS), 0
         for file in (file for file in files if not file.problem):
             with suppress(OSError):
                 data = file.path.read_bytes() if file.size >= SMALL_BYTES else b""
@@ -236,23 +237,20 @@ class Collector:
         take: Callable[[list[CorpusFile], list[Reading]], None],
         may_start: Callable[[], bool],
     ) -> None:
-        """A parser that crashes costs only its own file."""
-        run, aids = self.run, replace(self.fetcher.reader.aids, checkpoint=NO_AIDS.checkpoint)
-        cache, size = run.settings.data_dir / "cache" / "documents", sum(file.size for file in files)
-        task = partial(read_files_on_worker, ReadingOrder(run.folder.path, run.brief, aids, cache, size))
+        run, reader = self.run, self.fetcher.reader
+        aids, size = replace(reader.aids, checkpoint=NO_AIDS.checkpoint), sum(file.size for file in files)
+        task = partial(read_files_on_worker, ReadingOrder(run.folder, run.brief, aids, run.settings.data_dir, size))
 
         def take_and_look(batch: list[CorpusFile], readings: list[Reading]) -> None:
             take(batch, readings)
             if any(reading.attempt.worth_retrying for reading in readings):
                 run.limits.allows_search_or_read()  # records the cap at which a worker left off inside an archive
 
-        lost = workers.run(task, in_batches(files), _batch_label, take_and_look, may_start)
-        singly = [[file] for batch in lost if batch[1:] for file in batch]
-        lost = [batch for batch in lost if not batch[1:]] + workers.run(
-            task, singly, _batch_label, take_and_look, may_start
-        )
-        for [file] in lost:
-            take([file], [file.unreadable("its reader crashed or ran out of memory")])
+        for batch in workers.run(task, in_batches(files), _batch_label, take_and_look, may_start):
+            # Each file and attachment is now parsed apart, so that a parser that crashes costs only that one.
+            with closing(Parsers()) as parsers:
+                apart = replace(reader, read_document=parsers.read)
+                take(batch, run.runner.one(_batch_label(batch), read_files, apart, batch))
 
     def _report_searches(self, searches: Sequence[Search]) -> None:
         if not searches:

@@ -10,7 +10,7 @@ from connectors.models.protocol import ChatRequest
 from connectors.readers import read_document
 from connectors.readers.base import Aids
 from connectors.readers.cache import DocumentCache
-from connectors.readers.workers import Workers
+from connectors.readers.isolation import Parsers
 from shoeleather.errors import BudgetSpent
 from shoeleather.settings.models import Tier
 from shoeleather.settings.schema import Settings
@@ -44,6 +44,8 @@ def looking_through(
     return look
 
 
+DOCUMENTS = Path("cache", "documents")  # within the data folder
+
 # A smaller file is read in less time than it takes to look it up or to send it.
 SMALL_BYTES = 4_000
 # Starting a worker takes about a second, so it waits for a file this large, or until reading has taken that long.
@@ -52,8 +54,8 @@ START_SECONDS = 1.0
 
 
 class Extractor:
-    def __init__(self, cache: Path, parsers: Workers | None = None) -> None:
-        """With `parsers`, a large download is parsed outside the process that fetched it."""
+    def __init__(self, cache: Path, parsers: Parsers | None = None) -> None:
+        """With `parsers`, what is large is parsed in another process. A worker is such a process already."""
         self._cache, self._parsers = DocumentCache(cache), parsers
         self._seconds_here = 0.0
 

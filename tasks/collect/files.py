@@ -7,9 +7,10 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from math import ceil
 from pathlib import Path
+
+from loky import cpu_count
 
 from connectors.errors import Unreadable
 from connectors.readers import MAX_DOCUMENT_BYTES
@@ -19,7 +20,7 @@ from shoeleather.errors import ShoeleatherError, UsageError
 from shoeleather.records import CORPUS
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.inbox import cited_name
-from tasks.collect.extracting import Extractor
+from tasks.collect.extracting import DOCUMENTS, Extractor
 from tasks.collect.reading import Item, Reading, SourceReader
 from tasks.run import Limits
 
@@ -46,6 +47,10 @@ class CorpusFile:
     def item(self) -> Item:
         return Item.at(CORPUS, self.name, self.path.as_uri())
 
+    @property
+    def version(self) -> str:
+        return f"{self.size} {self.modified_ns} {self.path.as_uri()}"
+
     def unreadable(self, problem: str) -> Reading:
         return self.item.failed(Unreadable(f"{self.name} cannot be read: {problem}."))
 
@@ -54,10 +59,10 @@ class CorpusFile:
 class ReadingOrder:
     """All that another process needs to read files into a job."""
 
-    job: Path
+    folder: JobFolder
     brief: Brief
     aids: Aids
-    cache: Path
+    data_dir: Path
     total_bytes: int
 
 
@@ -100,19 +105,20 @@ def read_files(reader: SourceReader, files: Sequence[CorpusFile]) -> list[Readin
 
 
 def read_files_on_worker(order: ReadingOrder, files: Sequence[CorpusFile]) -> list[Reading]:
-    folder = shared_folder(order.job)
+    folder = shared(order.folder)
     limits = Limits(order.brief, folder)
     # Scans that are read side by side share the cores by their size.
     share = sum(file.size for file in files) / max(order.total_bytes, 1)
-    aids = replace(order.aids, ocr_threads=max(ceil((os.cpu_count() or 1) * share), 1))
-    return read_files(SourceReader(folder, aids, lambda: not limits.reached(), Extractor(order.cache).read), files)
+    aids = replace(order.aids, ocr_threads=max(ceil(cpu_count() * share), 1))
+    return read_files(
+        SourceReader(folder, aids, lambda: not limits.reached(), Extractor(order.data_dir / DOCUMENTS).read), files
+    )
 
 
-@lru_cache(1)
-def shared_folder(path: Path) -> JobFolder:
-    """Opens a job's folder on a worker, which may be on another machine."""
-    if not (folder := JobFolder(path)).job_file.exists():
-        raise ShoeleatherError(f"A worker cannot see {path}. Every worker needs the jobs' folder at that same path.")
+def shared(folder: JobFolder) -> JobFolder:
+    """Makes sure that a worker, which may be on another machine, can see the job."""
+    if not folder.job_file.exists():
+        raise ShoeleatherError(f"A worker cannot see {folder.path}. Each needs the jobs folder at that same path.")
     return folder
 
 

@@ -11,10 +11,10 @@ from shoeleather.rules.identity.clues import agree
 from shoeleather.rules.registers.lines import THROUGH_A_TRUST, Label, Line, tie_in
 from shoeleather.rules.registers.stakes import holdings, reached, stakes_in
 from shoeleather.rules.registers.wording import tie_to_subject
+from shoeleather.settings.playbooks import GRAVEST
 from shoeleather.text.name_matching import Grade, compare_names
 from shoeleather.text.terms import has_legal_form
 from tasks.collect.registers import Located, Registers, Reply, is_same_company, locate, merge, resolve
-from tasks.evidence import GRAVEST
 from tasks.plan.lookups import GLEIF, UK, Lookup
 from tasks.plan.questions import Plan
 

@@ -30,7 +30,7 @@ MOST_NAMES = 20
 LEAST_CONFIDENCE = 0.1
 
 
-class Lead(Receipt):
+class Recalled(Receipt):
     name: str
     """From this job's brief."""
     linked: str = ""
@@ -40,7 +40,7 @@ class Lead(Receipt):
 class Recall(BaseModel):
     """plan/recalled.json. It is made once, so that a resumed job goes the same way."""
 
-    leads: list[Lead] = []
+    leads: list[Recalled] = []
 
 
 def recall(
@@ -80,7 +80,7 @@ def earlier_jobs(folder: JobFolder, cited: Iterable[Source]) -> list[EarlierJob]
 
 
 def _recall(run: Run, subjects: Sequence[str], memory: Memory) -> Recall:
-    brief, leads = run.brief, dict[tuple[str, str], Lead]()
+    brief, leads = run.brief, dict[tuple[str, str], Recalled]()
     typed = [name for text in (brief.goal, *brief.questions) for name in find_names(f"On {text}")]
     for name in list(dict.fromkeys(filter(None, [brief.subject, *subjects, *typed])))[:MOST_NAMES]:
         own = []
@@ -88,13 +88,13 @@ def _recall(run: Run, subjects: Sequence[str], memory: Memory) -> Recall:
             other = found.object if found.keys[0] == name_key(name) else found.subject
             for receipt in found.findings if found.confidence >= LEAST_CONFIDENCE else []:
                 is_link = found.relation != MENTIONED and other in receipt.quote and other != receipt.quote
-                own.append(Lead(name=name, linked=other * is_link, **receipt.model_dump()))
+                own.append(Recalled(name=name, linked=other * is_link, **receipt.model_dump()))
         fresh = {(lead.place, lead.quote): lead for lead in reversed(own) if lead.job_id != run.folder.path.name}
         leads |= dict(list(reversed(fresh.items()))[:FACTS_A_NAME])
     return Recall(leads=list(leads.values()))
 
 
-def _follow(run: Run, frontier: Frontier, leads: list[Lead]) -> None:
+def _follow(run: Run, frontier: Frontier, leads: list[Recalled]) -> None:
     # A record is looked up again by the plan, and a page is read as it is today.
     online = (lead for lead in leads if lead.place.startswith(("http://", "https://")))
     pages = [lead.place for lead in online if not _is_record(run, lead)]
@@ -103,14 +103,14 @@ def _follow(run: Run, frontier: Frontier, leads: list[Lead]) -> None:
     frontier.add_queries("recalled", list(dict.fromkeys(queries))[: run.depth.queries])
 
 
-def _is_record(run: Run, lead: Lead) -> bool:
+def _is_record(run: Run, lead: Recalled) -> bool:
     """A record's page may be that of a company that this job has not chosen."""
     with suppress(ShoeleatherError):  # its job has been deleted since
         return bool(JobFolder(run.settings.jobs_dir / lead.job_id).source(lead.source).connector)
     return False
 
 
-def _earlier_files(run: Run, sources: Sources, leads: list[Lead]) -> list[Reading]:
+def _earlier_files(run: Run, sources: Sources, leads: list[Recalled]) -> list[Reading]:
     """The latest version of each, unless this job has read that file itself."""
     readings = []
     known = {attempt.url for attempt in sources.attempts} | set(sources.index.sources)

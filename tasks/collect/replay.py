@@ -6,7 +6,6 @@ result also goes to a journal the moment that it is there.
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,7 +16,8 @@ from shoeleather.records import CORPUS, Attempt, Outcome
 from shoeleather.store.files import append_line, read_lines
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.inbox import inbox_files, inbox_outcomes
-from tasks.collect.reading import Reading
+from tasks.collect.files import CorpusFile
+from tasks.collect.reading import Reading, with_members
 from tasks.collect.records import LookupResult
 from tasks.collect.rereading import links_in
 from tasks.collect.searches import Search
@@ -31,7 +31,8 @@ class _Finished(BaseModel):
 
     search: Search | None = None
     lookup: LookupResult | None = None
-    readings: list[Reading] = []
+    readings: dict[str, Reading] = {}
+    """By a page's address, or a file's version."""
 
 
 class Replay:
@@ -63,11 +64,14 @@ class Replay:
             self._take(finished)
 
     def keep(
-        self, search: Search | None = None, lookup: LookupResult | None = None, readings: Iterable[Reading] = ()
+        self,
+        search: Search | None = None,
+        lookup: LookupResult | None = None,
+        readings: dict[str, Reading] | None = None,
     ) -> None:
         """Any thread may call it."""
         with self._lock:
-            append_line(self._folder.finished_file, _Finished(search=search, lookup=lookup, readings=list(readings)))
+            append_line(self._folder.finished_file, _Finished(search=search, lookup=lookup, readings=readings or {}))
 
     def search(self, query: str, cycle: int) -> Search | None:
         attempts = self._searches.get((query, cycle))
@@ -88,9 +92,9 @@ class Replay:
         reading = self._readings.get(url) or (self._reading(self._reads[url]) if url in self._reads else None)
         return None if not reading or reading.is_worth_retrying else reading
 
-    def file(self, path: Path) -> Reading | None:
-        """Gives a file of a round that was cut short. What could not be read is tried again."""
-        reading = self._readings.get(path.as_uri())
+    def file(self, file: CorpusFile) -> Reading | None:
+        """Gives a file of a round that was cut short. One that has changed, or could not be read, is read again."""
+        reading = self._readings.get(file.version)
         return None if not reading or reading.has_failures else reading
 
     def corpus(self) -> list[Reading]:
@@ -108,12 +112,15 @@ class Replay:
 
     def _take(self, finished: _Finished) -> None:
         """The journal is never older than coverage.json."""
+        read = with_members([*finished.readings.values(), *(finished.lookup.records if finished.lookup else [])])
+        if not all(self._folder.source_file(one.source.sha256).exists() for one in read if one.source):
+            return
         if (search := finished.search) and search.attempts:
             self._searches[search.query, search.attempts[0].cycle] = search.attempts
         if found := finished.lookup:
             self._lookups[found.attempt.address, found.attempt.cycle] = found.attempt
             self._records[found.attempt.address, found.attempt.cycle] = found.records
-        self._readings |= {reading.attempt.address: reading for reading in finished.readings}
+        self._readings |= finished.readings
 
     def _reading(self, attempt: Attempt) -> Reading:
         reading = Reading(attempt=attempt, members=list(map(self._reading, self._members.get(attempt.address, []))))

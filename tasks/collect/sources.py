@@ -11,7 +11,7 @@ from shoeleather.brief import Brief
 from shoeleather.records import Attempt, Origin
 from shoeleather.records.evidence import Subject
 from shoeleather.records.ownership import Ownership
-from shoeleather.store.documents import evidence_in
+from shoeleather.store.documents import quotable_document
 from shoeleather.store.folder import JobFolder
 from shoeleather.store.index import Index
 from tasks.collect.identities import Identities
@@ -48,7 +48,7 @@ class Sources:
         """Whether the web must be kept from what the user's files say."""
         return self._brief.web and self.has_local_sources and not self._brief.share_leads
 
-    def file_readings(self, readings: Iterable[Reading]) -> int:
+    def add_readings(self, readings: Iterable[Reading]) -> int:
         """Returns the number of new sources."""
         before = len(self.index.sources)
         copies: dict[str, list[str]] = defaultdict(list)
@@ -64,7 +64,7 @@ class Sources:
             if stored.url != source.url:
                 stored = stored.model_copy(update={name: getattr(source, name) for name in _OF_ITS_PLACE})
                 self._folder.update_source(stored)
-            document = evidence_in(self._folder, stored)
+            document = quotable_document(self._folder, stored)
             self.index.add(stored, document, hidden=self.identities.sort(stored, document))
             if self.index is not self.index_as_read:
                 self.index_as_read.add(stored, document, self.identities.hidden_by_the_brief(stored, document))
@@ -95,13 +95,13 @@ class Sources:
         self.index.close()
         self.index_as_read.close()
 
-    def file_lookups(self, lookups: Sequence[Attempt], records: Iterable[Reading]) -> int:
+    def add_lookups(self, lookups: Sequence[Attempt], records: Iterable[Reading]) -> int:
         """A record that several lookups give is filed once. Returns the number of new sources."""
         self.attempts += lookups
         filed = {attempt.address: attempt for attempt in self.attempts if attempt.is_record and not attempt.fell_short}
-        return self.file_readings(r for r in records if filed.setdefault(r.attempt.address, r.attempt) is r.attempt)
+        return self.add_readings(r for r in records if filed.setdefault(r.attempt.address, r.attempt) is r.attempt)
 
-    def file_attempts(self, attempts: Iterable[Attempt]) -> None:
+    def add_attempts(self, attempts: Iterable[Attempt]) -> None:
         self.attempts += attempts
         self._store_coverage()
 

@@ -186,7 +186,8 @@ def _of_model(plan: Plan, brief: Brief, specs: list[Connector], assistant: Assis
 
 def _described(spec: Connector) -> str:
     options = "; ".join(f"{name}: {values}" for name, values in spec.option_values.items())
-    return f"{spec.name} ({spec.takes}): {spec.description}" + f". Options: {options}" * bool(options)
+    described = f"{spec.name} ({spec.takes}): {spec.description}"
+    return f"{described}. Options: {options}" if options else described
 
 
 def _vetted(

@@ -103,7 +103,7 @@ def _subject_of_goal(brief: Brief, settings: Settings) -> str:
 def _default_sources(brief: Brief, settings: Settings) -> list[str]:
     """A flag outranks a setting."""
     kept = [name for name in settings.sources if name not in brief.exclude_sources]
-    return kept or [NONE] * bool(settings.sources)
+    return [NONE] if settings.sources and not kept else kept
 
 
 def _check_services(brief: Brief, settings: Settings) -> None:

@@ -144,7 +144,7 @@ def _wants_a_list(brief: Brief) -> bool:
 def _add_parts(plan: Plan, goal: str) -> None:
     plan.sought, parts = list_parts(goal)
     for part in parts:
-        text = f"{plan.sought[:1].upper()}{plan.sought[1:]}{': ' * bool(part)}{', '.join(part)}"
+        text = ": ".join(filter(None, [plan.sought[:1].upper() + plan.sought[1:], ", ".join(part)]))
         query = " ".join([plan.sought, *part])
         plan.add(Inquiry(text=text, asked_by="goal", kind="part", about=part, queries=[query, f"list of {query}"]))
 

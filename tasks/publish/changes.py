@@ -11,7 +11,7 @@ from shoeleather.report.changes.compare import compare
 from shoeleather.report.changes.render import tally
 from shoeleather.report.changes.snapshots import baseline_of, snapshot_of
 from shoeleather.settings import Settings
-from shoeleather.settings.playbooks import Ask, Playbook
+from shoeleather.settings.playbooks import LASTING, Ask, Playbook
 from shoeleather.store.documents import store_document
 from shoeleather.store.files import read_record, write_record
 from shoeleather.store.folder import JobFolder
@@ -19,7 +19,6 @@ from tasks.answer.answers import library_of
 from tasks.answer.library import Library
 from tasks.answer.models import Models
 from tasks.answer.scope import Scope
-from tasks.answer.selection import LASTING
 from tasks.answer.topics import Candidates, Match, weigh
 from tasks.collect.agenda import Agenda
 from tasks.collect.collector import Collector

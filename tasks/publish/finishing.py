@@ -56,6 +56,8 @@ class Publisher:
     def publish_last(self, report: Report) -> None:
         """Waits a while for the web archive, so that the report can link to its copies."""
         self._archive(report)
+        if self._archiver.taken:
+            self._store(report)  # so that dying in the wait loses nothing
         self._archiver.finish(self._run.settings.archive_wait_seconds)
         self._store(report)
 

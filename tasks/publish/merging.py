@@ -103,6 +103,7 @@ def set_aside(folder: JobFolder, scratch: Path) -> JobFolder:
 
 def replace_with(folder: JobFolder, draft: JobFolder) -> None:
     """In place, so that the job's lock holds and the job is never missing. The caller owns the job."""
+    folder.finished_file.unlink(missing_ok=True)  # first, since it points at the sources of the copy that goes
     with all_or_nothing(folder, [folder.path]):
         for file in files_among(folder, [folder.path]):
             if not (draft.path / file.relative_to(folder.path)).exists():
@@ -110,7 +111,7 @@ def replace_with(folder: JobFolder, draft: JobFolder) -> None:
         for file in [file for file in draft.path.rglob("[!.]*") if file.is_file()]:
             (target := folder.path / file.relative_to(draft.path)).parent.mkdir(parents=True, exist_ok=True)
             file.replace(target)
-    for of_the_old_run in owner_file(folder), stop_file(folder), folder.finished_file:
+    for of_the_old_run in owner_file(folder), stop_file(folder):
         of_the_old_run.unlink(missing_ok=True)
 
 

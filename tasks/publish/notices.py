@@ -67,7 +67,8 @@ def of_outages(job: Job, changes: Changes, runs: int) -> list[Notice]:
     """Once for each outage, when it has lasted that many runs."""
     stuck = [source for source in changes.sources if source.kind == SourceKind.UNCHECKED and source.runs == runs]
     lines = [plain(f"{source.name or source.url}: {source.reason}") for source in stuck]
-    lines += ["Searches got no answer, so new pages or records may be missing."] * (changes.search_outage_runs == runs)
+    if changes.search_outage_runs == runs:
+        lines.append("Searches got no answer, so new pages or records may be missing.")
     title = f"Watch {job.watch}: {counted(len(lines), 'source')} unchecked for {counted(runs, 'run')}"
     return [_notice("watch.unchecked", job, title, lines)] if lines else []
 

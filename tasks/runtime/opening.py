@@ -12,7 +12,7 @@ from connectors.models.gate import Gate, ModelFailed
 from connectors.models.replies import Replies
 from connectors.models.selection import cloud_models
 from connectors.readers.base import Aids
-from connectors.readers.workers import Workers
+from connectors.readers.isolation import Parsers
 from prompts.probes import Probes
 from prompts.steps import Assistant
 from shoeleather.errors import BudgetSpent
@@ -26,7 +26,7 @@ from tasks.answer.models import ModelChoice, Models, open_small_models
 from tasks.checking import Checker
 from tasks.collect.archive import Archive
 from tasks.collect.collector import Collector
-from tasks.collect.extracting import Extractor, basic_aids, looking_through
+from tasks.collect.extracting import DOCUMENTS, Extractor, basic_aids, looking_through
 from tasks.collect.frontier import Frontier
 from tasks.collect.pages import Fetcher
 from tasks.collect.reading import SourceReader
@@ -104,7 +104,7 @@ def _open_collector(
     brief, settings, cache = run.brief, run.settings, run.settings.data_dir / "cache"
     replay = Replay(run.folder, with_links=brief.web)
     sources = stack.enter_context(closing(Sources(run.folder, brief, replay.attempts)))
-    extractor = Extractor(cache / "documents", stack.enter_context(closing(Workers())))
+    extractor = Extractor(settings.data_dir / DOCUMENTS, stack.enter_context(closing(Parsers())))
     reader = SourceReader(run.folder, aids, run.limits.allows_search_or_read, extractor.read)
     browser = stack.enter_context(closing(Browser(client, find_browser(settings.browser))))
     # To a watch, an old copy would hide the news that the page has gone.

@@ -73,7 +73,8 @@ def translate(assistant: Assistant, quote: str, language: str) -> Translation | 
     if not (reply := assistant.translate(one_line(quote))) or not (text := one_line(reply[0])):
         return None
     reasons = [f"{figure} is not in the quote" for figure in figures_not_in(text, quote)]
-    reasons += ["it adds a link or a citation"] * (holds_link_or_marker(text) and not holds_link_or_marker(quote))
+    if holds_link_or_marker(text) and not holds_link_or_marker(quote):
+        reasons.append("it adds a link or a citation")
     if reasons:
         return Rejection(kind="translation", text=text, reasons=reasons)
     return Translation(text=text, language=language, model=reply[1])

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from shoeleather.records import Finding, Lead, Part
 from shoeleather.report.views import can_be_ordered
 from shoeleather.rules.timeline import event_dates
-from tasks.analyse.matters import MAX_CONCLUSIONS, Conclusion, answers, background, red_flags
-from tasks.answer.topics import RED_FLAG
+from shoeleather.settings.playbooks import RED_FLAG
+from tasks.analyse.conclusions import MAX_CONCLUSIONS, Conclusion, answers, background, red_flags
 from tasks.evidence import Evidence, Excerpt, Key
 from tasks.plan.questions import Inquiry, Plan
 from tasks.write.lines import Line, quoted
@@ -24,7 +24,7 @@ NEAR = 2000  # characters
 
 
 @dataclass
-class Entry:
+class PageLine:
     question_id: str | None
     line: Line
     lead: Lead
@@ -36,7 +36,7 @@ def first_page(
     sections: Mapping[str, QuestionSection],
     companions: Mapping[str, Sequence[str]],
     written: Sequence[tuple[Part, Line]] = (),
-) -> list[Entry]:
+) -> list[PageLine]:
     """`written` is a model's page, which takes the place of the red flags, the story and the background."""
     page = _Page(evidence, sections, companions)
     stated = [(question, excerpt) for question in plan.open_questions for excerpt in evidence[question.id].answering]
@@ -74,7 +74,7 @@ def with_companions(
     summary: Sequence[tuple[str, Line]],
     sections: Mapping[str, QuestionSection],
     companions: Mapping[str, Sequence[str]],
-) -> list[Entry]:
+) -> list[PageLine]:
     """A given summary, and after each line whatever it would mislead without."""
     entry_of = _lines_by_finding(sections)
     given = {finding.id for _, line in summary for finding in _cited(line)}
@@ -82,7 +82,7 @@ def with_companions(
     for entry in summary:
         wanted = (other for finding in _cited(entry[1]) for other in companions.get(finding.id, []))
         entries += [entry, *(entry_of[finding_id] for finding_id in wanted if finding_id not in given)]
-    return list({line.text: Entry(asked, line, Lead(part=Part.VERDICT)) for asked, line in entries}.values())
+    return list({line.text: PageLine(asked, line, Lead(part=Part.VERDICT)) for asked, line in entries}.values())
 
 
 class _Page:
@@ -98,7 +98,7 @@ class _Page:
         self._excerpts = {self._ids[e.key]: e for asked in sections for e in evidence[asked].answering}
         points = (point for section in sections.values() for point in section.points)
         self._points = {finding.id: point for point in points for finding in point.findings}
-        self._groups: list[list[Entry]] = []
+        self._groups: list[list[PageLine]] = []
         self._quoted: set[Key] = set()
         self._printed: set[Key] = set()
         """Those quoted, less the key facts, of which only the values are shown."""
@@ -134,20 +134,20 @@ class _Page:
             lead = _lead(part, self._excerpts[cited[0]]) if line.verbatim else Lead(part=part)
             if line.calculation and self._groups and (head := self._groups[-1][0]).lead.part == part:
                 lead.follows = _cited(head.line)[0].id
-                self._groups[-1].append(Entry(asked, line, lead))
+                self._groups[-1].append(PageLine(asked, line, lead))
                 continue
-            self._groups.append([Entry(asked, line, lead)])
+            self._groups.append([PageLine(asked, line, lead)])
             for other in (other for one in cited for other in self._companions.get(one, []) if other not in told):
                 if other not in cited:
                     told.add(other)
                     following = Lead(part=part, follows=cited[0])
-                    self._groups[-1].append(Entry(self._lines[other][0], quoted(self._points[other]), following))
+                    self._groups[-1].append(PageLine(self._lines[other][0], quoted(self._points[other]), following))
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[PageLine]:
         story = [group[0].lead for group in self._groups if group[0].lead.part == Part.STORY]
         is_dated = can_be_ordered(story)
 
-        def place(group: list[Entry]) -> tuple[int, str, int]:
+        def place(group: list[PageLine]) -> tuple[int, str, int]:
             lead, quote = group[0].lead, _cited(group[0].line)[0].quotes[0]
             order = list(Part).index(Part(lead.part))
             if lead.part == Part.BACKGROUND:  # it reads best as its source tells it
@@ -156,7 +156,7 @@ class _Page:
 
         return [entry for group in sorted(self._groups, key=place) for entry in group]
 
-    def _group(self, part: Part, question: Inquiry, excerpt: Excerpt) -> list[Entry]:
+    def _group(self, part: Part, question: Inquiry, excerpt: Excerpt) -> list[PageLine]:
         own = self._ids[excerpt.key]
         lines = (line for line in self._sections[question.id].writing.lines if not line.is_assessment)
         line = next(line for line in lines if own in (finding.id for finding in _cited(line)))
@@ -164,13 +164,13 @@ class _Page:
         listed = (entry for group in self._groups for entry in group if entry.question_id == question.id)
         if part == Part.ANSWER and any(entry.line is line for entry in listed):
             return []
-        head = Entry(question.id, line, _lead(part, excerpt))
+        head = PageLine(question.id, line, _lead(part, excerpt))
         others = [*self._companions.get(own, []), *(self._rebuttals(excerpt) if part == Part.RED_FLAG else [])]
         group = {line.text: head}
         for other in others if part != Part.KEY_FACT else []:
             if part == Part.ANSWER or self._excerpts[other].key not in self._printed:
                 lead = _lead(part, self._excerpts[other]).model_copy(update={"label": "", "follows": own})
-                group.setdefault(self._lines[other][1].text, Entry(*self._lines[other], lead))
+                group.setdefault(self._lines[other][1].text, PageLine(*self._lines[other], lead))
         return [entry for text, entry in group.items() if entry is head or not any(text in o != text for o in group)]
 
     def _rebuttals(self, flagged: Excerpt) -> list[str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from shoeleather.records import CORPUS, Attempt, Gap, QuestionStatus, Report, last_lookups, unanswered_queries
 from shoeleather.records.reports import Allegation, FollowUp
 from shoeleather.rules.allegations.cases import may_be_of_namesake
+from shoeleather.settings.playbooks import LASTING
 from shoeleather.text.name_matching import name_key
 from shoeleather.text.plurals import counted
-from tasks.answer.selection import LASTING
 from tasks.evidence import Evidence
 from tasks.plan.questions import Inquiry, Plan
 

@@ -19,7 +19,7 @@ LONGEST_HEADING = 80
 
 
 @dataclass(frozen=True)
-class Entry:
+class WriterItem:
     """One numbered item for the writer."""
 
     points: Sequence[Point]
@@ -37,7 +37,7 @@ class Writer:
     goal: str
     subject: str = ""
 
-    def entry(self, point: Point, note: str = "") -> Entry:
+    def entry(self, point: Point, note: str = "") -> WriterItem:
         quote = point.findings[0].quotes[0]
         document = self.documents[quote.source]
         block = document.block_at(quote.start)
@@ -50,7 +50,7 @@ class Writer:
         if block and not (block.story or block.speaker or table):  # the place may say that its dollars are millions
             notes += [*(f"under {heading[:LONGEST_HEADING]}" for heading in block.section[-1:]), quote.place]
         notes += [table.caption, "" if table.labels_cells else f"columns: {' | '.join(table.columns)}"] if table else []
-        return Entry([point], one_line(f"“{point.quote}” ({'; '.join(filter(None, notes))})"))
+        return WriterItem([point], one_line(f"“{point.quote}” ({'; '.join(filter(None, notes))})"))
 
     def claim(self, text: str, points: Sequence[Point], is_assessment: bool = False, question: str = "") -> Claim:
         """A short answer means nothing without its `question`."""
@@ -63,7 +63,7 @@ class Writer:
         self,
         step: str,
         signature: Signature,
-        entries: Sequence[Entry],
+        entries: Sequence[WriterItem],
         asked: Callable[[Draft], str] = lambda draft: "",
         **inputs: str,
     ) -> Written:
@@ -83,7 +83,7 @@ class Writer:
         return written
 
 
-def points_of(numbers: Sequence[int], entries: Sequence[Entry]) -> list[Point]:
+def points_of(numbers: Sequence[int], entries: Sequence[WriterItem]) -> list[Point]:
     """Nothing, if any number points at nothing."""
     if not all(1 <= number <= len(entries) for number in numbers):
         return []
@@ -96,7 +96,7 @@ def is_trusted(written: Written) -> bool:
     return 2 * sum(not attempt.faults for attempt in facts) > len(facts)
 
 
-def line_of(attempt: Attempt, entries: Sequence[Entry], is_trusted: bool) -> Line | None:
+def line_of(attempt: Attempt, entries: Sequence[WriterItem], is_trusted: bool) -> Line | None:
     is_assessment = attempt.draft.kind == "assessment"
     if attempt.faults or (is_assessment and not is_trusted):
         return None
@@ -112,7 +112,7 @@ def record_of(attempts: Sequence[Attempt]) -> Writing:
     )
 
 
-def _citing_fault(draft: Draft, entries: Sequence[Entry]) -> str:
+def _citing_fault(draft: Draft, entries: Sequence[WriterItem]) -> str:
     if not (points := points_of(draft.findings, entries)):
         return "it cites no finding that exists"
     if len(set(draft.findings)) > MOST_CITED:

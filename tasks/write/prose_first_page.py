@@ -10,7 +10,7 @@ from shoeleather.records.evidence import failures
 from shoeleather.records.reports import Hypothesis
 from tasks.vetting import is_instruction
 from tasks.write.lines import Line, Point, Writing, quoted
-from tasks.write.prose import Entry, Writer, is_trusted, line_of, points_of, record_of
+from tasks.write.prose import Writer, WriterItem, is_trusted, line_of, points_of, record_of
 from tasks.write.sections import QuestionSection
 
 A_NAMESAKE = "someone else of the same name"
@@ -52,14 +52,14 @@ def conclude(
     return conclusion
 
 
-def _entries(writer: Writer, sections: Sequence[QuestionSection], namesakes: Collection[Finding]) -> list[Entry]:
+def _entries(writer: Writer, sections: Sequence[QuestionSection], namesakes: Collection[Finding]) -> list[WriterItem]:
     """The weightiest first, should not all fit."""
     asked = [section for section in sections if section.question.kind == "question"]
     points = {point.findings[0].id: point for section in asked for point in section.points}.values()
     answering = {p.findings[0].id for section in asked if not section.question.topic for p in section.points}
     ordered = sorted(points, key=lambda point: (point.findings[0].id not in answering, -point.score))
     entries = [
-        Entry(figure.points, f"Calculation: {figure.text}", figure.line)
+        WriterItem(figure.points, f"Calculation: {figure.text}", figure.line)
         for section in asked
         for figure in section.computing.figures
     ]
@@ -70,7 +70,9 @@ def _entries(writer: Writer, sections: Sequence[QuestionSection], namesakes: Col
     return [entry for entry in entries if not is_instruction(entry.text)]
 
 
-def _decide(writer: Writer, decided: Mapping[int, Decided], entries: Sequence[Entry], conclusion: WrittenPage) -> None:
+def _decide(
+    writer: Writer, decided: Mapping[int, Decided], entries: Sequence[WriterItem], conclusion: WrittenPage
+) -> None:
     """Its word stands only if the judge and the checks find it in the quotes."""
     tested = []
     for at, hypothesis in enumerate(conclusion.hypotheses):

@@ -26,16 +26,16 @@ from shoeleather.records.ownership import Resolution
 from shoeleather.report.render import render
 from shoeleather.rules.checks import CHECK_NAMES
 from shoeleather.rules.confidence import DISPUTED, confidence
+from shoeleather.settings.playbooks import RED_FLAG
 from shoeleather.text.plurals import counted
 from shoeleather.text.terms import has_legal_form
+from tasks.analyse.conclusions import red_flags
 from tasks.analyse.counter_evidence import counter_searches
 from tasks.analyse.credibility import Credibility
 from tasks.analyse.findings import Analysis
 from tasks.analyse.hypotheses import reopened
-from tasks.analyse.matters import red_flags
 from tasks.analyse.screening import screening_table, unmade_lookups
 from tasks.answer.models import Models
-from tasks.answer.topics import RED_FLAG
 from tasks.collect.agenda import Agenda
 from tasks.collect.recall import earlier_jobs
 from tasks.collect.sources import Sources

@@ -73,7 +73,9 @@ def _part(draft: Draft, question: Inquiry, shortfalls: list[str]) -> Part:
         )
     if shortfalls and (question.kind == "part" or evidence.status != QuestionStatus.ANSWERED):
         status, more = PartStatus.UNCHECKED, len(shortfalls) - REASONS_SHOWN
-        reasons += shortfalls[:REASONS_SHOWN] + [f"And {more} more."] * (more > 0)
+        reasons += shortfalls[:REASONS_SHOWN]
+        if more > 0:
+            reasons.append(f"And {more} more.")
     elif evidence.status == QuestionStatus.ANSWERED:
         status = PartStatus.COMPLETE
     else:

@@ -6,7 +6,7 @@ from interfaces.mcp import agent_led
 from interfaces.mcp.server import folder_of
 from shoeleather.errors import UsageError
 from shoeleather.store.verification import verify
-from tasks.agent.claims import Draft
+from tasks.agent.claims import ProposedClaim
 from tasks.agent.report import Sentence
 
 FINE = "In March 2024 the harbour court fined Tarnwick Ferries Ltd £90,000 for a spill of 400 litres of diesel."
@@ -27,7 +27,7 @@ def led(configure, tmp_path):
     passage = agent_led.continue_research(job, 1, "q1", query="fined").passages[0].passage_id
 
     def assess(status, *claims):
-        drafts = [Draft(citations=[{"passage_id": passage, "quote": quote}], **more) for quote, more in claims]
+        drafts = [ProposedClaim(citations=[{"passage_id": passage, "quote": quote}], **more) for quote, more in claims]
         return agent_led.assess_research(job, agent_led.get_research(job).revision, "q1", status, drafts)
 
     return job, assess

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import zipfile
 from contextlib import contextmanager
 
 import psutil
@@ -18,7 +19,7 @@ SABOTAGE = """
 import os, signal, sys, time
 
 def act(event, arguments):
-    if event == "open" and "--multiprocessing-fork" in sys.orig_argv:
+    if event == "open" and {{"--multiprocessing-fork", "--process-name"}} & set(sys.orig_argv):
         for words, what in {acts!r}.items():
             marker = os.path.join({folder!r}, what)
             is_spent = what.startswith("once") and os.path.exists(marker)
@@ -87,10 +88,14 @@ def test_the_report_is_the_same_though_workers_are_killed_part_way(research, job
     assert substance(job) == substance(undisturbed) and "The Tarnwick harbour was built in 1808." in job.stated
 
 
-def test_a_file_that_crashes_its_reader_is_the_only_gap(research, job_options, tmp_path):
-    job = research.run(*job_options[:4], "--no-web", **sabotaged(tmp_path, {"ostrey.txt": "always"}))
+def test_an_attachment_that_crashes_its_reader_is_the_only_gap(research, job_options, tmp_path):
+    with zipfile.ZipFile(tmp_path / "corpus" / "leak.zip", "w") as archive:
+        archive.writestr("talk.srt", "1\n00:00:01,000 --> 00:00:02,000\nGood evening.\n")
+        archive.writestr("memo.txt", "The Dunhallow tower was built in 1790.")
+    question = "--question=When was the Dunhallow tower built?"
+    job = research.run(*job_options[:3], question, "--no-web", **sabotaged(tmp_path, {"subtitles.": "always"}))
     [gap] = job.report["gaps"]
-    assert "ostrey.txt cannot be read: its reader crashed" in gap["reason"] and "built in 1800" in job.stated
+    assert "talk.srt cannot be read: its reader crashed" in gap["reason"] and "built in 1790" in job.stated
 
 
 @pytest.mark.parametrize("ending", ["kill", "interrupt"])

@@ -34,7 +34,7 @@ from shoeleather.text.lexicon import (
 from shoeleather.text.name_matching import Grade, compare_names, read_name
 from shoeleather.text.names import find_names, is_possessive, spell
 from shoeleather.text.parsed import ParsedText
-from shoeleather.text.parties import lead_of
+from shoeleather.text.parties import opener_of
 from shoeleather.text.sentences import Span, split_prose
 from shoeleather.text.terms import has_legal_form
 from shoeleather.text.tokens import Token
@@ -487,7 +487,7 @@ def _only_party(lead_up: str) -> str:
     """Whom "he" stands for: the name that leads its sentence, if nobody else has come up since."""
     spans = split_prose(lead_up, Span(0, len(lead_up)))
     text = " ".join(spans[-1].of(lead_up).split()) if spans else ""
-    lead = lead_of(text, find_names(text))
+    lead = opener_of(text, find_names(text))
     if lead.kind != "name" or text[: lead.start][-2:] not in ("", ", ") or text.endswith((".", "!", "?")):
         return ""
     rest = _AN_AUTHORITY.sub("", text[lead.start + len(lead.name) :])

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from shoeleather.records import Operand
 from shoeleather.rules.calculations.arithmetic import Operation, as_decimal, spell_amount
-from shoeleather.rules.checks.evidence import Cited, Evidence, scale_note, with_scale
+from shoeleather.rules.checks.evidence import Cited, Grounds, scale_note, with_scale
 from shoeleather.rules.checks.hedges import read_clauses
 from shoeleather.rules.checks.wording import meaning
 from shoeleather.text.cells import Cell
@@ -120,7 +120,7 @@ class Amount:
 
 def quoted_amounts(finding_id: str, quote: Cited) -> list[Amount]:
     """Limits and ranges, such as "more than 500", have no one value and are left out."""
-    cells = [cell for cell in Evidence([quote]).cells if cell.number is not None]
+    cells = [cell for cell in Grounds([quote]).cells if cell.number is not None]
     in_cells = {abs(Fraction(number)) for cell in cells for number in (cell.number, cell.amount) if number is not None}
     amounts = [_of_cell(finding_id, cell) for cell in cells if cell.unit or kind_of(cell.value) != "year"]
     passage, note = ParsedText([with_scale(quote)]), scale_note(quote)

@@ -22,7 +22,7 @@ from shoeleather.rules.calculations.arithmetic import (
 from shoeleather.rules.calculations.date_arithmetic import DATES, find_dates, stated_results, work_out_dates, working_of
 from shoeleather.rules.calculations.formulas import run_on, work_out
 from shoeleather.rules.calculations.sandbox import CodeFailed
-from shoeleather.rules.checks.evidence import Cited, Claim, Evidence
+from shoeleather.rules.checks.evidence import Cited, Claim, Grounds
 from shoeleather.rules.checks.numbers import MOST_ROUNDING, cell_faults, stands_for
 from shoeleather.rules.checks.statement import LONGEST_STATEMENT, Comparison
 from shoeleather.text.blocks import CELL_SEPARATOR
@@ -124,7 +124,7 @@ def claim_of(text: str, calculation: Calculation, quotes: Quotes, subject: str =
         sentence = _ResultSentence(text[:LONGEST_STATEMENT], rerun, used)
         stated, faults = [figure.spelling for figure in sentence.stated], list(sentence.faults())
         if is_scaled:  # beside the working, which repeats them, a cell's figures would pass for any year
-            misread = cell_faults(ParsedText([text[:LONGEST_STATEMENT]]), Evidence([quote for _, quote in cited]))
+            misread = cell_faults(ParsedText([text[:LONGEST_STATEMENT]]), Grounds([quote for _, quote in cited]))
             faults += [fault for fault in misread if not any(f'"{result}"' in fault for result in stated)]
     if faults := [*_rerun_faults(calculation, rerun), *faults]:
         raise CodeFailed("; ".join(faults))

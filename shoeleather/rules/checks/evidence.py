@@ -51,7 +51,7 @@ class Claim:
     """The user's question, with which the text of a short answer begins."""
 
 
-class Evidence:
+class Grounds:
     def __init__(self, cited: Sequence[Cited], subject: str = "") -> None:
         self.cited = cited
         self.subject = subject
@@ -71,11 +71,11 @@ class Evidence:
         return [cell for quote in self.cited for block in blocks_of(quote) for cell in _quoted_cells(quote, block)]
 
     @cached_property
-    def by_source(self) -> list["Evidence"]:
+    def by_source(self) -> list["Grounds"]:
         sources: dict[str, list[Cited]] = {}
         for quote in self.cited:
             sources.setdefault(quote.source, []).append(quote)
-        return [Evidence(own, self.subject) for own in sources.values()] if len(sources) > 1 else [self]
+        return [Grounds(own, self.subject) for own in sources.values()] if len(sources) > 1 else [self]
 
 
 def blocks_of(quote: Cited) -> Sequence[Block]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shoeleather.rules.checks.evidence import Evidence
+from shoeleather.rules.checks.evidence import Grounds
 from shoeleather.rules.checks.wording import is_common_word, is_past, meaning
 from shoeleather.text.lexicon import AUXILIARIES, BE, DISTINGUISHING, INSTITUTIONS, LEGAL_FORMS, PREPOSITIONS, TITLES
 from shoeleather.text.name_matching import Grade, compare_names, find_mentions, has_name, says_no_more
@@ -37,7 +37,7 @@ class Misplaced(NamedTuple):
     """The one that gives the name its role."""
 
 
-def unsupported_names(text: ParsedText, evidence: Evidence) -> list[NameTokens]:
+def unsupported_names(text: ParsedText, evidence: Grounds) -> list[NameTokens]:
     """Gives the names that have a word from nowhere, or that are made of two other names."""
     passages = [evidence.quotes, evidence.labels]
     words = {token.key: token for passage in passages for token in passage.tokens if token.is_word}
@@ -61,7 +61,7 @@ def is_opener(name: NameTokens, text: ParsedText) -> bool:
     return opens and len(name) == 1 and name[0].spelling[1:].islower()
 
 
-def doubtful_names(text: ParsedText, evidence: Evidence) -> Iterator[NameTokens]:
+def doubtful_names(text: ParsedText, evidence: Grounds) -> Iterator[NameTokens]:
     """Yields those that the evidence does not have as they stand, even if it has all their words."""
     initialisms = {form for name in evidence.quotes.names for form in _initialisms(name)}
     for name in text.names:
@@ -123,7 +123,7 @@ def _is_crossed(words: Sequence[Token], known: Sequence[NameTokens]) -> bool:
     return is_apart and all(len(name) == 2 for name in (*firsts, *lasts))
 
 
-def _is_in_full(spelling: str, evidence: Evidence) -> bool:
+def _is_in_full(spelling: str, evidence: Grounds) -> bool:
     """Says whether a quote has a short form of a name that its document has given before, such as "Mr Okafor"."""
     for quote in evidence.cited:
         if quote.document and quote.document.text.find(spelling, 0, quote.start) >= 0:

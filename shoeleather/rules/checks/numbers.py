@@ -10,7 +10,7 @@ from datetime import timedelta
 from fractions import Fraction
 from typing import TypeVar
 
-from shoeleather.rules.checks.evidence import Evidence, amount_in_words, blocks_of
+from shoeleather.rules.checks.evidence import Grounds, amount_in_words, blocks_of
 from shoeleather.rules.checks.wording import meaning
 from shoeleather.text.cells import Cell
 from shoeleather.text.dates import Date
@@ -74,7 +74,7 @@ def omitted_figures(text: str, quote: str) -> list[str]:
     return unknown_figures(quote, [text])
 
 
-def unsupported_figures(text: ParsedText, evidence: Evidence) -> list[Figure]:
+def unsupported_figures(text: ParsedText, evidence: Grounds) -> list[Figure]:
     """Gives the figures that are in no quote, cell or label, however they are scaled or rounded."""
     known = _supported_values(evidence.quotes) | _supported_values(evidence.labels)
     printed = {abs(Fraction(cell.number)) for cell in evidence.cells if cell.number is not None}
@@ -115,13 +115,13 @@ def stands_for(figure: Figure, quoted: Figure, is_cell: bool = False) -> bool:
     return step >= 1000 and abs(true - said) <= min(step / 2, abs(true) / 100)
 
 
-def unsupported_dates(text: ParsedText, evidence: Evidence) -> list[Date]:
+def unsupported_dates(text: ParsedText, evidence: Grounds) -> list[Date]:
     known = _supported_values(evidence.quotes) | _supported_values(evidence.labels)
     known = known.union(*(date.coarser_values() for own in evidence.by_source for date in _implied_dates(own)))
     return [date for date in text.dates if not _is_among(date, known)]
 
 
-def with_quoted_figures(text: ParsedText, evidence: Evidence) -> str:
+def with_quoted_figures(text: ParsedText, evidence: Grounds) -> str:
     """Spells each figure as the quotes do, for a model that takes 1400 for another number than 1,400."""
     spelled = text.text
     for figure in reversed(text.figures):
@@ -133,7 +133,7 @@ def with_quoted_figures(text: ParsedText, evidence: Evidence) -> str:
     return spelled
 
 
-def bearing_on(text: ParsedText, evidence: Evidence) -> list[str]:
+def bearing_on(text: ParsedText, evidence: Grounds) -> list[str]:
     """Gives the quotes, less the cells that hold none of the text's figures, which a small model takes for rivals."""
     stated = {quoted.spelling for figure in text.figures for quoted in _quoted_as(figure, evidence)}
     if not any(cell.number is not None for cell in evidence.cells):
@@ -145,7 +145,7 @@ def bearing_on(text: ParsedText, evidence: Evidence) -> list[str]:
     return kept
 
 
-def number_doubts(text: ParsedText, evidence: Evidence) -> Iterator[str]:
+def number_doubts(text: ParsedText, evidence: Grounds) -> Iterator[str]:
     """Finds figures that are in the quotes, but seem to mean something else there."""
     quotes = evidence.quotes
     for figure in text.figures:
@@ -170,7 +170,7 @@ def number_doubts(text: ParsedText, evidence: Evidence) -> Iterator[str]:
             yield f'"{figure.spelling}" belongs to something else in the quotes'
 
 
-def other_years_figures(text: ParsedText, evidence: Evidence) -> Iterator[str]:
+def other_years_figures(text: ParsedText, evidence: Grounds) -> Iterator[str]:
     """Filings list years and then figures in the same order: "in 2022 and 2021, staff were 156 and 142"."""
     years, quotes = {date.year for date in text.dates}, evidence.quotes
     if len(years) != 1 or len(text.figures) != 1 or not (own := _quoted_as(text.figures[0], evidence)):
@@ -185,7 +185,7 @@ def other_years_figures(text: ParsedText, evidence: Evidence) -> Iterator[str]:
         yield f'"{text.figures[0].spelling}" is the figure for {dated[own[0]]}'
 
 
-def date_doubts(text: ParsedText, evidence: Evidence) -> Iterator[str]:
+def date_doubts(text: ParsedText, evidence: Grounds) -> Iterator[str]:
     dates = [] if evidence.cells else evidence.quotes.dates
     for date in text.dates:
         supporting = [quoted for quoted in dates if _supports(quoted, date)]
@@ -198,7 +198,7 @@ def date_doubts(text: ParsedText, evidence: Evidence) -> Iterator[str]:
         yield f'"{date.spelling}" dates something else in the quotes'
 
 
-def cell_faults(text: ParsedText, evidence: Evidence) -> Iterator[str]:
+def cell_faults(text: ParsedText, evidence: Grounds) -> Iterator[str]:
     cells = {cell: find_amounts(amount_in_words(cell)) for cell in evidence.cells if cell.number is not None}
     if not cells:
         return
@@ -235,7 +235,7 @@ def figures_not_in(english: str, quote: str) -> list[str]:
     return wrong
 
 
-def _quoted_as(figure: Figure, evidence: Evidence) -> list[Figure]:
+def _quoted_as(figure: Figure, evidence: Grounds) -> list[Figure]:
     """Gives the quoted figures that are this one or, failing those, that round to it."""
     equal = [quoted for quoted in evidence.quotes.figures if quoted.value == figure.value]
     return equal or [quoted for quoted in evidence.quotes.figures if stands_for(figure, quoted, bool(evidence.cells))]
@@ -285,7 +285,7 @@ def _is_wording(figure: Figure, text: ParsedText, quotes: ParsedText) -> bool:
     return not any(word.stem in counted for rival in rivals for word in _words_after(rival, quotes))
 
 
-def _implied_dates(evidence: Evidence) -> Iterator[Date]:
+def _implied_dates(evidence: Grounds) -> Iterator[Date]:
     """A day with no year may take one from its source, and "on Tuesday" counts from the day of writing."""
     years = {date.year for passage in (evidence.quotes, evidence.labels) for date in passage.dates if date.year}
     for date in evidence.quotes.dates:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from shoeleather.rules.checks.evidence import Evidence
+from shoeleather.rules.checks.evidence import Grounds
 from shoeleather.rules.checks.libel import accusing_words, is_borne
 from shoeleather.rules.checks.names import unsupported_names
 from shoeleather.rules.checks.numbers import unsupported_dates, unsupported_figures
@@ -20,7 +20,7 @@ _JOINT = re.compile(
 _OPENING_TIME_OR_PLACE = re.compile(r"(?:In|On|At) (?:[^,]|, (?=\d{4}))*, ")
 
 
-def pooling_faults(text: ParsedText, sources: list[Evidence]) -> Iterator[str]:
+def pooling_faults(text: ParsedText, sources: list[Grounds]) -> Iterator[str]:
     """Finds what is pieced together from several sources.
 
     The names, figures, dates and accusations of each part of the statement must all be in one source.

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from shoeleather.records import Check
-from shoeleather.rules.checks.evidence import Cited, Claim, Evidence, closest_sentences
+from shoeleather.rules.checks.evidence import Cited, Claim, Grounds, closest_sentences
 from shoeleather.rules.checks.hedges import Restatement, denied_events, implied_negations, presumed_events
 from shoeleather.rules.checks.libel import accusation_faults, accusing_words, lost_allegations
 from shoeleather.rules.checks.names import (
@@ -72,7 +72,7 @@ class Comparison:
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
-        self.evidence = Evidence(claim.cited, claim.subject)
+        self.evidence = Grounds(claim.cited, claim.subject)
 
     @cached_property
     def said(self) -> ParsedText:
@@ -87,6 +87,7 @@ class Comparison:
             return [check_of(name, [excess]) for name in CHECK_NAMES]
         vetoes = self._vetoes(decider)
         doubts = {} if decider == Meaning.JUDGE or self.claim.is_assessment else self._doubts(decider)
+        assert {*vetoes, *doubts} <= set(CHECK_NAMES), "a check under another name would never be run"
         return [check_of(name, chain(vetoes.get(name, ()), doubts.get(name, ()))) for name in CHECK_NAMES]
 
     def figure_checks(self) -> list[Check]:
@@ -140,7 +141,7 @@ class Comparison:
         is_affirmed = any(word.key == "yes" for word in self.said.words)
         return [word for word in accusing_words(self.said) if is_affirmed or word.start >= asked]
 
-    def _accounts(self) -> list[Evidence]:
+    def _accounts(self) -> list[Grounds]:
         """Quotes that lie pages apart, or have no known source, may tell of different matters.
 
         They may still lend each other a subject and dates, and the bare ones figures too.
@@ -154,7 +155,7 @@ class Comparison:
                 runs.append([quote])
         lent = [spell(name, said.text) for name in said.names[:1]] + [date.spelling for date in said.dates]
         lent += [] if all(quote.source for quote in self.claim.cited) else [one.spelling for one in said.figures]
-        return [Evidence(run, "\n".join([self.claim.subject, *lent])) for run in runs]
+        return [Grounds(run, "\n".join([self.claim.subject, *lent])) for run in runs]
 
     def _excess(self) -> str:
         if len(self.claim.text) > LONGEST_STATEMENT:

@@ -16,7 +16,7 @@ from connectors.errors import Unreadable
 from connectors.readers import cache, read_document
 from connectors.readers.base import NO_AIDS
 from connectors.readers.cache import DocumentCache
-from connectors.readers.workers import Workers
+from connectors.readers.isolation import Parsers
 from shoeleather.errors import Aborted
 from shoeleather.store.files import sha256
 from tasks.collect import extracting
@@ -74,7 +74,7 @@ def test_a_worker_reads_and_refuses_as_this_process_does_and_outlives_a_crash_an
     def stop():
         raise Aborted
 
-    with closing(Workers()) as workers:
+    with closing(Parsers()) as workers:
         assert workers.read(LEDGER, "a.csv", None, None, NO_AIDS) == read_document(LEDGER, "a.csv")
         with pytest.raises(Unreadable, match=r"b\.csv cannot be read: it is empty"):
             workers.read(b"", "b.csv", None, None, NO_AIDS)

@@ -4,7 +4,7 @@ import pytest
 
 from shoeleather.brief import Brief
 from shoeleather.errors import ConfigError
-from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, load_playbook
+from shoeleather.settings.playbooks import SHIPPED_PLAYBOOKS, Ask, load_playbook
 from tasks.answer.leads import queries_after
 from tasks.evidence import Evidence, Excerpt
 from tasks.plan.questions import make_plan
@@ -95,3 +95,8 @@ def test_a_model_cannot_put_an_address_in_a_query(query):
 )
 def test_orders_to_a_model_are_recognised(text, expected):
     assert is_instruction(text) == expected
+
+
+def test_a_red_flag_that_could_never_be_raised_is_refused():
+    with pytest.raises(ValueError, match="Evictions needs cues"):
+        Ask(name="Evictions", questions=["Was a tenant evicted?"], seriousness=3)

@@ -10,22 +10,22 @@ from functools import cache, partial
 from multiprocessing.context import SpawnProcess
 from typing import Any, TypeVar
 
+from loky import cpu_count
 from prefect import Task, flow, task
 from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
 
 from connectors.errors import Unavailable
 from connectors.http import HttpClient
-from connectors.models.local import set_model_threads
 from connectors.processes import ProcessId
-from connectors.readers.workers import end_with
+from connectors.readers.isolation import end_with
 from shoeleather.errors import ConfigError
 from tasks.runner import THREADS, Pending, Runner, Workers, always, drive
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-DASK_SECONDS = 30  # to wait for a first worker
+DASK_SECONDS = 30  # to wait while the cluster has no worker
 
 # Prefect stores a flow's parameters, and sends its function to workers. So a stage's values go past both.
 _STAGE: ContextVar[Callable[[], Any]] = ContextVar("stage")
@@ -97,7 +97,8 @@ class _Pool:
                 else:
                     take(tried[number], result)
 
-            drive(submit, [(label(item), partial(task, item)) for item in tried], at_once, may_start, take_unless_lost)
+            calls = [(label(item), partial(task, item)) for item in tried]
+            drive(submit, calls, at_once, may_start, take_unless_lost, self._look_for_workers)
             return lost
 
         try:
@@ -118,10 +119,13 @@ class _Pool:
 
     def _start(self) -> TaskRunner[Any]:
         os.environ["PYTHONSAFEPATH"] = "1"  # or a worker would import from the user's working folder
-        return ProcessPoolTaskRunner(self._size(), initializer=_serve, initargs=(ProcessId.of(os.getpid()),))
+        return ProcessPoolTaskRunner(self._size(), initializer=end_with, initargs=(ProcessId.of(os.getpid()),))
 
     def _size(self) -> int:
-        return os.cpu_count() or 1
+        return int(cpu_count())  # within a container's limit
+
+    def _look_for_workers(self) -> None:
+        """Raises if there are none left. This pool reports a death by itself."""
 
     def _recover(self, broken: TaskRunner[Any]) -> None:
         if broken is self._runner:
@@ -152,10 +156,13 @@ class _DaskPool(_Pool):
         return self._dask
 
     def _size(self) -> int:
+        self._look_for_workers()
+        return max(sum(self._dask.client.nthreads().values()), 1)  # type: ignore[no-untyped-call]
+
+    def _look_for_workers(self) -> None:
         self._started()
         try:
             self._dask.client.wait_for_workers(1, DASK_SECONDS)
-            return sum(self._dask.client.nthreads().values())  # type: ignore[no-untyped-call]
         except OSError as error:
             raise Unavailable(f"No Dask worker answers at {self._address}. See RESEARCH_DASK_ADDRESS.") from error
 
@@ -175,8 +182,3 @@ def _call(label: str, call: Callable[[], R]) -> R:
 
 def _run_stage() -> None:
     _STAGE.get()()
-
-
-def _serve(job: ProcessId) -> None:
-    end_with(job)
-    set_model_threads(1)  # there is a worker for each core

@@ -20,7 +20,7 @@ from shoeleather.text.document import Document
 _SPELL_SECONDS = 0.2  # between looks at whether the job has been stopped
 
 
-class Workers:
+class Parsers:
     """Each starts when it is first needed."""
 
     def __init__(self) -> None:
