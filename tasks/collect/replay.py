@@ -112,15 +112,16 @@ class Replay:
 
     def _take(self, finished: _Finished) -> None:
         """The journal is never older than coverage.json."""
-        read = with_members([*finished.readings.values(), *(finished.lookup.records if finished.lookup else [])])
-        if not all(self._folder.source_file(one.source.sha256).exists() for one in read if one.source):
-            return
         if (search := finished.search) and search.attempts:
             self._searches[search.query, search.attempts[0].cycle] = search.attempts
-        if found := finished.lookup:
+        if (found := finished.lookup) and self._are_stored(found.records):
             self._lookups[found.attempt.address, found.attempt.cycle] = found.attempt
             self._records[found.attempt.address, found.attempt.cycle] = found.records
-        self._readings |= finished.readings
+        self._readings |= {key: reading for key, reading in finished.readings.items() if self._are_stored([reading])}
+
+    def _are_stored(self, readings: list[Reading]) -> bool:
+        sources = (reading.source for reading in with_members(readings) if reading.source)
+        return all(self._folder.source_file(source.sha256).exists() for source in sources)
 
     def _reading(self, attempt: Attempt) -> Reading:
         reading = Reading(attempt=attempt, members=list(map(self._reading, self._members.get(attempt.address, []))))
