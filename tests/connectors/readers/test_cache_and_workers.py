@@ -91,8 +91,8 @@ def test_a_worker_reads_and_refuses_as_this_process_does_and_outlives_a_crash_an
 def test_a_worker_ends_when_its_job_is_killed():
     code = """
 from connectors.readers.base import NO_AIDS
-from connectors.readers.workers import Workers
-workers = Workers()
+from connectors.readers.isolation import Parsers
+workers = Parsers()
 print(workers.read(b"Hello.", "a.txt", None, None, NO_AIDS).text, flush=True)
 input()"""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
