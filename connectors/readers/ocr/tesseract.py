@@ -16,9 +16,6 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 AUTOMATIC_LAYOUT, ONE_BLOCK = 3, 6  # Tesseract's page segmentation modes
 
-# A process for each core is faster than Tesseract's own threads. pytesseract passes on only this environment.
-os.environ["OMP_THREAD_LIMIT"] = "1"
-
 # By script, as Tesseract names it: pairs of an ISO 639-1 code and a pack, the most used first.
 _SCRIPTS = {
     "Latin": "en:eng es:spa fr:fra de:deu pt:por it:ita nl:nld pl:pol tr:tur ro:ron cs:ces sk:slk hu:hun sv:swe da:dan "
@@ -118,6 +115,7 @@ def installation() -> Installation | None:
 
 
 def recognise(picture: Image.Image, languages: str, layout: int, seconds: float) -> list[TextLine]:
+    _keep_to_one_thread()
     try:
         table = pytesseract.image_to_data(_uncompressed(picture), languages, f"--psm {layout}", timeout=seconds)
     except (pytesseract.TesseractError, OSError, UnicodeError) as error:
@@ -133,6 +131,7 @@ def recognise(picture: Image.Image, languages: str, layout: int, seconds: float)
 
 def orientation(picture: Image.Image, seconds: float) -> Orientation | None:
     """None if the page has too few letters to tell."""
+    _keep_to_one_thread()
     try:
         found = pytesseract.image_to_osd(
             _uncompressed(picture),
@@ -192,6 +191,14 @@ def _version_of(program: str) -> str:
         return str(pytesseract.get_tesseract_version())
     except (OSError, subprocess.SubprocessError, SystemExit):  # pytesseract exits on a version that it cannot parse
         return ""
+
+
+def _keep_to_one_thread() -> None:
+    """A process for each core is faster than Tesseract's own threads. pytesseract passes on only this environment.
+
+    It is set for each run, because Prefect resets a worker's environment after each task.
+    """
+    os.environ["OMP_THREAD_LIMIT"] = "1"
 
 
 def _uncompressed(picture: Image.Image) -> Image.Image:

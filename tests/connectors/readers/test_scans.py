@@ -1,5 +1,6 @@
 import io
 import random
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -209,6 +210,20 @@ def test_the_vision_model_sees_only_what_tesseract_could_not_read(only_english):
     assert (shown, document.ocr_pages[2], document.shortfalls) == ([(900, 300)], "vision model seer", [])
     assert document.text[document.page_starts[1] :] == "Pay Acme."
     assert read(data, look=lambda png: None).unread_pages == [2]
+
+
+def test_tesseract_keeps_to_one_thread_after_a_worker_has_reset_its_environment(monkeypatch):
+    limits, start = set(), subprocess.Popen
+
+    def recorded(command, **options):
+        if "--psm" in command:
+            limits.add(options["env"].get("OMP_THREAD_LIMIT"))
+        return start(command, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", recorded)
+    monkeypatch.delenv("OMP_THREAD_LIMIT", raising=False)
+    read(scan(printed(ENGLISH)))
+    assert limits == {"1"}
 
 
 def test_a_second_reading_needs_no_ocr_unless_its_entry_or_settings_differ(runs, tmp_path):
