@@ -14,7 +14,7 @@ from shoeleather.records import Attempt, Outcome
 from shoeleather.records.evidence import Subject
 from shoeleather.store.inbox import inbox_outcomes
 from shoeleather.text.plurals import counted
-from tasks.collect.extracting import DOCUMENTS, LARGE_BYTES, SMALL_BYTES, Extractor
+from tasks.collect.extracting import DOCUMENTS, LARGE_BYTES, Extractor
 from tasks.collect.files import (
     CorpusFile,
     ReadingOrder,
@@ -224,8 +224,8 @@ class Collector:
         extractor, unread = Extractor(self.run.settings.data_dir / DOCUMENTS), 0
         for file in (file for file in files if not file.problem):
             with suppress(OSError):
-                data = file.path.read_bytes() if file.size >= SMALL_BYTES else b""
-                unread += 0 if data and extractor.has_read(data, file.name, self.fetcher.reader.aids) else file.size
+                if not extractor.has_read(file.path.read_bytes(), file.name, self.fetcher.reader.aids):
+                    unread += file.size
             if unread >= LARGE_BYTES:
                 return True
         return False

@@ -46,7 +46,7 @@ def looking_through(
 
 DOCUMENTS = Path("cache", "documents")  # within the data folder
 
-# A smaller file is read in less time than it takes to look it up or to send it.
+# A smaller file is read in less time than it takes to send it to a worker.
 SMALL_BYTES = 4_000
 # Starting a worker takes about a second, so it waits for a file this large, or until reading has taken that long.
 LARGE_BYTES = 200_000
@@ -65,8 +65,6 @@ class Extractor:
 
     def read(self, data: bytes, name: str, content_type: str | None, base_url: str | None, aids: Aids) -> Document:
         """Takes the arguments of `read_document`."""
-        if len(data) < SMALL_BYTES:
-            return read_document(data, name, content_type, base_url, aids)
         entry = self._cache.entry(data, name, content_type, base_url is None, aids)
         if known := self._cache.load(entry, name):
             return known
@@ -80,7 +78,8 @@ class Extractor:
         return document
 
     def _read_afresh(self, data: bytes, name: str, content_type: str | None, url: str | None, aids: Aids) -> Document:
-        if self._parsers and not aids.look and (len(data) >= LARGE_BYTES or self._seconds_here > START_SECONDS):
+        is_worth_sending = len(data) >= (SMALL_BYTES if self._seconds_here > START_SECONDS else LARGE_BYTES)
+        if self._parsers and not aids.look and is_worth_sending:
             return self._parsers.read(data, name, content_type, url, aids)
         started = time.monotonic()
         document = read_document(data, name, content_type, url, aids)

@@ -49,6 +49,11 @@ def test_a_file_is_read_once_under_any_name_and_again_once_forgotten(tmp_path, r
     assert not list(tmp_path.rglob("*.json"))
 
 
+def test_a_small_file_is_read_once_too(tmp_path, reads):
+    first, again = (Extractor(tmp_path).read(b"Ada Roe built the mill.", "a.txt", None, None, NO_AIDS) for _ in "12")
+    assert (again, reads) == (first, ["a.txt"])
+
+
 def test_a_damaged_entry_is_read_afresh(tmp_path, reads):
     first = Extractor(tmp_path).read(LEDGER, "a.csv", None, None, NO_AIDS)
     next(tmp_path.rglob("*.json")).write_text("{")
@@ -61,7 +66,6 @@ def test_a_locked_file_needs_its_password_every_time(tmp_path):
     for number in range(30):
         pdf.new_page().insert_text((72, 200), f"The informant met us {number} times.")
     data = pdf.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="tern")
-    assert len(data) > extracting.SMALL_BYTES
     assert (
         "informant"
         in Extractor(tmp_path).read(data, "a.pdf", None, None, replace(NO_AIDS, pdf_passwords=["tern"])).text
