@@ -21,6 +21,7 @@ from shoeleather.text.names import find_names
 from shoeleather.text.terms import has_legal_form
 
 _LEAD_WORDS = 7  # within which a sentence's subject begins
+_LABEL_WORDS = 20  # a longer cell is prose
 _ADVERBIAL = re.compile(rf"\W*(?:{any_of(ADVERBIAL_OPENERS)})\b(?:[^,]|,(?= ?\d)){{0,90}}, ", re.IGNORECASE)
 _QUOTED = re.compile(r"“[^”]*(?:”|$)|\"[^\"]*(?:\"|$)")
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
@@ -42,8 +43,8 @@ _BEFORE_AN_ADDRESS = re.compile(
 )
 _RUN_ON = re.compile(r"(?<= Ltd| Inc| plc)\. ")  # into the next sentence
 _PUBLIC_BODY_OR_PLACE = re.compile(
-    r"\b(?:Court|Council|Committee|Department|Ministry|Government|Parliament|Senate|House|Assembly|Registry|County|"
-    r"State|States|Kingdom|Islands?)\b|\s(?:Street|Road|Avenue|Lane|Act|Bill)\b",
+    r"\b(?:Court|Council|Committee|Commission|Department|Ministry|Government|Parliament|Senate|House|Assembly|Registry|"
+    r"County|State|States|Kingdom|Islands?)\b|\s(?:Street|Road|Avenue|Lane|Act|Bill)\b",
     re.IGNORECASE,
 )
 
@@ -149,11 +150,21 @@ def party_names_in(texts: Sequence[str], known: Iterable[str]) -> list[str]:
     """
     seen = [*known, *place_names(texts)]
     names = []
-    for name in (part for text in texts for run in find_names(text) for part in _RUN_ON.split(run)):
-        if is_party(name) and not any(has_name(other, name) for other in seen):
+    for name in (name for text in texts for name in _parties_in(text)):
+        if not any(has_name(other, name) for other in seen):
             seen.append(name)
             names.append(" ".join(name.split()))
     return sorted(names, key=lambda name: not has_legal_form(name))
+
+
+def _parties_in(text: str) -> list[str]:
+    """A row that a party heads may give their career, whose capitals are mostly posts and divisions."""
+    names = [name for run in find_names(text) for name in _RUN_ON.split(run) if is_party(name)]
+    cells = text.split(" | ")
+    if not (names and cells[1:] and cells[0].strip() == names[0]):
+        return names
+    labels = [cell for cell in cells if len(cell.split()) <= _LABEL_WORDS]
+    return [name for name in names if has_legal_form(name) or any(name in label for label in labels)]
 
 
 def place_names(texts: Iterable[str]) -> list[str]:
