@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
+from shoeleather.text.captions import in_scale
 from shoeleather.text.lexicon import AUTHORITIES, COMPANY_NOUNS, PUBLICATIONS, ROLES, TITLES, any_of
 from shoeleather.text.name_matching import Grade, Name, compare_names, read_name
 from shoeleather.text.names import find_names
@@ -42,6 +43,11 @@ class QuoteInContext:
     is_record: bool = False
     headings: frozenset[str] = frozenset()  # those in `before`
     issuer: str = ""  # who "we" is
+    scale: str = ""  # that a note above it gives its bare sums
+
+    @property
+    def scaled_text(self) -> str:
+        return in_scale(self.text, self.scale)
 
 
 def as_written(spelling: str, text: str) -> str:

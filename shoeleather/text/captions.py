@@ -16,7 +16,10 @@ _SCALE_WORD = re.compile(rf"{_LARGE}s\b|['’$€£]000|[$€£]m\b", re.IGNOREC
 _SCALE = re.compile(rf"\([^()]{{0,60}}\bin {_LARGE}s\b[^()]{{0,120}}\)", re.IGNORECASE)
 _INTRODUCES = re.compile(r":$|\b(?:table|following|follows|below)\b", re.IGNORECASE)
 
-_SCALE_NOTE = re.compile(rf"\(((?:dollars|pounds|euros|amounts) in ({_LARGE})s\b[^)]{{0,60}})\)", re.I)
+_SUMS_IN = re.compile(rf"(?:dollars|pounds|euros|amounts) in ({_LARGE})s\b", re.I)
+_SCALE_NOTE = re.compile(rf"\(({_SUMS_IN.pattern}[^)]{{0,60}})\)", re.I)
+# Such a note leaves out what is paid for each share.
+BARE_SUM = re.compile(r"[$£€]\d{1,3}(?:,\d{3})*(?![\d.,]?\d| (?:per|a) share)")
 
 _NAMES_A_SCALE = re.compile(rf"\b{_LARGE}s\b|\bin {_LARGE}|[$£€] ?['’]?000\b", re.I)
 
@@ -95,6 +98,16 @@ def scale_notes(blocks: Sequence[Block]) -> Iterator[ScaleNote | None]:
             note = ScaleNote(found[1], found[2].lower())
         is_bare = note and not block.is_record and _MONEY.search(block.text) and not _SCALED_MONEY.search(block.text)
         yield note if is_bare else None
+
+
+def scale_in_place(place: str) -> str:
+    """Returns the scale of the note that a quote's place cites, if it cites one."""
+    return found[1].lower() if (found := _SUMS_IN.search(place)) else ""
+
+
+def in_scale(text: str, scale: str) -> str:
+    """Gives "$200" as "$200 million"."""
+    return BARE_SUM.sub(rf"\g<0> {scale}", text) if scale else text
 
 
 def scale_in_caption(block: Block) -> str:

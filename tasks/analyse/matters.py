@@ -98,7 +98,9 @@ def as_said(
 
 
 def _said(quote: Excerpt | Quote, organisations: tuple[str, ...], index: Index) -> QuoteInContext:
-    source, block = index.sources[quote.source], index.documents[quote.source].block_at(quote.start)
+    source, document = index.sources[quote.source], index.documents[quote.source]
+    block = document.block_at(quote.start)
+    note = document.scale_notes.get(block.start) if block else None
     lead_up = index.lead_up(quote.source, quote.start, LEAD_UP)
     story = block and block.story
     opens_block = [
@@ -115,4 +117,5 @@ def _said(quote: Excerpt | Quote, organisations: tuple[str, ...], index: Index) 
         is_record=bool(block and block.is_record),
         headings=frozenset(sentence.text for sentence in lead_up if sentence.is_heading),
         issuer="" if story or (block and block.speaker) else source.issuer,
+        scale=note.scale if note else "",
     )

@@ -34,3 +34,15 @@ def test_finding_nothing_adverse_is_said_with_where_it_looked(research, tmp_path
     )
     assert "**Nothing adverse was found** in the 1 source read" in job.markdown
     assert job.report["red_flags"] == [] and "Sanctions" in job.report["screened_for"]
+
+
+def test_accounts_that_give_their_dollars_in_millions_do_not_dispute_the_news(research, tmp_path_factory):
+    job = run(
+        research,
+        tmp_path_factory.mktemp("scale"),
+        "Due diligence on Hollin Looms Inc",
+        "Notes to the accounts\n\n(Dollars in millions)\n\nHollin Looms Inc paid a criminal penalty of $244 in 2021.",
+        "Weaver punished\n\nHollin Looms Inc paid a criminal penalty of $243.6 million in 2021.",
+    )
+    assert "$244" in job.markdown and "$243.6 million" in job.markdown
+    assert job.report["disagreements"] == []

@@ -25,6 +25,7 @@ from shoeleather.report.changes.edits import Edit, Furniture, Revision
 from shoeleather.report.changes.snapshots import Readers, Snapshot, Version
 from shoeleather.rules.quotes import QuoteInContext
 from shoeleather.rules.relating import Relation, agreement_of, relate, relate_values
+from shoeleather.text.captions import scale_in_place
 from shoeleather.text.terms import terms
 
 OUTSIDE_MAIN_TEXT = "It is still on the page, but outside the main text, where it cannot be followed."
@@ -245,8 +246,10 @@ class _Comparer:
                 yield place, other
 
     def _said(self, sentence: str, quote: Quote, subjects: tuple[str, ...]) -> QuoteInContext:
-        source = self._source_of(quote.source)
-        return QuoteInContext(sentence, quote.source, source.title, source.published, organisations=subjects)
+        source, scale = self._source_of(quote.source), scale_in_place(quote.place or "")
+        return QuoteInContext(
+            sentence, quote.source, source.title, source.published, organisations=subjects, scale=scale
+        )
 
     def _note_source(self, place: Place, kind: SourceKind, **details: object) -> None:
         facts = {"url": place.url, "kind": kind, "name": place.name, "given": place.given}

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from shoeleather.rules.checks.wording import meaning
 from shoeleather.text.blocks import Block, Role
-from shoeleather.text.captions import ScaleNote
+from shoeleather.text.captions import BARE_SUM, ScaleNote, in_scale
 from shoeleather.text.cells import Cell, cells_of, dates_in_label
 from shoeleather.text.dates import spelled_day
 from shoeleather.text.document import Document
@@ -19,8 +19,6 @@ from shoeleather.text.parsed import ParsedText
 from shoeleather.text.sentences import split_text
 from shoeleather.text.terms import terms
 
-# Such a note leaves out what is paid for each share.
-_BARE_SUM = re.compile(r"[$£€]\d{1,3}(?:,\d{3})*(?![\d.,]?\d| (?:per|a) share)")
 _CAPTION = 3000  # characters
 
 MOST_SENTENCES = 4
@@ -104,7 +102,7 @@ def place_of(quote: Cited) -> dict[str, str]:
             own |= {"table": table.caption, "columns": "; ".join(filter(None, table.columns))}
         facts |= {name: fact for name, fact in own.items() if fact}
     if note := scale_note(quote):
-        facts["scale"] = f"{note.text}, so that it prints {', '.join(_BARE_SUM.findall(quote.text)) or 'bare sums'}"
+        facts["scale"] = f"{note.text}, so that it prints {', '.join(BARE_SUM.findall(quote.text)) or 'bare sums'}"
     if quote.document:
         card = quote.document.card
         for term, meant in card.terms.items():
@@ -151,7 +149,7 @@ def amount_in_words(cell: Cell) -> str:
 def with_scale(quote: Cited) -> str:
     """Gives the quote with "$200" as "$200 million", where a note above it says so."""
     note = scale_note(quote)
-    return _BARE_SUM.sub(rf"\g<0> {note.scale}", quote.text) if note else quote.text
+    return in_scale(quote.text, note.scale) if note else quote.text
 
 
 def scale_note(quote: Cited) -> ScaleNote | None:

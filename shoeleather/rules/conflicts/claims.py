@@ -103,7 +103,7 @@ def read_claims(quote: QuoteInContext, subjects: tuple[str, ...]) -> list[Quoted
     setting = _setting_of(quote.title, subjects)
     if quote.before and quote.organisations and _STAND_IN.search(quote.text) and not company_meant(quote):
         setting = replace(setting, stand_in=(), titled=())
-    return list(_read_record(quote, setting) if quote.is_record else _read_prose(quote, quote.text, setting))
+    return list(_read_record(quote, setting) if quote.is_record else _read_prose(quote, quote.scaled_text, setting))
 
 
 def _party_of(name: Sequence[Token], text: str) -> Name:

@@ -103,11 +103,16 @@ def _judged(pairs: Iterable[_Pair[T]], compare: Callable[[T, T], Verdict | None]
 
 
 def _clash(first: int, second: int, verdict: Verdict) -> Clash:
-    ours = as_written(verdict.values[0], verdict.first.claim.quote.text)
-    theirs = as_written(verdict.values[1], verdict.second.claim.quote.text)
+    ours = _as_quoted(verdict.values[0], verdict.first.claim.quote)
+    theirs = _as_quoted(verdict.values[1], verdict.second.claim.quote)
     if verdict.later == 0 or (verdict.later is None and first > second):
         first, second, ours, theirs = second, first, theirs, ours
     return Clash(first, second, verdict.kind, (ours, theirs), verdict.later is not None, _query(verdict))
+
+
+def _as_quoted(value: str, quote: QuoteInContext) -> str:
+    """Leaves out a scale that only a note gave it."""
+    return as_written(value, quote.text) or as_written(value.removesuffix(f" {quote.scale}"), quote.text)
 
 
 def _query(verdict: Verdict) -> str:

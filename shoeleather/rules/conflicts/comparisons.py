@@ -259,7 +259,7 @@ def _revises(quantity: Quantity) -> bool:
 
 def _gives_figure(quantity: Quantity, figure: Figure) -> bool:
     """Says whether its quote has the other's figure too, as last year's or as a part."""
-    figures = passage_of(quantity.topic.claim.quote.text).figures
+    figures = passage_of(quantity.topic.claim.quote.scaled_text).figures
     return any(
         own.unit == figure.unit and is_amount(own) and not own.bound and can_agree(own, figure) for own in figures
     )

@@ -116,3 +116,10 @@ def test_a_hypothesis_needs_plain_words(supposed, quote, stance):
 )
 def test_dates_of_events(text, dates):
     assert event_dates(text, looks_like_record(text)) == dates
+
+
+@pytest.mark.parametrize(("other", "values"), [("$743.6 million", []), ("$900 million", [("$744", "$900 million")])])
+def test_a_bare_sum_is_compared_in_the_scale_of_its_note(other, values):
+    said = "Halden Foods Ltd paid a penalty of {} in 2020.".format
+    quotes = [QuoteInContext(said("$744"), "accounts", scale="million"), QuoteInContext(said(other), "news")]
+    assert [clash.values for clash in find_clashes(quotes)] == values

@@ -146,3 +146,9 @@ def test_passages_are_listed_uncut_and_stay_text(job):
     assert ([quote.text for quote in source.removed], [quote.text for quote in source.added]) == ([OTHER], [long])
     assert r"\<b\>may\</b\> \[share\]" in render_changes(found, "goal")
     assert max(map(len, side_by_side(found, 80).splitlines())) <= 80
+
+
+def test_a_sum_under_a_note_of_its_scale_is_not_contradicted_by_the_same_sum_in_full(job):
+    accounts = "(Dollars in millions)\n\n*Acme Ltd had revenue of $744 in 2023.*"
+    found = changes(job(a=accounts), job(a=accounts, b="*Acme's revenue for 2023 was $743.6 million.* Read more."))
+    assert kinds(found.findings) == ["new"]
