@@ -69,7 +69,7 @@ def measure(research, web, model, points, chance):
     passed = 0
     for _ in range(points):
         after, delay = chance.randrange(expected.total() + 1), chance.random() * LONGEST_DELAY
-        for folder in (research.home / "data" / "cache", research.folder / "jobs"):
+        for folder in (research.home / "data" / "cache", research.home / "data" / "probes", research.folder / "jobs"):
             shutil.rmtree(folder)
         web.requests.clear()
         model.requests.clear()
