@@ -19,6 +19,7 @@ from shoeleather.text.sentences import unwrapped
 from shoeleather.text.table_headers import kind_of
 from shoeleather.text.terms import terms, words
 from tasks.answer.library import Library
+from tasks.answer.read import with_bound
 
 EXAMPLES = 20
 
@@ -38,14 +39,17 @@ class Column:
         self._known_names = known.names if known else []
         self._question = known.question if known else _question_for(name, examples)
         self.terms = terms(" ".join(sorted(self._names)))
+        self._naming = set(self.terms) | set(terms(" ".join(HEAD_COUNTS)) if "employe" in self.terms else ())
 
     def question(self, key: str, library: Library) -> str:
-        """A common column is asked for by a name that the sources use, such as "turnover" for "revenue"."""
+        """A common column is asked for in words that the sources use, such as "turnover" for "revenue"."""
         period = f" in {' and '.join(sorted(self._years))}" if self._years else ""
         used = (name for name in self._known_names if library.search([], 1, phrase=terms(name)))
-        asked = (
-            self._question.replace("{name}", next(used, self.label)) if "{name}" in self._question else self._question
-        )
+        asked = self._question
+        if "{name}" in asked:
+            # "Total" picks the right row of the accounts, but as a word that no source has it would sink every answer.
+            asked = asked if library.search(terms("total"), 1) else asked.replace("total {name}", "{name}")
+            asked = asked.replace("{name}", next(used, _name_of(self.label)))
         return f"{asked.replace('{key}', key).removesuffix('?')}{period}?"
 
     def is_whole(self, value: str, sentence: str) -> bool:
@@ -54,9 +58,17 @@ class Column:
         if not found or not re.search(r"\d", value) or CELL_SEPARATOR in sentence:
             return True
         counted = re.search(r"\d ([a-z]+s)\b", value + after[:30]) if re.match(r"[a-z ]*\d", value) else None
-        own = set(self.terms) | set(terms(" ".join(HEAD_COUNTS)) if "employe" in self.terms else ())
-        is_of_others = counted and counted.start() < len(value) and not set(terms(counted[1])) <= own
+        is_of_others = counted and counted.start() < len(value) and not set(terms(counted[1])) <= self._naming
         return not (_CHANGED_BY.search(before) or is_of_others)
+
+    def without_own_name(self, value: str) -> str:
+        """Under their headings, "revenue of £4 million" is "£4 million" and "90 staff" is "90"."""
+        figures = ParsedText([value]).figures
+        if len(figures) != 1:
+            return value
+        before, after = set(terms(value[: figures[0].start])), set(terms(value[figures[0].end :]))
+        start = figures[0].start if before & self._naming else 0
+        return with_bound(value, start, figures[0].end if after and after <= self._naming else len(value))
 
     def in_record(self, record: str) -> list[str]:
         fields = fields_in(record)

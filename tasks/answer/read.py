@@ -164,7 +164,7 @@ class Picker:
             return sentence.block.speaker, None
         is_plain = len(values) == 1 and (sentence.is_record or not self._has_reader)
         if is_plain or not self._has_reader:
-            return _with_bound(candidate.text, values[0].start, values[0].end) if is_plain else "", None
+            return with_bound(candidate.text, values[0].start, values[0].end) if is_plain else "", None
         return "", WORST_READING
 
     def _is_said(self, candidate: AnswerCandidate) -> bool:
@@ -185,7 +185,7 @@ class Picker:
                     return ""  # it is only a part of what was asked
                 aligned = self._of_the_year(candidate, inside) or self._of_the_year(candidate, values)
                 if aligned := aligned or self._of_the_item(candidate, values):
-                    return _with_bound(candidate.text, aligned.start, aligned.end)
+                    return with_bound(candidate.text, aligned.start, aligned.end)
                 return self._amount(candidate, reading, inside)
             if inside:
                 return candidate.text[min(reading.start, inside[0].start) : max(reading.end, inside[-1].end)].rstrip(
@@ -219,7 +219,7 @@ class Picker:
         if wanted != Wanted.WORDS and not (is_named or is_description or is_choice):
             return ""
         if words[:1].isdigit() or words[:1] in "$£€":
-            return _with_bound(candidate.text, reading.start, reading.end)
+            return with_bound(candidate.text, reading.start, reading.end)
         return _with_its_fellows(candidate.text, reading) if is_named and not is_choice else words
 
     def _is_in_a_rival_cell(self, candidate: AnswerCandidate, reading: Reading) -> bool:
@@ -259,8 +259,8 @@ class Picker:
     def _amount(self, candidate: AnswerCandidate, reading: Reading, inside: list[Spelled]) -> str:
         amount = inside[0]
         if len(inside) > 1 and self._question.years:
-            return _with_bound(candidate.text, amount.start, amount.end)
-        return _with_bound(candidate.text, min(reading.start, amount.start), max(reading.end, inside[-1].end))
+            return with_bound(candidate.text, amount.start, amount.end)
+        return with_bound(candidate.text, min(reading.start, amount.start), max(reading.end, inside[-1].end))
 
 
 def terms_around(passage: Passage) -> set[str]:
@@ -394,7 +394,7 @@ def _with_its_fellows(text: str, reading: Reading) -> str:
     return text[before.start() if before else reading.start : after.end() if after else reading.end].strip(" .,;:|")
 
 
-def _with_bound(text: str, start: int, end: int) -> str:
+def with_bound(text: str, start: int, end: int) -> str:
     """Takes in the "more than" or "about" before an amount."""
     bound = _BOUND.search(text, max(start - 20, 0), start)
     return text[bound.start() if bound else start : end].rstrip(".,")

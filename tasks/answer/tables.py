@@ -105,7 +105,7 @@ def _answers(library: Library, key: str, column: Column, asked: Evidence) -> Ite
         is_value = excerpt and not is_same_party(value, key) and column.is_whole(value, excerpt.text)
         if excerpt and is_value and _states(library, key, excerpt, value):
             # A signature prints its name twice.
-            yield _Given(excerpt, re.sub(r"^(\D{5,}) \1$", r"\1", value), short.text)
+            yield _Given(excerpt, re.sub(r"^(\D{5,}) \1$", r"\1", column.without_own_name(value)), short.text)
         elif not at:
             return
 

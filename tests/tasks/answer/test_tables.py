@@ -5,6 +5,7 @@ import pytest
 from shoeleather.brief import Brief
 from shoeleather.errors import UsageError
 from shoeleather.records.tables import Cell
+from tasks.answer.columns import Column
 from tasks.answer.tables import Filler, answers_of_file, cells_of
 from tasks.plan.lists import asks_for_a_list, list_parts
 from tasks.plan.users_table import read_users_table
@@ -53,6 +54,8 @@ def test_a_doubtful_table_is_refused(tmp_path, content, cause):
         ("Vessels", "Acme Ltd sells tickets. It has 14 vessels.", "14"),
         ("CEO", "Ana Ruiz took over as chief executive of Acme Ltd after a long search.", "Ana Ruiz"),
         ("Revenue 2023", "Name: Acme Ltd | Revenue 2024: 5 | Revenue 2023: 4", "4"),
+        ("Revenue 2024", "Acme Ltd sells tickets. In 2024 Acme Ltd had revenue of £77.2 million.", "£77.2 million"),
+        ("Revenue 2024", "Acme Ltd sells tickets. Turnover rose to £64.4 million in 2024.", "£64.4 million"),
         ("CEO", "Name: Beta Ltd | Parent: Acme Ltd | CEO: Ana Ruiz", None),
         ("CEO", "Acme Ltd said that Ana Ruiz may become its CEO.", None),
         ("CEO", "Acme Inc is led by Ana Ruiz.", None),
@@ -65,6 +68,19 @@ def test_a_doubtful_table_is_refused(tmp_path, content, cause):
 def test_a_cell_is_filled_only_beyond_doubt(tmp_path, library_of, column, text, value):
     filler = Filler(library_of(text), read(tmp_path, "Name\nAcme Ltd\n", target_columns=[column]))
     assert cells_of(filler.evidence_for("Acme Ltd", [column])).get(column) == value
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "cell"),
+    [
+        ("Employees", "about 2,987 staff", "about 2,987"),
+        ("Revenue", "turnover of more than £4 million", "more than £4 million"),
+        ("Revenue", "£4 million a month", "£4 million a month"),
+        ("Capacity", "40 tonnes", "40 tonnes"),
+    ],
+)
+def test_a_cell_does_not_repeat_its_heading(column, value, cell):
+    assert Column(column).without_own_name(value) == cell
 
 
 def test_a_row_of_totals_is_no_key(tmp_path):
