@@ -1,6 +1,4 @@
-"""With the real models, where the extra is installed and `research doctor` has fetched them."""
-
-from contextlib import ExitStack
+"""With the real models, where `research doctor` has fetched them."""
 
 import pytest
 
@@ -14,23 +12,8 @@ from tasks.checking import Checker
 HURT = "Nobody was hurt in the fire at the depot, which cost £240,000 to repair."
 
 
-@pytest.fixture
-def load(configure):
-    settings = configure()
-
-    def model(kind):
-        try:
-            name = getattr(settings, f"{kind.role}_model")
-            return stack.enter_context(kind.opened(name, settings.data_dir)) or pytest.skip("It needs the extra.")
-        except Unavailable:
-            pytest.skip("The model is not downloaded. `research doctor` fetches it.")
-
-    with ExitStack() as stack:
-        yield model
-
-
-def test_the_model_vouches_for_wording_and_never_for_a_figure(load):
-    checker = Checker(None, load(Entailment))
+def test_the_model_vouches_for_wording_and_never_for_a_figure(entailment):
+    checker = Checker(None, entailment)
 
     def failed(text):
         return [check.name for check in checker.check_all([Claim(text, [Cited(HURT)])])[0] if not check.passed]
