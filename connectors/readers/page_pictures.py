@@ -32,9 +32,10 @@ from shoeleather.text.marks import REDACTED, unmarked
 LONG_SIDE, LONGEST_SIDE = 1400, 2600  # pixels; a page of small type gets more, so that it bears zooming
 WORD_HEIGHT = 15  # pixels
 COLOURS = 64
-LARGEST_PNG = 0.14  # bytes for each pixel; a page of dense type takes less
+LARGEST_PNG = 0.14  # bytes for each pixel; a page of dense type takes less, and a map more
+LARGEST_LOGO = 0.03  # of the page's area
 THREADS = min(os.cpu_count() or 1, 4)
-REVISION = 3  # raise it with any change to a page's picture: it keys the cache
+REVISION = 4  # raise it with any change to a page's picture: it keys the cache
 
 _FAILURES = (Unreadable, tesseract.OcrFailed, *MUPDF_ERRORS)
 _UPRIGHT_TURNS = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}  # by the direction in which lines run
@@ -100,18 +101,24 @@ def _opened(source: Source, data: bytes, aids: Aids) -> Iterator[pymupdf.Documen
 
 def _drawn(source: Source, data: bytes, pdf: pymupdf.Document | None, number: int) -> _Page:
     read_by = source.ocr_pages.get(number, "")
-    is_scan = read_by not in ("", HIDDEN_LAYER)
+    is_scan, is_typed = read_by not in ("", HIDDEN_LAYER), False
     if pdf is None:
         image, words = draw_frame(data, number - 1, in_colour=True), list[PlacedWord]()
     else:
         with MUPDF:
-            image, words = _picture_and_words(pdf[number - 1], is_scan)
+            image, words = _picture_and_words(page := pdf[number - 1], is_scan)
+            is_typed = not (read_by or _is_illustrated(page))
     if is_scan:
         with suppress(tesseract.OcrFailed):
             image, words = _read_again(image, read_by) or (image, words)
     image.thumbnail((side := _long_side(words, *image.size), side))
-    content, media_type = _encoded(image, is_typed=pdf is not None and not read_by)
+    content, media_type = _encoded(image, is_typed)
     return _Page(image=content, media_type=media_type, width=image.width, height=image.height, words=words)
+
+
+def _is_illustrated(page: pymupdf.Page) -> bool:
+    pictures = page.get_image_info() if page.get_images() else []  # the first is exact, and the second quick
+    return bool(sum(abs(pymupdf.Rect(picture["bbox"])) for picture in pictures) > LARGEST_LOGO * abs(page.rect))
 
 
 def _encoded(image: Image.Image, is_typed: bool) -> tuple[bytes, str]:

@@ -207,10 +207,10 @@ def test_confidence_is_said_in_words(reason, words):
     assert confidence_in_words(statement, SimpleNamespace(source_class="news")) == f"Low, because {words}."
 
 
-def picture_of(settings, cache, name, content):
+def picture_of(settings, cache, name, content, drawn=None):
     job = built_job(settings, {name: content}, [FINE])
     [source], [finding] = job.sources(), job.findings()
-    return pictures_of(NO_AIDS, cache, source, content, {1: finding.quotes})[1], job
+    return pictures_of(NO_AIDS, cache, source, drawn or content, {1: finding.quotes})[1], job
 
 
 @pytest.mark.parametrize(
@@ -242,12 +242,14 @@ def test_a_page_is_upright_and_its_mark_lies_on_the_ink_of_the_quote(configure, 
     assert top > 70 and f"data:{picture.media_type}" in job.html_file.read_text(encoding="utf-8")
 
 
-def test_a_page_with_a_photograph_is_not_cut_down_to_a_palette(configure, tmp_path):
+@pytest.mark.parametrize(("side", "kind"), [(200, "WEBP"), (40, "PNG")], ids=["photograph", "logo"])
+def test_a_page_with_a_photograph_is_not_cut_down_to_a_palette(configure, tmp_path, side, kind):
     pdf = notice()
-    Image.effect_noise((600, 500), 60).save(photograph := io.BytesIO(), "PNG")
-    pdf[0].insert_image((0, 0, 600, 500), stream=photograph.getvalue())
-    picture, _ = picture_of(configure(), tmp_path, "notice.pdf", pdf.tobytes())
-    assert (picture.media_type, Image.open(io.BytesIO(picture.image)).format) == ("image/webp", "WEBP")
+    Image.radial_gradient("L").save(photograph := io.BytesIO(), "PNG")
+    pdf[0].insert_image((30, 200, 30 + side, 200 + side), stream=photograph.getvalue())
+    # The job reads the page without it, since a page that OCR has read would be WebP in any case.
+    picture, _ = picture_of(configure(), tmp_path, "notice.pdf", notice().tobytes(), drawn=pdf.tobytes())
+    assert (picture.media_type, Image.open(io.BytesIO(picture.image)).format) == (f"image/{kind.lower()}", kind)
 
 
 def test_a_page_of_small_type_has_a_finer_picture(configure, tmp_path):
