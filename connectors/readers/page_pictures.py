@@ -23,7 +23,7 @@ from connectors.readers.ocr import tesseract
 from connectors.readers.ocr.attempts import Search
 from connectors.readers.ocr.image import draw_frame
 from connectors.readers.ocr.pages import HIDDEN_LAYER
-from connectors.readers.pdf.reader import MUPDF, MUPDF_ERRORS, open_pdf, scale_for_ocr
+from connectors.readers.pdf.reader import MUPDF, MUPDF_ERRORS, open_pdf, scale_for_ocr, share_of_picture
 from shoeleather.records import Quote, Source
 from shoeleather.report.html.pictures import Picture, PlacedWord, marks_for
 from shoeleather.store.files import DamagedFile, read_record, write_record
@@ -117,8 +117,8 @@ def _drawn(source: Source, data: bytes, pdf: pymupdf.Document | None, number: in
 
 
 def _is_illustrated(page: pymupdf.Page) -> bool:
-    pictures = page.get_image_info() if page.get_images() else []  # the first is exact, and the second quick
-    return bool(sum(abs(pymupdf.Rect(picture["bbox"])) for picture in pictures) > LARGEST_LOGO * abs(page.rect))
+    marks = page.get_bboxlog() if page.get_images() else []  # listing them runs the page again
+    return sum(share_of_picture(kind, box, page) for kind, box in marks) > LARGEST_LOGO
 
 
 def _encoded(image: Image.Image, is_typed: bool) -> tuple[bytes, str]:

@@ -174,7 +174,7 @@ def _worth(text: str, page: pymupdf.Page, is_invisible: bool) -> Layer | None:
         return Layer.LACKING if marks else Layer.WHOLE
     if (unknown := unknown_share(text)) > 1 / 3:
         return None
-    pictures = {index: share for index, (kind, box) in enumerate(marks) if (share := _picture_share(kind, box, page))}
+    pictures = {index: share for index, (kind, box) in enumerate(marks) if (share := share_of_picture(kind, box, page))}
     picture_share = sum(pictures.values())
     # OCR programs write their text invisibly, or under the scan.
     if picture_share > _ILLUSTRATION_SHARE and (is_invisible or _is_under_scan(marks, pictures)):
@@ -217,7 +217,7 @@ def _is_watermark(line: dict[str, Any]) -> bool:
     return is_slanted or any(span["size"] > _WATERMARK_SIZE or span["alpha"] < 255 for span in line["spans"])
 
 
-def _picture_share(kind: str, box: tuple[float, ...], page: pymupdf.Page) -> float:
+def share_of_picture(kind: str, box: tuple[float, ...], page: pymupdf.Page) -> float:
     return float(abs(pymupdf.Rect(box)) / max(abs(page.rect), 1)) if kind in ("fill-image", "fill-imgmask") else 0
 
 
